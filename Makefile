@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint wheel bench validate
+
+run: .venv/run.stamp
+	@$(BIN)/pitboss $(ARGS)
+
+test: .venv/test.stamp
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: .venv/lint.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+wheel: .venv/lint.stamp
+	$(BIN)/python .ci/check_install.py
+
+bench: .venv/bench.stamp
+	$(BIN)/python -m benchmarks $(ARGS)
+
+validate: .venv/run.stamp
+	$(BIN)/python -m benchmarks.validate $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit("Pitboss needs Python 3.11 or later: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -m venv .venv >&2
+
+# Each stamp stands for a set of extras. Set-up writes to standard error, to keep results clean.
+extras.run := fast
+extras.test := test
+extras.lint := test,lint
+extras.bench := fast,bench
+
+.venv/%.stamp: pyproject.toml | $(BIN)/pip
+	@echo "Installing Pitboss into .venv ..." >&2
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$(extras.$*)]" >&2
+	@touch $@

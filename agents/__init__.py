@@ -1,0 +1,1 @@
+"""The agents: the base class and its receive loop, and every built-in player and dealer."""

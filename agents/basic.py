@@ -1,0 +1,62 @@
+"""Basic strategy, derived from the exact odds for whatever rules are in force."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from pitboss.table.cards import VALUES
+from pitboss.table.games.rules import Rules
+from pitboss.table.spots import Action, Strategy
+
+if TYPE_CHECKING:
+    from pitboss.agents.charts.chart import Chart, Play, Row
+    from pitboss.table.odds.casino import UpcardOdds
+
+# Resplits add or take a small part of a split's own lead or lag, so they can change its rank only
+# in a close call. Only then is their slow, exact value needed.
+CLOSE = 0.05
+
+# A run hands these on to its workers, so that none derives a chart again.
+derived_charts: dict[Rules, Chart] = {}
+
+
+def basic_strategy(rules: str | Rules | None = None) -> Strategy:
+    """The basic strategy for casino under these rules, such as "6D H17 LS"."""
+    if not isinstance(rules, Rules):
+        rules = Rules(rules)
+    chart = derived_charts.get(rules)
+    if chart is None:
+        chart = derived_charts[rules] = _derive(rules)
+    return chart
+
+
+def _derive(rules: Rules) -> Chart:
+    from pitboss.agents.charts.chart import ROWS, Chart
+    from pitboss.agents.strategies import House
+    from pitboss.table.odds.casino import CasinoOdds
+
+    odds = CasinoOdds(rules, House(rules.hit_soft_17))
+    cells = {
+        (row, upcard): _best_play(row, odds.against(upcard)) for upcard in VALUES for row in ROWS
+    }
+    return Chart(cells, "basic")
+
+
+def _best_play(row: Row, odds: UpcardOdds) -> Play:
+    """The actions that beat both hitting and standing, best first, then the better of those."""
+    values: dict[Action, float] = defaultdict(float)
+    for cards in row.two_card_hands():
+        for action, value in _action_values(cards, odds).items():
+            if action is not Action.SPLIT or row.kind == "pair":
+                values[action] += odds.chance_of_deal(cards) * value
+    ranked = sorted(values, key=values.__getitem__, reverse=True)
+    return tuple(ranked[: min(ranked.index(Action.HIT), ranked.index(Action.STAND)) + 1])
+
+
+def _action_values(cards: tuple[int, int], odds: UpcardOdds) -> dict[Action, float]:
+    rough = odds.action_values(cards, resplit=False)
+    split = rough.get(Action.SPLIT, math.inf)
+    others = (value for action, value in rough.items() if action is not Action.SPLIT)
+    return odds.action_values(cards) if any(abs(v - split) < CLOSE for v in others) else rough

@@ -1,0 +1,1 @@
+"""The runner: seating tables, running many, statistics, and the command line."""

@@ -1,0 +1,93 @@
+"""What `simulate` and `compare` share: following a run, and showing it even if it ends early."""
+
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+from rich.console import RenderableType
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from pitboss.runner.cli.screen import Screen
+from pitboss.runner.compiled import obstacle
+from pitboss.runner.hooks import Hooks
+from pitboss.runner.options import install_hint, is_installed
+from pitboss.runner.runs.run import Run
+from pitboss.runner.seating.sitting import TableObserver
+from pitboss.runner.stats.reports import Report
+
+# About half a minute of one worker's time on the agent table.
+_HANDS_IN_A_LONG_RUN = 500_000
+
+
+def follow(
+    run: Run,
+    screen: Screen,
+    log: TableObserver | None,
+    layout: Callable[[Report], list[RenderableType]],
+) -> None:
+    bar = _Bar(screen, shown=screen.err.is_terminal and log is None)
+
+    def show(report: Report | None) -> None:
+        bar.remove()
+        if report and run.options.format == "json":
+            screen.write_json(report.to_dict(), indent=2)
+        elif report:
+            screen.show(*([""] if log else []), *layout(report))
+
+    screen.before_report = lambda error: show(getattr(error, "partial", None))
+    _suggest_compiling(run, screen)
+    try:
+        report = run.play(Hooks(log, screen.give_up, bar.update, screen.note))
+    finally:
+        bar.remove()
+    show(report)
+    run.draw(report)
+
+
+def _suggest_compiling(run: Run, screen: Screen) -> None:
+    options = run.options
+    is_long = run.hands >= _HANDS_IN_A_LONG_RUN * run.workers
+    if options.engine != "agents" or options.log or not is_long:
+        return
+    if not any(map(obstacle, run.job.setup.entrants)):
+        install = "" if is_installed("numba") else f" It needs numba. {install_hint('fast')}"
+        screen.note(
+            "This is a long run, and its agents can be compiled: --engine compiled gives the same "
+            f"results hundreds of times faster.{install}"
+        )
+
+
+class _Bar:
+    def __init__(self, screen: Screen, shown: bool) -> None:
+        self._shown = shown
+        # Redrawn only with news, so that it keeps still while a debugger has the terminal.
+        self._progress = Progress(
+            BarColumn(20),
+            TaskProgressColumn(),
+            TextColumn("{task.description}"),
+            console=screen.err,
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=screen.out.is_terminal,
+        )
+        self._task = self._progress.add_task("", total=1)
+        self._first: tuple[float, int, float] | None = None
+
+    def update(self, rounds: int, done: float) -> None:
+        if not self._shown:
+            return
+        now, text = time.monotonic(), f"{rounds:,} rounds"
+        # Rates count from the first news, which leaves out starting workers or compiling.
+        self._first = self._first or (now, rounds, done)
+        then, rounds_then, done_then = self._first
+        if now - then > 0.1 and done > done_then:
+            left = timedelta(seconds=round((1 - done) * (now - then) / (done - done_then)))
+            rate = (rounds - rounds_then) / (now - then)
+            text += f", {rate:,.{int(rate < 100)}f} rounds/s, {left} left"
+        self._progress.start()
+        self._progress.update(self._task, completed=done, description=text, refresh=True)
+
+    def remove(self) -> None:
+        self._shown = False
+        if self._progress.live.is_started:
+            self._progress.stop()

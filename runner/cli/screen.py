@@ -1,0 +1,101 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import io
+import json
+import os
+import select
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn, TextIO
+
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from pitboss.table.errors import InputError
+
+_UNLIMITED_WIDTH = 100_000
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # rich would exit, from inside whichever task is printing
+
+
+def _console(stream: TextIO) -> Console:
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="replace")
+    width = None if stream.isatty() else _UNLIMITED_WIDTH
+    return _Console(file=stream, width=width, markup=False, highlight=False, emoji=False)
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.out = _console(sys.stdout)
+        self.err = _console(sys.stderr)
+        self.is_ascii = self.out.options.ascii_only
+        # What a command still has to show, should it end early.
+        self.before_report: Callable[[BaseException], None] = lambda _error: None
+
+    def show(self, *lines: RenderableType) -> None:
+        for line in lines:
+            if isinstance(line, str | Text) and not self.out.is_terminal:
+                self.write(str(line))  # the same text as rich's, many times faster
+            else:
+                self.out.print(line)
+
+    def write(self, line: str) -> None:
+        print(line, file=self.out.file, flush=True)
+
+    def write_json(self, data: object, indent: int | None = None) -> None:
+        self.write(json.dumps(data, indent=indent))
+
+    def note(self, text: str, style: str = "dim") -> None:
+        self.err.print(Text(text, style), soft_wrap=True)
+
+    def flush(self) -> None:
+        self.out.file.flush()
+
+    def report(self, error: BaseException) -> int:
+        """Say why the command ended early, and return its exit status."""
+        if isinstance(error, BrokenPipeError) or self._reader_left(error):
+            self._stop_writing()
+            return 0
+        try:
+            self.before_report(error)
+            self.flush()
+        except (BrokenPipeError, KeyboardInterrupt):
+            self._stop_writing()
+        interrupted = isinstance(error, KeyboardInterrupt)
+        with suppress(BrokenPipeError):
+            headline, _, details = ("Interrupted." if interrupted else str(error)).partition("\n")
+            self.note(headline, "yellow" if interrupted else "bold red")
+            if details:
+                self.note(details, "none")
+        return 130 if interrupted else 2 if isinstance(error, InputError) else 1
+
+    def give_up(self, error: BaseException) -> NoReturn:
+        """Report from another thread, while an agent holds the main one, and end the process."""
+        self.exit_now(self.report(error))
+
+    @staticmethod
+    def exit_now(status: int) -> NoReturn:
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError):
+                stream.flush()
+        os._exit(status)
+
+    def _reader_left(self, error: BaseException) -> bool:
+        """Whether a bot failed only because it printed into our closed pipe."""
+        if not isinstance(error.__cause__, BrokenPipeError) or not hasattr(select, "poll"):
+            return False
+        pipe = select.poll()
+        pipe.register(1, select.POLLERR)
+        return bool(pipe.poll(0))
+
+    def _stop_writing(self) -> None:
+        """Python flushes once more as it exits, and would complain."""
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        with suppress(OSError, ValueError):
+            os.dup2(nowhere, self.out.file.fileno())
+        os.close(nowhere)

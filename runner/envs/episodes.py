@@ -1,0 +1,126 @@
+"""Drives a game's generator one question at a time, with no event loop. An episode is a round."""
+
+from collections import Counter
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any
+
+from pitboss.runner.options import AgentSpec
+from pitboss.runner.probing import Probe
+from pitboss.runner.seating.setup import GameSetup
+from pitboss.table.games import GAMES
+from pitboss.table.messages import (
+    DEALER,
+    CardShown,
+    Ending,
+    InsuranceRequest,
+    Message,
+    Question,
+    RoundAbandoned,
+    RoundEnded,
+    ShoeStarted,
+    Turn,
+)
+from pitboss.table.shoe import Shoe
+from pitboss.table.spots import Action
+
+ONLY_STAND = frozenset({Action.STAND})
+
+
+@dataclass(frozen=True)
+class Asks:
+    """Which of casino's other questions the learners get. Otherwise they bet 1 and never insure."""
+
+    bets: bool
+    insurance: bool
+
+
+class Episodes:
+    """`question` is what a learner must answer next, and None once the round has an `ending`."""
+
+    def __init__(self, setup: GameSetup, dealer: AgentSpec | None, asks: Asks) -> None:
+        self.game = setup.new_game()
+        self.question: Question | None = None
+        self.ending: Ending | None = None
+        self.seen: Counter[int] = Counter()
+        self.unseen = 0
+        self._asks = asks
+        self._dealer = Probe(setup.dealer(dealer), DEALER) if GAMES[setup.name].has_dealer else None
+        self._round: Generator[Question, Any, Ending]
+        self._seed = self._shoe = 0
+
+    def reseed(self, seed: int) -> None:
+        """Go to the first shoe of this seed's table 1."""
+        self._seed, self._shoe, self.question = seed, 0, None
+
+    def start_round(self) -> None:
+        while self.question:  # the last round was left unfinished, and its cards still count
+            self.answer(default_answer(self.question))
+        while not self.question:  # a round may be abandoned before anyone is asked
+            if not self._shoe or self.game.shoe_is_over:
+                self._shoe += 1
+                shoe = Shoe.shuffle(self.game.decks, self._seed, 1, self._shoe)
+                self._note(self.game.start_shoe(shoe))
+            self._round, self.ending = self._play_round(), None
+            self.answer(None)
+
+    def answer(self, answer: object) -> None:
+        try:
+            self.question = self._round.send(answer)
+        except StopIteration as finish:
+            self.question, self.ending = None, finish.value
+
+    def reward(self, seat: int) -> float:
+        ending = self.ending
+        return float(ending.seats[seat - 1].net) if isinstance(ending, RoundEnded) else 0.0
+
+    @property
+    def settled(self) -> bool:
+        return isinstance(self.ending, RoundEnded)
+
+    @property
+    def abandoned(self) -> bool:
+        return isinstance(self.ending, RoundAbandoned)
+
+    def _play_round(self) -> Generator[Question, Any, Ending]:
+        play, answer, asked = self.game.play_round(), None, False
+        while True:
+            try:
+                message = play.send(answer)
+            except StopIteration as finish:
+                ending: Ending = finish.value
+                break
+            if isinstance(message, Question) and self._is_for_a_learner(message):
+                answer, asked = (yield message), True
+            else:
+                answer = self._note(message)
+        if not asked and isinstance(ending, RoundEnded):
+            # `reset` cannot pay a reward, so a round that ends on the deal takes one idle step.
+            others = self.game.hands_beside(1)
+            yield Turn(ending.seats[0].hands[0], ONLY_STAND, self.game.upcard, others)
+        return ending
+
+    def _is_for_a_learner(self, question: Question) -> bool:
+        if isinstance(question, Turn):
+            return question.seat != DEALER
+        return self._asks.insurance if isinstance(question, InsuranceRequest) else self._asks.bets
+
+    def _note(self, message: Message) -> Any:
+        """Keep up with the cards, and answer what the learners are not asked."""
+        if isinstance(message, CardShown):
+            self.seen[message.card.value] += 1
+            self.unseen -= 1
+        elif isinstance(message, ShoeStarted):
+            self.seen.clear()
+            self.unseen = message.size
+        elif isinstance(message, Turn) and self._dealer:
+            return self._dealer(message.spot)
+        elif isinstance(message, Question):
+            return default_answer(message)
+        return None
+
+
+def default_answer(question: Question) -> object:
+    if isinstance(question, Turn):
+        return Action.STAND
+    return False if isinstance(question, InsuranceRequest) else 1

@@ -1,0 +1,63 @@
+"""The Gymnasium environment: one learner against the dealer."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+
+from pitboss.runner.envs.spaces import Encoded, Observation
+from pitboss.runner.options import AgentSpec, Options, one_of
+from pitboss.table.games.rules import Rules
+from pitboss.table.shuffle import MAX_SEED
+
+_SEAT = 1
+
+
+class BlackjackEnv(gymnasium.Env[Observation, Any]):
+    """An episode is a round. The shoe lasts across resets, unless `reset` is given a seed."""
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self,
+        game: str,
+        *,
+        rules: str | Rules | None = None,
+        penetration: float | None = None,
+        dealer: AgentSpec | None = None,
+        seen_cards: bool = False,
+        bets: Sequence[int] | None = None,
+        insurance: bool = False,
+        render_mode: str | None = None,
+    ) -> None:
+        game = one_of(game, "The game", ("duel", "casino"))
+        options = Options(game, rules=rules, penetration=penetration, dealer=dealer)
+        self._table = Encoded(options, seen_cards, bets, insurance)
+        self._seeded = False
+        self.action_space = self._table.action_space()
+        self.observation_space = self._table.observation_space()
+        self.render_mode = render_mode
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        if seed is not None or not self._seeded:
+            drawn = int(self.np_random.integers(2**63)) if seed is None else seed
+            self._table.episodes.reseed(drawn & MAX_SEED)
+            self._seeded = True
+        self._table.episodes.start_round()
+        observation = self._table.observe(_SEAT)
+        return observation, {"action_mask": observation["action_mask"].copy()}
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        episodes = self._table.episodes
+        if episodes.question is None:
+            raise gymnasium.error.ResetNeeded("No round is in play: call reset().")
+        legal = self._table.act(action)
+        observation = self._table.observe(_SEAT)
+        info = {"action_mask": observation["action_mask"].copy(), "illegal_action": not legal}
+        return observation, episodes.reward(_SEAT), episodes.settled, episodes.abandoned, info
+
+    def render(self) -> Any:
+        return self._table.describe() if self.render_mode else None

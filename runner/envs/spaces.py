@@ -1,0 +1,122 @@
+"""Turns questions into arrays, and numbered actions into answers. docs/learning.md lists both."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from pitboss.runner.envs.episodes import Asks, Episodes
+from pitboss.runner.options import Options, whole_number
+from pitboss.runner.seating.setup import GameSetup
+from pitboss.table.cards import ACE, DECK, VALUES
+from pitboss.table.errors import InputError
+from pitboss.table.hands import Hand
+from pitboss.table.messages import InsuranceRequest, Question, RoundEnded, Turn
+from pitboss.table.money import MAX_BET
+from pitboss.table.spots import Action
+
+Observation = dict[str, NDArray[Any]]
+
+PLAYING, INSURING, BETTING = range(3)
+# Stand and hit have the numbers that they have in Gymnasium's own blackjack.
+_PLAYS = (Action.STAND, Action.HIT, Action.DOUBLE, Action.SPLIT, Action.SURRENDER)
+_HIGHEST_TOTAL = 31
+
+
+class Encoded:
+    """A table as a learner sees it."""
+
+    def __init__(
+        self, options: Options, seen_cards: bool, bets: Sequence[int] | None, insurance: bool
+    ) -> None:
+        setup = GameSetup.read(options)
+        if not setup.is_casino and (insurance or bets is not None):
+            raise InputError(f"bets and insurance do not apply to {setup.name}.")
+        if bets is not None and not (isinstance(bets, Sequence) and bets):
+            raise InputError(f"bets must list the bets to choose from, not {bets!r}.")
+        self.episodes = Episodes(setup, options.dealer, Asks(bets is not None, insurance))
+        self._players = setup.players if setup.name == "showdown" else 1
+        self._seen_cards = seen_cards
+        # Each action is a phase and the answer that it gives there.
+        self._actions: list[tuple[int, object]] = [
+            *((PLAYING, play) for play in _PLAYS[: None if setup.is_casino else 2]),
+            *((INSURING, choice) for choice in (False, True) if insurance),
+            *((BETTING, whole_number(bet, "Each of bets", 0, MAX_BET)) for bet in bets or ()),
+        ]
+
+    def action_space(self) -> spaces.Discrete[Any]:
+        return spaces.Discrete(len(self._actions))
+
+    def observation_space(self) -> spaces.Dict:
+        highs = [_HIGHEST_TOTAL, 1, ACE, ACE, BETTING, *[_HIGHEST_TOTAL] * (self._players - 1)]
+        if self._seen_cards:
+            shoe = [card.value for card in DECK] * self.episodes.game.decks
+            highs += [*map(shoe.count, VALUES), len(shoe)]
+        return spaces.Dict(
+            observation=spaces.Box(0, np.array(highs), dtype=np.int64),
+            action_mask=spaces.Box(0, 1, (len(self._actions),), np.int8),
+        )
+
+    def observe(self, seat: int) -> Observation:
+        episodes = self.episodes
+        question = episodes.question
+        phase = _phase(question) if question else PLAYING
+        hand, upcard = Hand(), None
+        if phase != BETTING:  # until then, the table still has the last round's cards
+            hand, upcard = self._hand(seat), episodes.game.upcard
+        numbers = [hand.total, hand.soft, hand.pair or 0, upcard.value if upcard else 0, phase]
+        if self._players > 1:
+            numbers += [other.total for other in episodes.game.hands_beside(seat)]
+        if self._seen_cards:
+            numbers += [*(episodes.seen[value] for value in VALUES), max(episodes.unseen, 0)]
+        is_asked = question is not None and question.seat == seat
+        mask = self._mask() if is_asked else [False] * len(self._actions)
+        return {"observation": np.array(numbers, np.int64), "action_mask": np.array(mask, np.int8)}
+
+    def act(self, action: Any) -> bool:
+        """Answer the question, and return whether the action was legal.
+
+        An illegal one is replaced by the first legal one: stand, no insurance, or the first bet.
+        """
+        if not 0 <= int(action) < len(self._actions):
+            raise InputError(
+                f"The action must be from 0 to {len(self._actions) - 1}, not {action}."
+            )
+        mask = self._mask()
+        legal = mask[int(action)]
+        self.episodes.answer(self._actions[int(action) if legal else mask.index(True)][1])
+        return legal
+
+    def describe(self) -> str:
+        """The question or the result, as one line."""
+        question, ending = self.episodes.question, self.episodes.ending
+        if isinstance(question, Turn | InsuranceRequest):
+            upcard = self.episodes.game.upcard
+            against = f" against {upcard}" if upcard else ""
+            return f"Player {question.seat} holds {question.hand} = {question.hand.total}{against}"
+        if question:
+            return f"Player {question.seat} is to bet"
+        if isinstance(ending, RoundEnded):
+            return ", ".join(f"Player {seat.seat}: {seat.outcome}" for seat in ending.seats)
+        return "The round was abandoned" if ending else "No round has begun"
+
+    def _mask(self) -> list[bool]:
+        question = self.episodes.question
+        assert question
+        if isinstance(question, Turn):
+            return [phase == PLAYING and play in question.legal for phase, play in self._actions]
+        return [phase == _phase(question) for phase, _ in self._actions]
+
+    def _hand(self, seat: int) -> Hand:
+        question = self.episodes.question
+        if isinstance(question, Turn | InsuranceRequest) and question.seat == seat:
+            return question.hand
+        return self.episodes.game.hands_of(seat)[0]
+
+
+def _phase(question: Question) -> int:
+    if isinstance(question, Turn):
+        return PLAYING
+    return INSURING if isinstance(question, InsuranceRequest) else BETTING

@@ -1,0 +1,1 @@
+"""Many tables: the job, and the places where its shares are played."""

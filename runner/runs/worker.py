@@ -1,0 +1,81 @@
+"""A worker process: orders come on standard input, and events go back on standard output."""
+
+import io
+import os
+import pickle
+import sys
+import threading
+from functools import partial
+from typing import NoReturn
+
+from pitboss.runner.hooks import Hooks
+from pitboss.runner.runs.packing import NeedsThisProcess
+from pitboss.runner.runs.shift import Shift, new_shift
+from pitboss.table.errors import RunError, WorkerError, misdeed
+
+_NO_TERMINAL = "A bot reached breakpoint() in a worker, which has no terminal. Use --workers 1."
+
+
+class _Line(io.TextIOBase):
+    """The line to the parent. As `sys.stdout` it also carries what bots print, line by line."""
+
+    def __init__(self) -> None:
+        self._pipe = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)  # nothing else may write among the events
+        self._lock = threading.Lock()
+        self._printed = ""
+
+    def send(self, kind: str, content: object) -> None:
+        event = pickle.dumps((kind, content))
+        try:
+            with self._lock:
+                self._pipe.write(event)
+                self._pipe.flush()
+        except OSError:  # the parent is gone
+            os._exit(1)
+
+    def write(self, text: str) -> int:
+        self._printed += text
+        if "\n" in text:
+            self.flush()
+        return len(text)
+
+    def flush(self) -> None:
+        printed, self._printed = self._printed, ""
+        if printed:
+            self.send("print", printed)
+
+    def end(self, ending: BaseException | None) -> None:
+        self.flush()
+        self.send("ended", ending)
+
+    def give_up(self, ending: BaseException) -> NoReturn:
+        self.end(ending)
+        os._exit(1)
+
+
+def main() -> None:
+    line = _Line()
+    parcel, share, logs = pickle.load(sys.stdin.buffer)
+    orders = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    sys.stdout = line
+    sys.breakpointhook = lambda *_, **__: line.give_up(NeedsThisProcess(_NO_TERMINAL))
+    try:
+        job = parcel.open(share)
+    except Exception as error:
+        line.give_up(WorkerError(f"A worker could not load the agents: it {misdeed(error)}"))
+    observe = (lambda *event: line.send("message", event)) if logs else None
+    shift = new_shift(job, partial(line.send, "tally"), Hooks(observe, line.give_up))
+    threading.Thread(target=_stop_when_closed, args=(orders, shift), daemon=True).start()
+    try:
+        shift.play()
+    except (RunError, KeyboardInterrupt) as ending:
+        line.end(ending)
+    else:
+        line.end(None)
+
+
+def _stop_when_closed(orders: int, shift: Shift) -> None:
+    os.read(orders, 1)
+    shift.stop(KeyboardInterrupt())

@@ -1,0 +1,102 @@
+"""An entrant is a named way to make an agent. This makes one from a user's object."""
+
+import inspect
+import os
+import reprlib
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from pitboss.agents.agent import Agent, StrategyAgent
+from pitboss.table.errors import InputError
+from pitboss.table.spots import Strategy
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    spec: str  # how the command line would name it
+    build: Callable[[], Agent]
+    kind: type[Agent]
+    strategy: Strategy | None = None
+    is_instance: bool = False
+
+    @classmethod
+    def of(cls, bot: Any, spec: str | None = None) -> "Entrant":
+        name = spec or _name(bot)
+        spec = spec or _spec(bot) or name
+        target = _unwrapped(bot)
+        if isinstance(bot, Agent):
+            return cls(name, spec, lambda: bot, type(bot), is_instance=True)
+        if isinstance(target, type):
+            _check_class(bot, target, name)
+            return cls(name, spec, bot, target)
+        _check_strategy(bot, name)
+        return cls(name, spec, partial(StrategyAgent, bot), StrategyAgent, bot)
+
+
+def _check_class(bot: Any, kind: type, name: str) -> None:
+    if not issubclass(kind, Agent):
+        raise InputError(f"{name} is a class, so it must extend pitboss.Agent.")
+    if kind.decide is Agent.decide:
+        raise InputError(f"{name} has no `async def decide(self, turn)`.")
+    if not _accepts(bot):
+        raise InputError(
+            f"{name} needs arguments to be made. Give them defaults, or use functools.partial."
+        )
+
+
+def _check_strategy(bot: Any, name: str) -> None:
+    if not callable(bot):
+        raise InputError(f"{name} is not a bot. Give a function of a Spot, or an Agent class.")
+    if inspect.iscoroutinefunction(bot):
+        raise InputError(
+            f"{name} is `async`, but a strategy is a plain function of a Spot. "
+            "To await, extend pitboss.Agent."
+        )
+    if not _accepts(bot, "spot"):
+        raise InputError(
+            f"{name} must take one argument, the Spot. "
+            "To make agents, give their class or a functools.partial of it."
+        )
+
+
+def _accepts(function: Any, *arguments: object) -> bool:
+    try:
+        inspect.signature(function, follow_wrapped=False).bind(*arguments)
+    except TypeError:
+        return False
+    except ValueError:  # it has no signature to check, so the call will tell
+        pass
+    return True
+
+
+def _unwrapped(bot: Any) -> Any:
+    return _unwrapped(bot.func) if isinstance(bot, partial) else bot
+
+
+def _name(bot: Any) -> str:
+    """A name with no memory address in it, since reports must not differ between runs."""
+    if isinstance(bot, partial):
+        arguments = [*map(_shown, bot.args), *(f"{k}={_shown(v)}" for k, v in bot.keywords.items())]
+        return f"{_name(bot.func)}({', '.join(arguments)})"
+    if callable(bot) or isinstance(bot, Agent):
+        return str(getattr(bot, "__name__", type(bot).__name__))
+    return reprlib.repr(bot)
+
+
+def _shown(argument: object) -> str:
+    return "..." if " at 0x" in repr(argument) else reprlib.repr(argument)
+
+
+def _spec(bot: Any) -> str | None:
+    """FILE.py:NAME for a bot that stands under a name at the top of its file."""
+    target = type(bot) if isinstance(bot, Agent) else bot
+    module = sys.modules.get(getattr(_unwrapped(target), "__module__", ""))
+    file = getattr(module, "__file__", None)
+    if not file or not os.path.isfile(file):
+        return None
+    names = (name for name, item in vars(module).items() if item is target)
+    return next((f"{file}:{name}" for name in names), None)

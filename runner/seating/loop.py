@@ -1,0 +1,88 @@
+"""Runs tables from ordinary code: in a script, in a notebook, and through Ctrl-C."""
+
+import signal
+import sys
+import threading
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+import anyio
+
+from pitboss.runner.seating.stalls import (
+    GiveUp,
+    agent_at_work,
+    frames_from,
+    modules_of,
+    watch_for_stalls,
+)
+from pitboss.table.supervisor import Supervisor
+
+_LOOP_LIBRARIES = {"anyio", "asyncio", "trio"}
+
+
+def run_to_end(
+    supervisor: Supervisor,
+    tables: Callable[[], Awaitable[None]],
+    backend: str,
+    give_up: GiveUp | None,
+) -> None:
+    """Block until the run is over. If it ended early, `supervisor.ending` says why."""
+
+    def run() -> None:
+        with watch_for_stalls(supervisor, give_up):
+            anyio.run(supervisor.run, tables, backend=backend)
+
+    try:
+        with _ctrl_c_stops(supervisor):
+            # This thread if possible: bots may hold things that are tied to it, as sqlite3 does.
+            _run_in_new_thread(run, supervisor) if _loop_is_running() else run()
+    except* KeyboardInterrupt:
+        supervisor.stop(KeyboardInterrupt())
+
+
+def _loop_is_running() -> bool:
+    asyncio, trio = sys.modules.get("asyncio"), sys.modules.get("trio")
+    return bool((asyncio and asyncio._get_running_loop()) or (trio and trio.lowlevel.in_trio_run()))
+
+
+def _run_in_new_thread(run: Callable[[], None], supervisor: Supervisor) -> None:
+    def guarded() -> None:
+        try:
+            run()
+        except BaseException as error:
+            supervisor.stop(error)
+
+    thread = threading.Thread(target=guarded, name="pitboss", daemon=True)
+    thread.start()
+    while thread.is_alive():
+        thread.join(0.1)  # in steps, or Windows would hold back Ctrl-C
+
+
+@contextmanager
+def _ctrl_c_stops(supervisor: Supervisor) -> Iterator[None]:
+    """The first Ctrl-C asks the run to stop, and a second one breaks in wherever it is."""
+
+    def on_interrupt(_signal: int, frame: FrameType | None) -> None:
+        again = isinstance(supervisor.ending, KeyboardInterrupt)
+        supervisor.stop(KeyboardInterrupt())
+        if again or _safe_to_break_into(frame):
+            raise KeyboardInterrupt
+
+    previous = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(previous):
+        yield
+        return
+    signal.signal(signal.SIGINT, on_interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def _safe_to_break_into(frame: FrameType | None) -> bool:
+    """An agent at a prompt or in a long call would never see the stop flag."""
+    work = agent_at_work(frames_from(frame))
+    return work is not None and not any(
+        module.partition(".")[0] in _LOOP_LIBRARIES for module in modules_of(work.frames)
+    )

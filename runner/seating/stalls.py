@@ -1,0 +1,101 @@
+"""Catches what the supervisor cannot see from inside the event loop: an agent that blocks it."""
+
+import re
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from types import FrameType
+from weakref import WeakKeyDictionary
+
+from pitboss.table.channels import Seat
+from pitboss.table.coordinator import Coordinator
+from pitboss.table.errors import AgentError, user_frames
+from pitboss.table.supervisor import Supervisor
+
+# Reports the error and ends the process. Only the command line and workers may supply one.
+GiveUp = Callable[[BaseException], None]
+
+# How long agents get to obey once the run is ending.
+GRACE_SECONDS = 1.5
+# Time in a debugger, or in deriving basic strategy, is not held against an agent.
+_EXCUSED = re.compile(r"bdb|i?pdb|pudb\b.*|_?pydevd.*|pitboss\.agents\.basic")
+
+
+@dataclass(frozen=True)
+class AgentAtWork:
+    coordinator: Coordinator
+    seat: Seat
+    frames: list[FrameType]
+
+
+def frames_from(frame: FrameType | None) -> list[FrameType]:
+    """The frame and its callers, innermost first."""
+    return [caller for caller, _ in traceback.walk_stack(frame)] if frame else []
+
+
+def stack_of(thread: int) -> list[FrameType]:
+    return frames_from(sys._current_frames().get(thread))
+
+
+def modules_of(frames: list[FrameType]) -> list[str]:
+    return [str(frame.f_globals.get("__name__")) for frame in frames]
+
+
+def is_excused(frames: list[FrameType]) -> bool:
+    return any(map(_EXCUSED.fullmatch, modules_of(frames)))
+
+
+def agent_at_work(stack: list[FrameType]) -> AgentAtWork | None:
+    """The agent whose task this stack is in, if it is in one."""
+    for depth, frame in enumerate(stack):
+        if frame.f_code is Coordinator.host.__code__ and "seat" in (names := frame.f_locals):
+            return AgentAtWork(names["self"], names["seat"], stack[:depth])
+    return None
+
+
+@contextmanager
+def watch_for_stalls(supervisor: Supervisor, give_up: GiveUp | None) -> Iterator[None]:
+    """Sample this thread's stack from another for as long as the block runs."""
+    done = threading.Event()
+    if give_up:
+        arguments = (supervisor, threading.get_ident(), done, give_up)
+        threading.Thread(target=_watch, args=arguments, name="stalls", daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def _watch(supervisor: Supervisor, thread: int, done: threading.Event, give_up: GiveUp) -> None:
+    # Samples are counted for each message, since many honest agents that each block for a moment
+    # can together hold up the loop for longer than the limit.
+    samples: WeakKeyDictionary[Seat, tuple[int, int]] = WeakKeyDictionary()
+    overstay = 0.0
+    while not done.wait(supervisor.tick):
+        work = agent_at_work(stack_of(thread))
+        if work and (is_excused(work.frames) or not work.seat.occupant.timed):
+            continue
+        if supervisor.ending:
+            overstay += supervisor.tick
+            if overstay > GRACE_SECONDS:
+                give_up(supervisor.ending)
+                return
+        elif work:
+            message, count = samples.get(work.seat, (-1, 0))
+            count = count + 1 if message == work.seat.inbox.taken else 0
+            samples[work.seat] = (work.seat.inbox.taken, count)
+            if count * supervisor.tick >= supervisor.timeout:
+                fault = _blocking_fault(work, supervisor)
+                supervisor.stop(fault)
+                give_up(fault)
+                return
+
+
+def _blocking_fault(work: AgentAtWork, supervisor: Supervisor) -> AgentError:
+    places = ((frame, frame.f_lineno or frame.f_code.co_firstlineno) for frame in work.frames[::-1])
+    stack = "".join(user_frames(traceback.StackSummary.extract(places)).format()).rstrip()
+    deed = supervisor.past_limit("blocked the event loop")
+    return work.coordinator.fault(work.seat, deed, stack and f"It was here:\n{stack}")

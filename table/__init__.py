@@ -1,0 +1,1 @@
+"""The table: cards, rules, messages and the coordinator. It knows no particular agent."""

@@ -1,0 +1,213 @@
+"""Casino: 1 to 7 players against the house, with bets, insurance, doubles, splits and surrender."""
+
+import math
+from dataclasses import dataclass, field
+
+from pitboss.table.cards import ACE, DECK, Card
+from pitboss.table.games.game import Game, Play, against_dealer, outcome_of
+from pitboss.table.games.rules import Rules, legal_actions
+from pitboss.table.hands import BLACKJACK, Hand
+from pitboss.table.messages import (
+    DEALER,
+    BetPlaced,
+    BetRequest,
+    CardHidden,
+    CardShown,
+    CasinoResult,
+    DealerPeeked,
+    InsuranceRequest,
+    InsuranceTaken,
+    RoundEnded,
+    ShoeStarted,
+)
+from pitboss.table.money import CHIPS, to_chips, to_units
+from pitboss.table.shoe import OutOfCards
+from pitboss.table.spots import Action
+
+DEFAULT_PENETRATION = 0.75
+
+
+def is_natural(hand: Hand) -> bool:
+    return hand.total == BLACKJACK and len(hand.cards) == 2
+
+
+@dataclass(slots=True)
+class Wager:
+    """A hand, and how many opening bets ride on it."""
+
+    hand: Hand = field(default_factory=Hand)
+    stake: int = 1
+    surrendered: bool = False
+
+
+@dataclass(slots=True)
+class Box:
+    """One seat's part in a round. Each split adds a wager."""
+
+    seat: int
+    bet: int
+    insured: bool = False
+    wagers: list[Wager] = field(default_factory=lambda: [Wager()])
+
+    @property
+    def has_natural(self) -> bool:
+        return len(self.wagers) == 1 and is_natural(self.wagers[0].hand)
+
+    @property
+    def awaits_dealer(self) -> bool:
+        live = any(not (wager.hand.bust or wager.surrendered) for wager in self.wagers)
+        return live and not self.has_natural
+
+
+class Casino(Game):
+    name = "casino"
+    player_counts = range(1, 8)
+    default_players = 1
+
+    rules: Rules
+    boxes: list[Box]
+    dealer: Hand
+    hole_card: Card
+
+    def __init__(self, players: int, rules: Rules, penetration: float) -> None:
+        super().__init__(players)
+        self.rules = rules
+        self.decks = rules.decks
+        # Rounded first, so that a share such as 30 / 52 is not pushed up by floating point.
+        self.cut = math.ceil(round(penetration * self.decks * len(DECK), 9))
+
+    def deal_and_settle(self) -> Play[RoundEnded]:
+        yield from self.take_bets()
+        yield from self.deal_opening_cards()
+        if self.dealer.total == ACE:
+            yield from self.offer_insurance()
+        if not (yield from self.peek_finds_natural()):
+            for box in self.boxes:
+                yield from self.play_box(box)
+        yield from self.show_dealers_second_card()
+        if any(box.awaits_dealer for box in self.boxes):
+            self.dealer = yield from self.hit_until_done(DEALER, self.dealer)
+        return RoundEnded(self.round, self.dealer, tuple(map(self.settle, self.boxes)))
+
+    def take_bets(self) -> Play[None]:
+        self.boxes = []
+        for seat in self.seats:
+            bet = yield BetRequest(seat=seat, number=next(self.question_numbers))
+            self.boxes.append(Box(seat, bet))
+            yield BetPlaced(seat, bet)
+
+    def deal_opening_cards(self) -> Play[None]:
+        yield from self.deal_to_each_box()
+        self.dealer = yield from self.deal(DEALER, Hand())
+        self.upcard = self.dealer.cards[0]
+        yield from self.deal_to_each_box()
+        if self.rules.peek:
+            self.hole_card = yield from self.draw()
+            yield CardHidden(DEALER)
+
+    def deal_to_each_box(self) -> Play[None]:
+        for box in self.boxes:
+            box.wagers[0].hand = yield from self.deal(box.seat, box.wagers[0].hand)
+
+    def offer_insurance(self) -> Play[None]:
+        for box in self.boxes:
+            hand, number = box.wagers[0].hand, next(self.question_numbers)
+            box.insured = yield InsuranceRequest(hand, box.bet, seat=box.seat, number=number)
+            if box.insured:
+                yield InsuranceTaken(box.seat)
+
+    def peek_finds_natural(self) -> Play[bool]:
+        if not self.rules.peek or self.dealer.total < 10:
+            return False
+        natural = is_natural(self.dealer.with_card(self.hole_card))
+        yield DealerPeeked(natural)
+        return natural
+
+    def play_box(self, box: Box) -> Play[None]:
+        place = 0
+        while place < len(box.wagers):  # splits lengthen the list
+            yield from self.play_wager(box, place)
+            place += 1
+
+    def play_wager(self, box: Box, place: int) -> Play[None]:
+        wager = box.wagers[place]
+        while True:
+            if len(wager.hand.cards) == 1:
+                wager.hand = yield from self.deal(box.seat, wager.hand)
+            legal = self.choices(box, wager.hand)
+            if len(legal) == 1:
+                return
+            match (yield from self.ask(box.seat, wager.hand, legal)):
+                case Action.HIT:
+                    wager.hand = yield from self.hit(box.seat, wager.hand)
+                case Action.SPLIT:
+                    wager.hand, other = (Hand().with_card(card) for card in wager.hand.cards)
+                    box.wagers.insert(place + 1, Wager(other))
+                case Action.DOUBLE:
+                    wager.stake = 2
+                    wager.hand = yield from self.hit(box.seat, wager.hand)
+                    return
+                case Action.SURRENDER:
+                    wager.surrendered = True
+                    return
+                case Action.STAND:
+                    return
+
+    def choices(self, box: Box, hand: Hand) -> frozenset[Action]:
+        splits = len(box.wagers) - 1
+        return legal_actions(
+            self.rules,
+            hand.total,
+            hand.soft,
+            hand.pair,
+            two_cards=len(hand.cards) == 2,
+            splits=splits,
+            split_aces=splits > 0 and hand.cards[0].value == ACE,
+        )
+
+    def show_dealers_second_card(self) -> Play[None]:
+        card = self.hole_card if self.rules.peek else (yield from self.draw())
+        self.dealer = self.dealer.with_card(card)
+        yield CardShown(card, DEALER)
+
+    def deal(self, seat: int, hand: Hand) -> Play[Hand]:
+        card = yield from self.draw()
+        yield CardShown(card, seat)
+        return hand.with_card(card)
+
+    def draw(self) -> Play[Card]:
+        try:
+            return self.shoe.draw()
+        except OutOfCards:
+            size = self.shoe.reshuffle_discards()
+        yield ShoeStarted(size, self.rules, self.shoe.number, "discards")
+        return self.shoe.draw()
+
+    def hands_of(self, seat: int) -> list[Hand]:
+        return [wager.hand for wager in self.boxes[seat - 1].wagers]
+
+    def settle(self, box: Box) -> CasinoResult:
+        winnings = [self.chips_won(box, wager) for wager in box.wagers]
+        chips = sum(winnings)
+        if box.insured:
+            chips += CHIPS if is_natural(self.dealer) else -CHIPS // 2
+        return CasinoResult(
+            box.seat,
+            tuple(wager.hand for wager in box.wagers),
+            outcome_of(chips),
+            to_units(chips * box.bet),
+            box.bet,
+            box.insured,
+            to_units(chips),
+            tuple(map(outcome_of, winnings)),
+        )
+
+    def chips_won(self, box: Box, wager: Wager) -> int:
+        """What the wager wins for an opening bet of 1."""
+        if box.has_natural:
+            return 0 if is_natural(self.dealer) else to_chips(self.rules.natural_pays)
+        if is_natural(self.dealer):
+            return -wager.stake * CHIPS
+        if wager.surrendered:
+            return -CHIPS // 2
+        return wager.stake * CHIPS * against_dealer(wager.hand.total, self.dealer.total)

@@ -1,0 +1,50 @@
+"""Duel: one player against the dealer, through a six-deck shoe to its last card."""
+
+from fractions import Fraction
+
+from pitboss.table.cards import DECK, Card
+from pitboss.table.games.game import Game, Play, against_dealer, outcome_of
+from pitboss.table.hands import Hand
+from pitboss.table.messages import DEALER, CardHidden, CardShown, RoundEnded, SeatResult
+
+PLAYER = 1
+
+
+class Duel(Game):
+    name = "duel"
+    player_counts = range(1, 2)
+    default_players = 1
+    decks = 6
+    cut = decks * len(DECK)
+
+    player: Hand
+    dealer: Hand
+    hole_card: Card
+
+    def deal_and_settle(self) -> Play[RoundEnded]:
+        yield from self.deal_opening_cards()
+        self.player = yield from self.hit_until_done(PLAYER, self.player)
+        yield from self.reveal_hole_card()
+        if not self.player.bust:
+            self.dealer = yield from self.hit_until_done(DEALER, self.dealer, self.player.total)
+        return self.settle()
+
+    def deal_opening_cards(self) -> Play[None]:
+        self.player = yield from self.deal(PLAYER, Hand())
+        self.dealer = yield from self.deal(DEALER, Hand())
+        self.upcard = self.dealer.cards[0]
+        self.player = yield from self.deal(PLAYER, self.player)
+        self.hole_card = self.shoe.draw()
+        yield CardHidden(DEALER)
+
+    def reveal_hole_card(self) -> Play[None]:
+        self.dealer = self.dealer.with_card(self.hole_card)
+        yield CardShown(self.hole_card, DEALER)
+
+    def hands_of(self, seat: int) -> list[Hand]:
+        return [self.player]
+
+    def settle(self) -> RoundEnded:
+        net = against_dealer(self.player.total, self.dealer.total)
+        result = SeatResult(PLAYER, (self.player,), outcome_of(net), Fraction(net))
+        return RoundEnded(self.round, self.dealer, (result,))

@@ -1,0 +1,45 @@
+"""A hand and its total."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from pitboss.table.cards import ACE, Card
+
+BLACKJACK = 21
+
+
+def add_value(total: int, soft: bool, value: int, aces_drop: bool = True) -> tuple[int, bool]:
+    """The total after one more card, and whether it has an ace at 11 that could drop to 1."""
+    total += value
+    high_aces = soft + (aces_drop and value == ACE)
+    while total > BLACKJACK and high_aces:
+        total -= 10
+        high_aces -= 1
+    return total, high_aces > 0
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    """Cards and their total. A hand is `soft` while an ace counts 11 and could count 1."""
+
+    cards: tuple[Card, ...] = ()
+    total: int = 0
+    soft: bool = False
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.cards))
+
+    def with_card(self, card: Card, aces_drop: bool = True) -> Hand:
+        total, soft = add_value(self.total, self.soft, card.value, aces_drop)
+        return Hand((*self.cards, card), total, soft)
+
+    @property
+    def bust(self) -> bool:
+        return self.total > BLACKJACK
+
+    @property
+    def pair(self) -> int | None:
+        """The value of the cards, if there are just two and they have the same value."""
+        cards = self.cards
+        return cards[0].value if len(cards) == 2 and cards[0].value == cards[1].value else None

@@ -1,0 +1,203 @@
+"""Everything that travels on the channels. Messages are immutable, so no agent can alter a hand."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Real
+from typing import TYPE_CHECKING, Any, Literal
+
+from pitboss.table.cards import Card
+from pitboss.table.hands import Hand
+from pitboss.table.money import MAX_BET
+from pitboss.table.spots import HIT_OR_STAND, Action, Spot, bad_answer, legal_action
+
+if TYPE_CHECKING:
+    from pitboss.table.games.rules import Rules
+
+DEALER = 0
+Outcome = Literal["win", "push", "loss"]
+
+
+class Message:
+    """An announcement to the whole table, a question to one seat, or that seat's answer."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ShoeStarted(Message):
+    """`size` cards are unseen. A stacked shoe counts as the top of a full one."""
+
+    size: int
+    rules: Rules | None = None
+    shoe: int = 1
+    origin: Literal["shuffled", "stacked", "discards"] = "shuffled"
+
+
+@dataclass(frozen=True, slots=True)
+class RoundStarted(Message):
+    round: int
+
+
+@dataclass(frozen=True, slots=True)
+class CardShown(Message):
+    """A card became visible. `seat` is 0 for the dealer, and None for one that compare skipped."""
+
+    card: Card
+    seat: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class CardHidden(Message):
+    """A card was dealt face down. A `CardShown` follows when it is turned over."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class BetPlaced(Message):
+    seat: int
+    bet: int
+
+
+@dataclass(frozen=True, slots=True)
+class InsuranceTaken(Message):
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class DealerPeeked(Message):
+    natural: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ActionTaken(Message):
+    seat: int
+    action: Action
+
+
+@dataclass(frozen=True, slots=True)
+class WentBust(Message):
+    seat: int
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
+class GameEnded(Message):
+    """Why a game of showdown is over."""
+
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class SeatResult:
+    seat: int
+    hands: tuple[Hand, ...]
+    outcome: Outcome
+    net: Fraction
+
+    @property
+    def winning_totals(self) -> list[int]:
+        return [self.hands[0].total] if self.outcome == "win" else []
+
+
+@dataclass(frozen=True, slots=True)
+class CasinoResult(SeatResult):
+    """`unit_net` is what a bet of 1 would have won, which is known even for a bet of 0."""
+
+    bet: int
+    insured: bool
+    unit_net: Fraction
+    hand_outcomes: tuple[Outcome, ...]
+
+    @property
+    def winning_totals(self) -> list[int]:
+        hands = zip(self.hands, self.hand_outcomes, strict=True)
+        return [hand.total for hand, outcome in hands if outcome == "win"]
+
+
+@dataclass(frozen=True, slots=True)
+class RoundEnded(Message):
+    round: int
+    dealer: Hand | None
+    seats: tuple[SeatResult, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RoundAbandoned(Message):
+    round: int
+
+
+Ending = RoundEnded | RoundAbandoned
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Question(Message):
+    """A message that one seat alone gets, and must answer under the same number."""
+
+    seat: int = 1
+    number: int = 1
+
+    def accept(self, answer: object) -> Any:
+        """The answer in its proper type. Raises `Foul` if it is not legal."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, slots=True)
+class Turn(Question):
+    """A hand to decide on. `others` holds the other players' hands, in seat order."""
+
+    hand: Hand
+    legal: frozenset[Action] = HIT_OR_STAND
+    upcard: Card | None = None
+    others: tuple[Hand, ...] = ()
+    to_beat: int | None = None
+
+    @property
+    def spot(self) -> Spot:
+        hand = self.hand
+        upcard = self.upcard.value if self.upcard else None
+        return Spot(hand.total, hand.soft, hand.pair, upcard, self.legal, self.to_beat)
+
+    def accept(self, answer: object) -> Action:
+        return legal_action(answer, self.legal, self.hand)
+
+
+@dataclass(frozen=True, slots=True)
+class BetRequest(Question):
+    """Asks for a bet, before any card of the round is dealt."""
+
+    def accept(self, answer: Any) -> int:
+        if is_bet(answer):
+            return int(answer)
+        raise bad_answer(answer, "as its bet", f"Legal: a whole number from 0 to {MAX_BET:,}.")
+
+
+@dataclass(frozen=True, slots=True)
+class InsuranceRequest(Question):
+    """Offers insurance, for half of `bet`."""
+
+    hand: Hand
+    bet: int
+
+    def accept(self, answer: object) -> bool:
+        # By name, to take NumPy's booleans without importing NumPy.
+        if type(answer).__name__ in ("bool", "bool_"):
+            return bool(answer)
+        raise bad_answer(answer, "to the offer of insurance", "Legal: True, False.")
+
+
+@dataclass(frozen=True, slots=True)
+class Answer(Message):
+    """A seat's reply. With a bet, a card counter also reports its true count, for statistics."""
+
+    seat: int
+    number: int
+    value: object
+    true_count: int | None = None
+
+
+def is_bet(amount: Any) -> bool:
+    is_number = isinstance(amount, Real) and not isinstance(amount, bool)
+    return is_number and 0 <= amount <= MAX_BET and amount == int(amount)
