@@ -128,12 +128,12 @@ def settle(t: Table, seat: int, dealer: Any) -> None:
 # These two also run as plain Python, where they build the automaton.
 
 
-@register_jitable(_nrt=False)  # type: ignore
+@register_jitable(_nrt=False)
 def awaits_dealer(hand: int, stake: int, unsplit: bool) -> Any:
     return (TOTAL[hand] <= BLACKJACK) & (stake != SURRENDERED) & ((hand != NATURAL) | (not unsplit))
 
 
-@register_jitable(_nrt=False)  # type: ignore
+@register_jitable(_nrt=False)
 def chips_won(hand: int, stake: int, unsplit: bool, dealer: int, natural_pays: int) -> Any:
     if unsplit and hand == NATURAL:
         return 0 if dealer == NATURAL else natural_pays

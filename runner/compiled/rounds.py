@@ -12,7 +12,7 @@ from pitboss.table.messages import DEALER
 from pitboss.table.money import CHIPS
 
 
-@register_jitable(_nrt=False)  # type: ignore
+@register_jitable(_nrt=False)
 def against_dealer(player: int, dealer: int) -> int:
     standing = dealer if dealer <= BLACKJACK else 0
     return int(player > standing) - int(player < standing) if player <= BLACKJACK else -1

@@ -49,7 +49,7 @@ class Encoded:
     def action_space(self) -> spaces.Discrete[Any]:
         return spaces.Discrete(len(self._actions))
 
-    def observation_space(self) -> spaces.Dict:
+    def observation_space(self) -> spaces.Space[Any]:
         highs = [_HIGHEST_TOTAL, 1, ACE, ACE, BETTING, *[_HIGHEST_TOTAL] * (self._players - 1)]
         if self._seen_cards:
             shoe = [card.value for card in DECK] * self.episodes.game.decks

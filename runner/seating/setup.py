@@ -14,8 +14,9 @@ from pitboss.runner.seating.entrants import Entrant
 from pitboss.runner.seating.specs import DEFAULT_DEALERS, DEFAULT_PLAYERS, Role, entrant_for
 from pitboss.table.cards import Card, parse_cards
 from pitboss.table.errors import InputError
-from pitboss.table.games import GAMES, Casino, Game
-from pitboss.table.games.casino import DEFAULT_PENETRATION
+from pitboss.table.games import GAMES
+from pitboss.table.games.casino import DEFAULT_PENETRATION, Casino
+from pitboss.table.games.game import Game
 from pitboss.table.games.rules import Rules
 from pitboss.table.messages import DEALER
 from pitboss.table.shoe import Shoe

@@ -10,6 +10,7 @@ from functools import cache, cached_property, lru_cache, partial
 from itertools import combinations_with_replacement
 
 import numpy as np
+from numpy.polynomial import Polynomial
 
 from pitboss.table.cards import ACE, VALUES
 from pitboss.table.errors import InputError
@@ -154,21 +155,21 @@ class UpcardOdds:
             return lambda hand: policy(hand, legal[hand]) if len(legal[hand]) > 1 else Action.STAND
 
         resplits = self._rules.splits - 1 if play_after(1)(pair) is Action.SPLIT else 0
-        unpaired_weights, any_weights = (terms.coef for terms in split_terms(resplits))
-        runs_of_cards = np.outer(range(max(len(unpaired_weights), len(any_weights))), card)
+        unpaired_terms, any_terms = split_terms(resplits)
+        runs_of_cards = np.outer(range(max(len(unpaired_terms), len(any_terms))), card)
         runs = chances(runs_of_cards, self._shoe - 2 * card[np.newaxis])[:, 0]
         gone = card + runs_of_cards  # the other split hand holds one pair card
 
-        def weighted(start: Ways, weights: Floats) -> float:
+        def weighted(start: Ways, terms: Polynomial) -> float:
+            weights = terms.coef.astype(np.float64)
             stops = follow(start, play_after(1 + resplits))
             values = self._value(start, stops, card, gone[: len(weights)])
             return float((weights * runs[: len(weights)]) @ values)
 
         unpaired = grow({self._hands.number([value]): 1})
         del unpaired[pair]
-        both_weights = np.polynomial.polynomial.polyadd(unpaired_weights, any_weights)
         # A hand that takes any second card is unpaired, or else paired with chance p.
-        return weighted(unpaired, both_weights) + weighted({pair: 1}, any_weights)
+        return weighted(unpaired, unpaired_terms + any_terms) + weighted({pair: 1}, any_terms)
 
     def _value(self, start: Ways, stops: dict[Action, Ways], held: Counts, gone: Counts) -> Floats:
         """The value of reaching `start` from the cards held and playing on to `stops`.
@@ -182,7 +183,8 @@ class UpcardOdds:
             hands = list(ways)
             out = self._hands.counts[hands] + gone[:, np.newaxis]
             worths = worth(out, self._hands.total_array[hands])
-            return np.sum(chances_of(ways, held, self._shoe - gone - held) * worths, axis=1)
+            terms = chances_of(ways, held, self._shoe - gone - held) * worths
+            return np.asarray(terms.sum(axis=1))
 
         def stake(out: Counts, _totals: Counts) -> Floats:
             return self._at_risk(self._shoe - out)
@@ -205,9 +207,7 @@ class UpcardOdds:
         hands = self._hands
         left = np.maximum(self._shoe - hands.counts, 0)
         next_card = left / np.maximum(left.sum(axis=1, keepdims=True), 1)
-        stand = np.append(
-            self._returns(hands.counts, hands.total_array), 0.0
-        )  # the last entry serves BUST
+        stand = np.append(self._returns(hands.counts, hands.total_array), 0.0)  # 0 for BUST
         best, hit = stand.copy(), np.zeros(len(hands))
         sizes = hands.counts.sum(axis=1)
         for size in range(sizes.max(), 1, -1):
