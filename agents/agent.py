@@ -5,9 +5,12 @@ import random
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from functools import cached_property
+from types import CoroutineType
 from typing import TypeVar
 
-from pitboss.table.channels import Inbox, Outbox
+import anyio
+
+from pitboss.table.channels import Inbox, Outbox, quick_pause
 from pitboss.table.errors import Foul
 from pitboss.table.messages import (
     Answer,
@@ -59,13 +62,10 @@ class Agent:
 
 
 class StrategyAgent(Agent):
-    """Seats a plain function."""
+    """Seats a plain function, which `serve` asks in place of `decide`."""
 
     def __init__(self, strategy: Strategy) -> None:
         self.strategy = strategy
-
-    async def decide(self, turn: Turn) -> Action:
-        return self.strategy(turn.spot)
 
 
 def create(build: Callable[[], Agent], seed: str) -> Agent:
@@ -76,11 +76,31 @@ def create(build: Callable[[], Agent], seed: str) -> Agent:
 async def serve(build: Callable[[], Agent], seed: str, inbox: Inbox, outbox: Outbox) -> None:
     """Make an agent and pass it each message, until the inbox closes."""
     agent = create(build, seed)
+    strategy = agent.strategy if type(agent) is StrategyAgent else None
+    pause = quick_pause()
+    while True:
+        await pause()
+        try:
+            try:
+                news, question = inbox.deliveries.receive_nowait()
+            except anyio.WouldBlock:
+                news, question = await inbox.deliveries.receive()
+        except anyio.EndOfStream:
+            return
+        if strategy is None:
+            await _hear(agent, news, inbox, seed)
+        else:  # a strategy keeps nothing of what it hears
+            inbox.heard += len(news)
+        if strategy is not None and type(question) is Turn:
+            outbox.send_nowait(Answer(question.seat, question.number, strategy(question.spot)))
+        elif question:
+            outbox.send_nowait(await _answer(agent, question))
+
+
+async def _hear(agent: Agent, news: tuple[Message, ...], inbox: Inbox, seed: str) -> None:
     observes = getattr(agent.observe, "__func__", None) is not Agent.observe
-    while message := inbox.take_if_waiting() or await inbox.take():
-        if isinstance(message, Question):
-            outbox.send_nowait(await _answer(agent, message))
-            continue
+    for message in news:
+        inbox.heard += 1
         if type(message) is ShoeStarted and message.origin != "discards":
             _reseed(agent, f"{seed}/{message.shoe}")
         if observes:
@@ -102,7 +122,7 @@ async def _answer(agent: Agent, question: Question) -> Answer:
 
 
 def _awaitable(result: Awaitable[T], method: str) -> Awaitable[T]:
-    if not inspect.isawaitable(result):
+    if type(result) is not CoroutineType and not inspect.isawaitable(result):
         raise Foul(f"forgot `async`: write `async def {method}`.")
     return result
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pitboss.table.spots import Action, Spot
+from pitboss.table.spots import HIT, STAND, Action, Spot
 
 
 @dataclass(frozen=True)
@@ -12,20 +12,20 @@ class StandOn:
     total: int
 
     def __call__(self, spot: Spot) -> Action:
-        hits = spot.total < self.total and Action.HIT in spot.legal
-        return Action.HIT if hits else Action.STAND
+        hits = spot.total < self.total and HIT in spot.legal
+        return HIT if hits else STAND
 
 
 def chase(spot: Spot) -> Action:
     """Duel's dealer hits while behind, and settles for a push."""
     assert spot.to_beat is not None
-    return Action.HIT if spot.total < spot.to_beat else Action.STAND
+    return HIT if spot.total < spot.to_beat else STAND
 
 
 def chase_ties(spot: Spot) -> Action:
     """A duel dealer that hits until it is ahead."""
     assert spot.to_beat is not None
-    return Action.HIT if spot.total <= spot.to_beat else Action.STAND
+    return HIT if spot.total <= spot.to_beat else STAND
 
 
 @dataclass(frozen=True)
@@ -36,4 +36,4 @@ class House:
 
     def __call__(self, spot: Spot) -> Action:
         hits = spot.total < 17 or (spot.total == 17 and spot.soft and self.hit_soft_17)
-        return Action.HIT if hits else Action.STAND
+        return HIT if hits else STAND

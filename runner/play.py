@@ -73,7 +73,7 @@ class TablePlay:
         try:
             async with seat_table(self.setup, self._table, self.supervisor, observe) as sitting:
                 for shoe in itertools.count(self._first_shoe):
-                    await sitting.start_shoe(shoe)
+                    sitting.start_shoe(shoe)
                     while rounds_left and not sitting.shoe_is_over:
                         (ending,) = await sitting.play_round()
                         rounds_left -= isinstance(ending, RoundEnded)

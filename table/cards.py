@@ -28,19 +28,16 @@ class Card:
     rank: str
     suit: str
     value: int = field(init=False, repr=False, compare=False)
+    code: str = field(init=False, repr=False, compare=False)  # the short form, such as 10C
 
     def __post_init__(self) -> None:
         if self.rank not in RANKS or self.suit not in SUITS:
             raise InputError(f"There is no {self.rank!r} of {self.suit!r}: try Card('A', 'Clubs').")
         object.__setattr__(self, "value", _RANK_VALUES[self.rank])
+        object.__setattr__(self, "code", self.rank + self.suit[0])
 
     def __str__(self) -> str:
         return f"{self.rank} {self.suit}"
-
-    @property
-    def code(self) -> str:
-        """The short form, such as `10C`."""
-        return self.rank + self.suit[0]
 
 
 # Every shuffle starts from this order, so changing it would change what each seed deals.

@@ -1,43 +1,47 @@
 """The two memory channels between the coordinator and each seat."""
 
-from collections.abc import Awaitable, Callable
+import sys
+import types
+from collections.abc import Awaitable, Callable, Generator
 from dataclasses import dataclass
 
 import anyio
+import anyio.lowlevel
 from anyio.streams.memory import MemoryObjectReceiveStream, MemoryObjectSendStream
 
-from pitboss.table.messages import Answer, Message
+from pitboss.table.messages import Answer, Message, Question
 
-# Bounded, or it would grow for ever behind an agent that has stopped reading.
-INBOX_SIZE = 32
-
+# The announcements since the last delivery, then the seat's question if it has one. An agent can
+# run only while the table waits, so sending them together delays nothing and halves the cost.
+Delivery = tuple[tuple[Message, ...], Question | None]
 Outbox = MemoryObjectSendStream[Answer]
 
+# Bounded, or it would grow for ever behind an agent that has stopped reading.
+INBOX_SIZE = 8
 
+
+def quick_pause() -> Callable[[], Awaitable[None]]:
+    """Lets the other tasks run once, as `receive` does before it looks at its channel.
+
+    That step is most of a round's cost, and asyncio's own way to take it is the quickest.
+    """
+    asyncio = sys.modules.get("asyncio")
+    if asyncio and anyio.get_cancelled_exc_class() is asyncio.CancelledError:
+        return _bare_yield
+    return anyio.lowlevel.checkpoint
+
+
+@types.coroutine
+def _bare_yield() -> Generator[None, None, None]:
+    yield
+
+
+@dataclass(slots=True)
 class Inbox:
-    """An agent's receiving end. It counts what was taken, which tells where the agent is."""
+    """An agent's receiving end. It counts the announcements `heard`, which tells where it is."""
 
-    def __init__(self, stream: MemoryObjectReceiveStream[Message]) -> None:
-        self._stream = stream
-        self.taken = 0
-
-    def take_if_waiting(self) -> Message | None:
-        """Try this first: `take` gives up the event loop even when a message is waiting."""
-        try:
-            message = self._stream.receive_nowait()
-        except (anyio.WouldBlock, anyio.EndOfStream):
-            return None
-        self.taken += 1
-        return message
-
-    async def take(self) -> Message | None:
-        """The next message, or None once the table has closed."""
-        try:
-            message = await self._stream.receive()
-        except anyio.EndOfStream:
-            return None
-        self.taken += 1
-        return message
+    deliveries: MemoryObjectReceiveStream[Delivery]
+    heard: int = 0
 
 
 @dataclass(frozen=True)
@@ -53,13 +57,17 @@ class Seat:
     def __init__(self, number: int, occupant: Occupant) -> None:
         self.number = number
         self.occupant = occupant
-        self.deliveries, self._arrivals = anyio.create_memory_object_stream[Message](INBOX_SIZE)
-        self.inbox = Inbox(self._arrivals)
+        self.deliveries, arrivals = anyio.create_memory_object_stream[Delivery](INBOX_SIZE)
+        self.inbox = Inbox(arrivals)
         self.outbox, self.answers = anyio.create_memory_object_stream[Answer](1)
-        self.questions = 0
-        self.last_answered: int | None = None
+        self.last_answered = 0
         self.gone = anyio.Event()
 
+    @property
+    def progress(self) -> tuple[int, int]:
+        """Changes with each message that the seat deals with, so that its time starts anew."""
+        return self.inbox.heard, self.last_answered
+
     def close(self) -> None:
-        for end in (self.deliveries, self._arrivals, self.outbox, self.answers):
+        for end in (self.deliveries, self.inbox.deliveries, self.outbox, self.answers):
             end.close()

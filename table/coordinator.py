@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Mapping
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import anyio
 from anyio.abc import TaskGroup
 
-from pitboss.table.channels import Occupant, Seat
+from pitboss.table.channels import Delivery, Occupant, Seat, quick_pause
 from pitboss.table.errors import AgentError, Foul, PlayerLeft, misdeed, seat_name, user_traceback
 from pitboss.table.games.game import Play
 from pitboss.table.messages import Answer, Message, Question
-from pitboss.table.transcript import Transcript
+from pitboss.table.transcript import Page, Transcript
 
 if TYPE_CHECKING:
     from pitboss.table.supervisor import Supervisor
 
 T = TypeVar("T")
 Observer = Callable[[Message], None]
+_heard = attrgetter("inbox.heard")
 
 
 class Coordinator:
@@ -38,7 +40,10 @@ class Coordinator:
         self._supervisor = supervisor
         self._observer = observer
         self._transcript = Transcript()
-        self._announcements = 0
+        self._page = Page(0, 1, 1)
+        self._news: list[Message] = []  # announced, and not yet delivered
+        self._delivered = 0
+        self._pause = quick_pause()
         self._dismissed = False
 
     def open(self, tasks: TaskGroup) -> None:
@@ -51,12 +56,17 @@ class Coordinator:
         for seat in self._seats.values():
             seat.close()
 
+    def begin_round(self, shoe: int, round: int) -> None:
+        """Whatever is announced from now on belongs to this round."""
+        self._page = Page(self._delivered + len(self._news), shoe, round)
+        self._transcript.turn_page(self._page, min(map(_heard, self._seats.values())))
+
     async def run(self, play: Play[T]) -> T:
         """Drive a game's generator to its end, and return what it returns."""
-        answer = None
+        answer, resume = None, play.send
         while True:
             try:
-                message = play.send(answer)
+                message = resume(answer)
             except StopIteration as finish:
                 self._refuse_stray_answers()
                 result: T = finish.value
@@ -65,19 +75,17 @@ class Coordinator:
                 answer = await self._ask(message)
             else:
                 answer = None
-                await self.announce(message)
+                self.announce(message)
 
-    async def announce(self, message: Message) -> None:
-        self._record(message)
-        self._announcements += 1
-        for seat in self._seats.values():
-            try:
-                seat.deliveries.send_nowait(message)
-            except anyio.WouldBlock:
-                await self._wait(seat, seat.deliveries.send(message))
+    def announce(self, message: Message) -> None:
+        self._news.append(message)
+        self._page.messages.append(message)
+        if self._observer:
+            self._observer(message)
 
     async def dismiss(self) -> None:
         """Let every agent read to the end: one may yet fail on the very last message."""
+        await self._catch_up(self._deliver(None))
         self._dismissed = True
         for seat in self._seats.values():
             seat.deliveries.close()
@@ -89,7 +97,7 @@ class Coordinator:
         """An agent's task. Whatever comes out of it is reported once, as that seat's fault."""
         try:
             await seat.occupant.serve(seat.inbox, seat.outbox)
-            if self._unread(seat) or not self._dismissed:
+            if self._is_behind(seat) or not self._dismissed:
                 raise Foul("stopped reading its messages.")
         except (KeyboardInterrupt, PlayerLeft) as reason:
             self._supervisor.abort(reason)
@@ -104,7 +112,7 @@ class Coordinator:
 
     def fault(self, seat: Seat, deed: str, trace: str = "") -> AgentError:
         """An error that places the fault where the seat was, which may be behind the table."""
-        page = self._transcript.page_at(seat.number, self._unread(seat))
+        page = self._transcript.page_at(seat.inbox.heard)
         lines = [
             f"{seat_name(seat.number, seat.occupant.name)} {deed}",
             trace,
@@ -114,22 +122,42 @@ class Coordinator:
         return AgentError("\n".join(filter(None, lines)), seat.number, page.messages)
 
     def overdue(self, seat: Seat) -> AgentError:
-        behind = self._unread(seat) or self._dismissed
+        behind = self._is_behind(seat) or self._dismissed
         deed = "stopped reading its messages" if behind else "gave no answer"
         return self.fault(seat, self._supervisor.past_limit(deed))
 
-    def _unread(self, seat: Seat) -> int:
-        return self._announcements + seat.questions - seat.inbox.taken
+    def _is_behind(self, seat: Seat) -> bool:
+        return seat.inbox.heard < self._delivered
+
+    def _deliver(self, question: Question | None) -> list[tuple[Seat, Delivery]]:
+        """Send the news to all, and the question to its seat. Returns what found no room."""
+        news = tuple(self._news)
+        self._news.clear()
+        self._delivered += len(news)
+        asked = None if question is None else question.seat
+        no_room = []
+        for number, seat in self._seats.items():
+            delivery = (news, question if number == asked else None)
+            try:
+                seat.deliveries.send_nowait(delivery)
+            except (anyio.WouldBlock, anyio.BrokenResourceError):
+                no_room.append((seat, delivery))
+        return no_room
+
+    async def _catch_up(self, no_room: list[tuple[Seat, Delivery]]) -> None:
+        for seat, delivery in no_room:
+            await self._wait(seat, seat.deliveries.send(delivery))
 
     async def _ask(self, question: Question) -> Any:
         seat = self._seats[question.seat]
         self._record(question)
-        seat.questions += 1
+        if no_room := self._deliver(question):
+            await self._catch_up(no_room)
+        await self._pause()
         try:
-            seat.deliveries.send_nowait(question)
-        except anyio.WouldBlock:
-            await self._wait(seat, seat.deliveries.send(question))
-        answer = await self._wait(seat, seat.answers.receive())
+            answer = seat.answers.receive_nowait()
+        except (anyio.WouldBlock, anyio.EndOfStream):
+            answer = await self._wait(seat, seat.answers.receive())
         if not isinstance(answer, Answer) or answer.number != question.number:
             raise self._stray(seat, answer)
         seat.last_answered = question.number
@@ -164,6 +192,6 @@ class Coordinator:
         return self.fault(seat, "answered twice." if again else "answered out of turn.")
 
     def _record(self, message: Message) -> None:
-        self._transcript.add(message)
+        self._page.messages.append(message)
         if self._observer:
             self._observer(message)

@@ -43,3 +43,6 @@ class Hand:
         """The value of the cards, if there are just two and they have the same value."""
         cards = self.cards
         return cards[0].value if len(cards) == 2 and cards[0].value == cards[1].value else None
+
+
+NO_CARDS = Hand()

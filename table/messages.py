@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 
 DEALER = 0
 Outcome = Literal["win", "push", "loss"]
+
+# There are few spots, and finding one is several times quicker than making it.
+_spot = cache(Spot)
 
 
 class Message:
@@ -158,7 +162,7 @@ class Turn(Question):
     def spot(self) -> Spot:
         hand = self.hand
         upcard = self.upcard.value if self.upcard else None
-        return Spot(hand.total, hand.soft, hand.pair, upcard, self.legal, self.to_beat)
+        return _spot(hand.total, hand.soft, hand.pair, upcard, self.legal, self.to_beat)
 
     def accept(self, answer: object) -> Action:
         return legal_action(answer, self.legal, self.hand)

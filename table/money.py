@@ -1,6 +1,7 @@
 """Exact money."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 MAX_BET = 10_000
 
@@ -9,8 +10,10 @@ CHIPS = 60
 
 
 def to_chips(units: Fraction) -> int:
-    return units.numerator * (CHIPS // units.denominator)
+    numerator, denominator = units.as_integer_ratio()
+    return numerator * (CHIPS // denominator)
 
 
+@lru_cache(maxsize=1024)  # making a Fraction is slow
 def to_units(chips: int) -> Fraction:
     return Fraction(chips, CHIPS)

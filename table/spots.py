@@ -23,7 +23,8 @@ class Action(StrEnum):
         return f"Action.{self.name}"
 
 
-HIT_OR_STAND = frozenset({Action.HIT, Action.STAND})
+HIT, STAND = Action.HIT, Action.STAND  # for hot paths: an enum is slow to look into
+HIT_OR_STAND = frozenset({HIT, STAND})
 _ACTIONS: dict[str, Action] = {action.value: action for action in Action}
 
 

@@ -9,6 +9,9 @@ import anyio
 from pitboss.table.channels import Seat
 from pitboss.table.coordinator import Coordinator
 
+# For how many ticks the table has waited for a seat that got no further.
+Waits = dict[tuple[Seat, object], int]
+
 
 class Supervisor:
     """Keeps the first reason to end the run, so that no knock-on error hides it."""
@@ -58,7 +61,7 @@ class Supervisor:
     async def _watch(self) -> None:
         # Time is counted in ticks. A busy loop or a debugger delays the ticks as much as it
         # delays the agents, where a wall clock would blame an innocent one.
-        waits: dict[tuple[Seat, int], int] = {}
+        waits: Waits = {}
         with self.guard():
             while self.ending is None:
                 await anyio.sleep(self.tick)
@@ -66,12 +69,12 @@ class Supervisor:
                 self.on_tick()
         self._scope.cancel()
 
-    def _time_seats(self, before: dict[tuple[Seat, int], int]) -> dict[tuple[Seat, int], int]:
+    def _time_seats(self, before: Waits) -> Waits:
         waits = {}
         for coordinator in self.coordinators:
             seat = coordinator.waiting_for
             if seat and seat.occupant.timed:
-                wait = (seat, seat.inbox.taken)  # the limit starts anew with each message
+                wait = (seat, seat.progress)
                 waits[wait] = ticks = before.get(wait, -1) + 1
                 if ticks * self.tick >= self.timeout:
                     raise coordinator.overdue(seat)

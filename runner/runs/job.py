@@ -20,6 +20,8 @@ DEFAULT_TABLES = 100
 # Tables alive in one event loop: enough for waiting bots to overlap, and few enough to stay fast.
 DEFAULT_LIVE = 256
 MAX_LIVE = 2_000
+# Strategies never wait, so they gain nothing from more tables than the processor's cache holds.
+_LIVE_STRATEGY_TABLES = 16
 # A little above the average, so that a share of one shoe's rounds seldom needs a second shoe.
 _CARDS_A_HAND = 3.05
 
@@ -67,7 +69,9 @@ class Job:
 
     @property
     def live_tables(self) -> int:
-        return min(len(self.tables), self.concurrency or DEFAULT_LIVE, MAX_LIVE)
+        may_wait = not all(entrant.strategy for entrant in self.setup.entrants)
+        default = DEFAULT_LIVE if may_wait else _LIVE_STRATEGY_TABLES
+        return min(len(self.tables), self.concurrency or default, MAX_LIVE)
 
     @property
     def most_shares(self) -> int:

@@ -85,10 +85,11 @@ class AgentShift(Shift):
     async def _play_shoe(self, sitting: Sitting, number: int) -> int:
         shoe = ShoeScore(len(self._scored))
         self._open_shoes.add(shoe)
-        await sitting.start_shoe(number)
+        rows = list(zip(shoe.seats, self._scored, strict=True))
+        sitting.start_shoe(number)
         while not sitting.shoe_is_over:
             endings = await sitting.play_round()
-            for score, (rival, seat) in zip(shoe.seats, self._scored, strict=True):
+            for score, (rival, seat) in rows:
                 if isinstance(ending := endings[rival], RoundEnded):
                     true_count = sitting.coordinators[rival].true_counts.get(seat)
                     score.add_round(ending.seats[seat - 1], true_count)

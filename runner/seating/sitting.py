@@ -33,23 +33,27 @@ class Sitting:
         ]
         self._games = [setup.game.new_game() for _ in setup.lineups]
         self._rivals = list(zip(self.coordinators, self._games, strict=True))
+        self.shoe_is_over = True
 
-    @property
-    def shoe_is_over(self) -> bool:
-        return any(game.shoe_is_over for game in self._games)
-
-    async def start_shoe(self, number: int) -> None:
+    def start_shoe(self, number: int) -> None:
+        self.shoe_is_over = False
         for coordinator, game in self._rivals:
             shoe = self._setup.new_shoe(game.decks, self._table, number)
-            await coordinator.announce(game.start_shoe(shoe))
+            coordinator.begin_round(shoe.number, 1)
+            coordinator.announce(game.start_shoe(shoe))
 
     async def play_round(self) -> list[Ending]:
         """Play a round, and return how it ended for each rival."""
-        endings = [await coordinator.run(game.play_round()) for coordinator, game in self._rivals]
+        endings = []
+        for coordinator, game in self._rivals:
+            if game.round:  # the first round began with the shuffle
+                coordinator.begin_round(game.shoe.number, game.round + 1)
+            endings.append(await coordinator.run(game.play_round()))
         if len(endings) > 1:
             endings = await self._fall_into_step(endings)
-        for coordinator, ending in zip(self.coordinators, endings, strict=True):
-            await coordinator.announce(ending)
+        for rival, (coordinator, game) in enumerate(self._rivals):
+            coordinator.announce(endings[rival])
+            self.shoe_is_over |= game.shoe_is_over
         return endings
 
     async def _fall_into_step(self, endings: list[Ending]) -> list[Ending]:

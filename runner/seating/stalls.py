@@ -72,7 +72,7 @@ def watch_for_stalls(supervisor: Supervisor, give_up: GiveUp | None) -> Iterator
 def _watch(supervisor: Supervisor, thread: int, done: threading.Event, give_up: GiveUp) -> None:
     # Samples are counted for each message, since many honest agents that each block for a moment
     # can together hold up the loop for longer than the limit.
-    samples: WeakKeyDictionary[Seat, tuple[int, int]] = WeakKeyDictionary()
+    samples: WeakKeyDictionary[Seat, tuple[object, int]] = WeakKeyDictionary()
     overstay = 0.0
     while not done.wait(supervisor.tick):
         work = agent_at_work(stack_of(thread))
@@ -84,9 +84,9 @@ def _watch(supervisor: Supervisor, thread: int, done: threading.Event, give_up: 
                 give_up(supervisor.ending)
                 return
         elif work:
-            message, count = samples.get(work.seat, (-1, 0))
-            count = count + 1 if message == work.seat.inbox.taken else 0
-            samples[work.seat] = (work.seat.inbox.taken, count)
+            message, count = samples.get(work.seat, (None, 0))
+            count = count + 1 if message == work.seat.progress else 0
+            samples[work.seat] = (work.seat.progress, count)
             if count * supervisor.tick >= supervisor.timeout:
                 fault = _blocking_fault(work, supervisor)
                 supervisor.stop(fault)

@@ -4,15 +4,14 @@ import math
 from dataclasses import dataclass, field
 
 from pitboss.table.cards import ACE, DECK, Card
-from pitboss.table.games.game import Game, Play, against_dealer, outcome_of
+from pitboss.table.games.game import MAX_SEATS, Game, Play, against_dealer, card_shown, outcome_of
 from pitboss.table.games.rules import Rules, legal_actions
-from pitboss.table.hands import BLACKJACK, Hand
+from pitboss.table.hands import BLACKJACK, NO_CARDS, Hand
 from pitboss.table.messages import (
     DEALER,
     BetPlaced,
     BetRequest,
     CardHidden,
-    CardShown,
     CasinoResult,
     DealerPeeked,
     InsuranceRequest,
@@ -35,7 +34,7 @@ def is_natural(hand: Hand) -> bool:
 class Wager:
     """A hand, and how many opening bets ride on it."""
 
-    hand: Hand = field(default_factory=Hand)
+    hand: Hand = NO_CARDS
     stake: int = 1
     surrendered: bool = False
 
@@ -61,7 +60,7 @@ class Box:
 
 class Casino(Game):
     name = "casino"
-    player_counts = range(1, 8)
+    player_counts = range(1, MAX_SEATS + 1)
     default_players = 1
 
     rules: Rules
@@ -98,7 +97,7 @@ class Casino(Game):
 
     def deal_opening_cards(self) -> Play[None]:
         yield from self.deal_to_each_box()
-        self.dealer = yield from self.deal(DEALER, Hand())
+        self.dealer = yield from self.deal(DEALER, NO_CARDS)
         self.upcard = self.dealer.cards[0]
         yield from self.deal_to_each_box()
         if self.rules.peek:
@@ -141,7 +140,7 @@ class Casino(Game):
                 case Action.HIT:
                     wager.hand = yield from self.hit(box.seat, wager.hand)
                 case Action.SPLIT:
-                    wager.hand, other = (Hand().with_card(card) for card in wager.hand.cards)
+                    wager.hand, other = (NO_CARDS.with_card(card) for card in wager.hand.cards)
                     box.wagers.insert(place + 1, Wager(other))
                 case Action.DOUBLE:
                     wager.stake = 2
@@ -168,11 +167,11 @@ class Casino(Game):
     def show_dealers_second_card(self) -> Play[None]:
         card = self.hole_card if self.rules.peek else (yield from self.draw())
         self.dealer = self.dealer.with_card(card)
-        yield CardShown(card, DEALER)
+        yield card_shown(card, DEALER)
 
     def deal(self, seat: int, hand: Hand) -> Play[Hand]:
         card = yield from self.draw()
-        yield CardShown(card, seat)
+        yield card_shown(card, seat)
         return hand.with_card(card)
 
     def draw(self) -> Play[Card]:

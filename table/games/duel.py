@@ -1,11 +1,10 @@
 """Duel: one player against the dealer, through a six-deck shoe to its last card."""
 
-from fractions import Fraction
-
 from pitboss.table.cards import DECK, Card
-from pitboss.table.games.game import Game, Play, against_dealer, outcome_of
-from pitboss.table.hands import Hand
-from pitboss.table.messages import DEALER, CardHidden, CardShown, RoundEnded, SeatResult
+from pitboss.table.games.game import Game, Play, against_dealer, card_shown, outcome_of
+from pitboss.table.hands import NO_CARDS, Hand
+from pitboss.table.messages import DEALER, CardHidden, RoundEnded, SeatResult
+from pitboss.table.money import CHIPS, to_units
 
 PLAYER = 1
 
@@ -30,8 +29,8 @@ class Duel(Game):
         return self.settle()
 
     def deal_opening_cards(self) -> Play[None]:
-        self.player = yield from self.deal(PLAYER, Hand())
-        self.dealer = yield from self.deal(DEALER, Hand())
+        self.player = yield from self.deal(PLAYER, NO_CARDS)
+        self.dealer = yield from self.deal(DEALER, NO_CARDS)
         self.upcard = self.dealer.cards[0]
         self.player = yield from self.deal(PLAYER, self.player)
         self.hole_card = self.shoe.draw()
@@ -39,12 +38,12 @@ class Duel(Game):
 
     def reveal_hole_card(self) -> Play[None]:
         self.dealer = self.dealer.with_card(self.hole_card)
-        yield CardShown(self.hole_card, DEALER)
+        yield card_shown(self.hole_card, DEALER)
 
     def hands_of(self, seat: int) -> list[Hand]:
         return [self.player]
 
     def settle(self) -> RoundEnded:
         net = against_dealer(self.player.total, self.dealer.total)
-        result = SeatResult(PLAYER, (self.player,), outcome_of(net), Fraction(net))
+        result = SeatResult(PLAYER, (self.player,), outcome_of(net), to_units(net * CHIPS))
         return RoundEnded(self.round, self.dealer, (result,))

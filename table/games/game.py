@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator
+from functools import cache
 from itertools import count
 from typing import Any, ClassVar, TypeVar
 
@@ -22,10 +23,21 @@ from pitboss.table.messages import (
     WentBust,
 )
 from pitboss.table.shoe import OutOfCards, Shoe
-from pitboss.table.spots import HIT_OR_STAND, Action
+from pitboss.table.spots import HIT_OR_STAND, STAND, Action
 
+MAX_SEATS = 7
 T = TypeVar("T")
 Play = Generator[Message, Any, T]
+
+# These messages take few values, and finding one is several times quicker than making it.
+_action_taken, _round_started, _went_bust = map(cache, (ActionTaken, RoundStarted, WentBust))
+_CARDS_SHOWN = [
+    {card.code: CardShown(card, seat) for card in DECK} for seat in range(MAX_SEATS + 1)
+]
+
+
+def card_shown(card: Card, seat: int) -> CardShown:
+    return _CARDS_SHOWN[seat][card.code]
 
 
 def sign(number: int) -> int:
@@ -76,7 +88,7 @@ class Game(ABC):
         """Play a round. The caller announces its ending, which a rival's table may yet void."""
         self.round += 1
         self.shoe.clear_table()
-        yield RoundStarted(self.round)
+        yield _round_started(self.round)
         try:
             return (yield from self.deal_and_settle())
         except OutOfCards:
@@ -95,17 +107,21 @@ class Game(ABC):
         """A player's hands: more than one after a split."""
 
     def hands_beside(self, seat: int) -> tuple[Hand, ...]:
-        return tuple([hand for s in self.seats if s != seat for hand in self.hands_of(s)])
+        hands: list[Hand] = []
+        for other in self.seats:
+            if other != seat:
+                hands += self.hands_of(other)
+        return tuple(hands)
 
     def deal(self, seat: int, hand: Hand) -> Play[Hand]:
         card = self.shoe.draw()
-        yield CardShown(card, seat)
+        yield card_shown(card, seat)
         return hand.with_card(card, self.aces_drop)
 
     def hit(self, seat: int, hand: Hand) -> Play[Hand]:
         hand = yield from self.deal(seat, hand)
-        if hand.bust:
-            yield WentBust(seat, hand.total)
+        if hand.total > BLACKJACK:
+            yield _went_bust(seat, hand.total)
         return hand
 
     def ask(
@@ -120,12 +136,12 @@ class Game(ABC):
         action: Action = yield Turn(
             hand, legal, self.upcard, others, to_beat, seat=seat, number=number
         )
-        yield ActionTaken(seat, action)
+        yield _action_taken(seat, action)
         return action
 
     def hit_until_done(self, seat: int, hand: Hand, to_beat: int | None = None) -> Play[Hand]:
         while hand.total < BLACKJACK:
-            if (yield from self.ask(seat, hand, to_beat=to_beat)) is Action.STAND:
+            if (yield from self.ask(seat, hand, to_beat=to_beat)) is STAND:
                 break
             hand = yield from self.hit(seat, hand)
         return hand

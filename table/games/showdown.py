@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from pitboss.table.games.game import Game, Play
-from pitboss.table.hands import BLACKJACK, Hand
+from pitboss.table.hands import BLACKJACK, NO_CARDS, Hand
 from pitboss.table.messages import GameEnded, RoundEnded, SeatResult, WentBust
 from pitboss.table.spots import Action
 
@@ -32,7 +32,7 @@ class Showdown(Game):
         return self.settle()
 
     def deal_opening_cards(self) -> Play[None]:
-        self.hands = dict.fromkeys(self.seats, Hand())
+        self.hands = dict.fromkeys(self.seats, NO_CARDS)
         for seat in (*self.seats, *self.seats):
             self.hands[seat] = yield from self.deal(seat, self.hands[seat])
         for seat, hand in self.hands.items():
