@@ -70,7 +70,7 @@ class Supervisor:
         self._scope.cancel()
 
     def _time_seats(self, before: Waits) -> Waits:
-        waits = {}
+        waits: Waits = {}
         for coordinator in self.coordinators:
             seat = coordinator.waiting_for
             if seat and seat.occupant.timed:

@@ -2,6 +2,7 @@
 
 import functools
 import io
+import marshal
 import pickle
 import site
 import sys
@@ -10,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -79,6 +80,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         # A function under `functools.cache` always pickles as a name, which a worker may not have.
         if isinstance(item, functools._lru_cache_wrapper) and _is_users(item.__module__):
             return _cached, (item.__wrapped__, item.cache_parameters())
+        if isinstance(item, CodeType):  # cloudpickle would drop the file's name from tracebacks
+            return marshal.loads, (marshal.dumps(item),)
         return super().reducer_override(item)
 
 
