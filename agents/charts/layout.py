@@ -72,8 +72,8 @@ def _under_header(words: list[re.Match[str]], middles: list[float]) -> list[str]
     cells = [word[0] for word in words]
     if not middles or len(cells) < MOST:
         return [" ".join(cells)]
-    lengths = range(_LONGEST_LABEL, 0, -1)
     first_code = next((i for i, cell in enumerate(cells) if i and is_code(cell)), len(cells))
+    lengths = range(min(first_code, _LONGEST_LABEL), 0, -1)
     length = next((n for n in lengths if names_a_hand(" ".join(cells[:n]))), first_code)
     label, codes = " ".join(cells[:length]), cells[length:]
     if sum(is_code(code) or len(code) == 1 for code in codes) <= len(codes) // 2:

@@ -85,6 +85,8 @@ class _Reader:
         has_plays = sum(map(is_code, codes.values())) >= MOST and not _is_legend(label, codes)
         if not has_plays and not (any(codes.values()) and names_a_hand(label)):
             return False
+        if not label:
+            raise self._error("these plays have no hand beside them")
         self._section = kind or self._section
         try:
             rows = rows_in(label, self._section)

@@ -21,14 +21,15 @@ def run(options: Options, screen: Screen) -> None:
     charting = Charting(options, Hooks(give_up=screen.give_up))
     for note in charting.notes:
         screen.note(f"Note: {note}")
-    if options.format == "csv":
-        rows = [[hand, *codes.values()] for hand, codes in charting.cells().items()]
-        screen.write("\n".join(",".join(row) for row in [["hand", *_UPCARDS], *rows]))
-        if options.plot is not None:
-            draw(charting.report(), options.plot)
-    else:
-        report = charting.report()
-        screen.show(*_grid(report), "", *_costs(report))
+    is_csv = options.format == "csv"
+    report = None if is_csv and options.plot is None else charting.report()
+    try:
+        if report is None or is_csv:
+            rows = [[hand, *codes.values()] for hand, codes in charting.cells().items()]
+            screen.write("\n".join(",".join(row) for row in [["hand", *_UPCARDS], *rows]))
+        else:
+            screen.show(*_grid(report), "", *_costs(report))
+    finally:  # a closed pipe must not cost the picture
         draw(report, options.plot)
 
 

@@ -40,8 +40,10 @@ def follow(
         report = run.play(Hooks(log, screen.give_up, bar.update, screen.note))
     finally:
         bar.remove()
-    show(report)
-    run.draw(report)
+    try:
+        show(report)
+    finally:  # a closed pipe must not cost the picture
+        run.draw(report)
 
 
 def _suggest_compiling(run: Run, screen: Screen) -> None:

@@ -1,0 +1,130 @@
+"""Users' chart files, as they really save them."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pitboss import InputError, Rules, chart
+from pitboss.agents.charts.reader import read_chart
+from tests.support import DATA
+
+CHARTS = DATA / "charts"
+BASIC = (CHARTS / "basic-s17.csv").read_text()
+HEADER, *ROWS = (line.split(",") for line in BASIC.splitlines())
+AS_CSV = "chart --rules '6D S17 DAS LS' --format csv"
+
+
+@pytest.mark.parametrize("file", sorted(CHARTS.glob("layouts/*")), ids=lambda file: file.name)
+def test_each_layout_is_the_same_chart(cli, file):
+    assert cli(AS_CSV, file) == (0, BASIC, "")
+
+
+@pytest.mark.parametrize(
+    ("name", "complaint"),
+    [
+        ("empty-cell", "line 23: soft 18 against upcard 3: the cell is empty"),
+        ("missing-row", "missing for hard 13"),
+        ("numeric-codes", "hard 5 against upcard 2: '0' is a number"),
+        ("rows-disagree", "hard 16 against upcard 2 is 'H', which disagrees"),
+        ("unknown-code", "hard 12 against upcard 4: 'Z' is not a play"),
+    ],
+)
+def test_refusals_name_the_file_the_cell_and_the_cause(cli, name, complaint):
+    status, out, err = cli(AS_CSV, CHARTS / "refused" / f"{name}.csv")
+    assert (status, out) == (2, "")
+    assert f"{name}.csv" in err
+    assert complaint in err
+
+
+def as_cards(label):
+    kind, number = label.split()
+    if kind == "pair":
+        return f"{number}-{number}"
+    return f"A-{int(number) - 11}" if kind == "soft" else number
+
+
+CODE_STYLES = [
+    {},
+    {"Dh": "D/H", "Ds": "D/S", "Rh": "R/H", "P": "SP"},
+    {"H": "Hit", "S": "Stand", "P": "Split", "Dh": "Double", "Rh": "SUR"},
+]
+
+
+@settings(max_examples=150)
+@given(
+    separator=st.sampled_from([",", ";", "\t", " | ", None]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]),
+    line_end=st.sampled_from(["\n", "\r\n", "\r"]),
+    case=st.sampled_from([str, str.upper, str.lower]),
+    label=st.sampled_from([str, as_cards, lambda label: label.replace(" ", "")]),
+    codes=st.sampled_from(CODE_STYLES),
+    title=st.sampled_from([[], ["Ma stratégie, 6 decks", ""]]),
+    footer=st.sampled_from([[], ["", "H = hit, S = stand, D = double if allowed"]]),
+    rows=st.permutations(ROWS),
+    columns=st.permutations(range(1, 11)),
+)
+def test_differences_mix_freely(
+    tmp_path_factory,
+    separator,
+    encoding,
+    line_end,
+    case,
+    label,
+    codes,
+    title,
+    footer,
+    rows,
+    columns,
+):
+    grid = [["hand", *(HEADER[column] for column in columns)]]
+    grid += [[label(row[0]), *(codes.get(row[c], row[c]) for c in columns)] for row in rows]
+    lines = [
+        separator.join(cells) if separator else "".join(cell.ljust(9) for cell in cells)
+        for cells in grid
+    ]
+    file = tmp_path_factory.mktemp("chart") / "chart.txt"
+    file.write_bytes(case(line_end.join([*title, *lines, *footer])).encode(encoding))
+    rules = Rules("LS")
+    assert read_chart(file, rules).cells == read_chart(CHARTS / "basic-s17.csv", rules).cells
+
+
+@pytest.fixture
+def edited(tmp_path):
+    def write(old, new):
+        assert old in BASIC
+        (tmp_path / "mine.csv").write_text(BASIC.replace(old, new))
+        return tmp_path / "mine.csv"
+
+    return write
+
+
+def test_a_bare_double_on_soft_18_stands_and_says_so(cli, edited):
+    status, out, err = cli(AS_CSV, edited("Ds", "D"))
+    assert (status, out) == (0, BASIC)
+    assert "soft 18 v 3 is a bare 'D'" in err
+
+
+def test_a_conditional_split_follows_the_rules(edited):
+    file = edited("pair 4,H,H,H,P,P", "pair 4,N,N,N,Ph,Y/N")
+    for rules, code in (("DAS", "P"), ("NDAS", "H")):
+        cells = chart(file, rules=rules).cells["pair 4"]
+        assert [cells["4"], cells["5"], cells["6"]] == ["H", code, code]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ("hard 12,H", "hard 12,P", "not a pair"),
+        ("hard 12,H", "hard 12,H,H", "more plays than"),
+        ("hard 12,", "hard 32,", "there is no hard 32"),
+        ("hard 12,", ",", "no hand beside them"),
+        (",9,10,A", ",9,10,", "no column for upcard A"),
+        (BASIC, "", "no header"),
+        (BASIC, "PK\3\4\0\0\0 zipped", "not text"),
+        (BASIC, BASIC + " " * 2**20, "over 1 MB"),
+    ],
+    ids=lambda text: text[:15].replace("\0", ""),
+)
+def test_nothing_is_guessed(edited, old, new, complaint):
+    with pytest.raises(InputError, match=f"mine.csv.*{complaint}"):
+        read_chart(edited(old, new), Rules())

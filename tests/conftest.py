@@ -1,0 +1,40 @@
+import shlex
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from pitboss.runner.cli.main import run
+from tests.support import Outcome
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=["asyncio", "trio"])
+def anyio_backend(request):
+    return request.param
+
+
+@pytest.fixture(autouse=True)
+def plain_output(monkeypatch):
+    for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE", "COLUMNS"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("PYTHONUTF8", "1")
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command line in this process. Arguments after the first are not split."""
+
+    def run_line(line, *more):
+        status = run([*shlex.split(line), *map(str, more)])
+        return Outcome(status, *capsys.readouterr())
+
+    return run_line

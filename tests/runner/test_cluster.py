@@ -1,0 +1,89 @@
+"""Runs on a real Dask cluster on loopback."""
+
+import json
+import socket
+import threading
+from functools import partial
+
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+
+from pitboss import AgentError, InputError, compare, simulate
+from pitboss.runner.runs import cluster as cluster_module
+from tests import bots
+from tests.support import PATIENCE, wait_until
+
+
+@pytest.fixture(scope="module")
+def client():
+    settings = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@pytest.mark.parametrize("engine", ["agents", "compiled"])
+def test_results_equal_a_local_runs(client, engine):
+    table = {"agents": ["hilo", bots.timid], "rounds": 2000, "seed": 1, "engine": engine}
+    assert simulate("casino", **table, scheduler=client).seats == simulate("casino", **table).seats
+    assert compare("casino", **table, scheduler=client).agents == compare("casino", **table).agents
+
+
+def test_a_bot_file_reaches_workers_that_cannot_read_it(client, cli, tmp_path):
+    (tmp_path / "far_helper.py").write_text("def limit():\n    return 13\n")
+    (tmp_path / "bot.py").write_text(
+        "import os, far_helper\n"
+        "os.remove(__file__), os.remove(far_helper.__file__)\n"
+        "def bot(spot):\n"
+        "    return 'hit' if spot.total < far_helper.limit() else 'stand'\n"
+    )
+    line = "simulate duel --seed 1 --rounds 500 --format json --agent"
+    far = cli(line, f"{tmp_path / 'bot.py'}:bot", "--scheduler", client.scheduler.address)
+    near = cli(line, "stand-on:13")
+    assert json.loads(far.out)["seats"][0]["ev"] == json.loads(near.out)["seats"][0]["ev"]
+
+
+def test_a_bots_failure_comes_back_whole(client):
+    with pytest.raises(AgentError, match="pitboss play duel --seed 1 --table") as caught:
+        simulate("duel", agents=[bots.raises_on_soft_20], seed=1, scheduler=client)
+    assert not caught.value.partial.complete
+
+
+def test_killing_a_worker_loses_and_repeats_nothing(client, tmp_path):
+    def signals(spot):
+        if spot.total == 20 and spot.soft:
+            (tmp_path / str(psutil.Process().pid)).touch()
+        return bots.timid(spot)
+
+    def kill_one():
+        wait_until(lambda: any(tmp_path.iterdir()))
+        psutil.Process(int(next(tmp_path.iterdir()).name)).kill()
+
+    run = partial(simulate, "duel", rounds=40_000, seed=1)
+    killer = threading.Thread(target=kill_one)
+    before = set(client.nthreads())
+    killer.start()
+    report = run(agents=[signals], scheduler=client)
+    killer.join(PATIENCE)
+    assert before - set(client.nthreads())
+    local = run(agents=["stand-on:12"], engine="compiled")
+    assert (report.rounds, report.seats[0].ev) == (local.rounds, local.seats[0].ev)
+    client.wait_for_workers(2)
+
+
+def test_workers_with_another_version_are_named(client, monkeypatch):
+    monkeypatch.setattr("pitboss.__version__", "0.0.1")
+    with pytest.raises(InputError, match=r"The worker tcp://\S+ has pitboss .* is pitboss 0\.0\.1"):
+        simulate("duel", scheduler=client)
+
+
+def test_a_scheduler_that_does_not_answer(cli, monkeypatch):
+    monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 1)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        status, _, err = cli(f"simulate duel --scheduler 127.0.0.1:{silent.getsockname()[1]}")
+    assert (status, err.count("\n")) == (2, 1)
+    assert "No Dask scheduler answered" in err

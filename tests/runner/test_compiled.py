@@ -1,0 +1,184 @@
+"""The compiled engine gives exactly the agent table's results."""
+
+import itertools
+import random
+import sys
+from functools import partial
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pitboss import (
+    Action,
+    CardCounter,
+    Deviation,
+    InputError,
+    RoundEnded,
+    ShoeStarted,
+    compare,
+    play,
+    simulate,
+)
+from tests import bots
+from tests.support import DATA, rule_sets, run_program, seeds
+
+
+def quirky(salt, spot):
+    """A pure strategy that depends on all of a spot, and splits more often than not."""
+    choices = sorted(spot.legal)
+    facts = (salt, spot.total, spot.soft, spot.pair, spot.upcard, spot.to_beat, choices)
+    chance = random.Random(repr(facts))
+    if Action.SPLIT in choices and chance.random() < 0.8:
+        return Action.SPLIT
+    return chance.choice(choices)
+
+
+def both_engines(run, **table):
+    reports = [run(**table, engine=engine, workers=1) for engine in ("agents", "compiled")]
+    slow, fast = (report.to_dict() | {"engine": None, "seconds": None} for report in reports)
+    assert fast == slow
+    return reports[1]
+
+
+strategies = st.builds(partial, st.just(quirky), st.integers(0, 99)) | st.sampled_from(
+    ["stand-on:0", "stand-on:17", "stand-on:22"]
+)
+deviations = st.builds(
+    Deviation,
+    st.sampled_from(["stand", "double", "split", "surrender"]),
+    st.integers(8, 20),
+    st.sampled_from([6, 10, 11]),
+    st.integers(-3, 3),
+    st.booleans(),
+)
+counters = st.just("hilo") | st.fixed_dictionaries(
+    {
+        "tags": st.fixed_dictionaries(
+            dict.fromkeys(range(2, 12), st.sampled_from([-2, -0.5, 0, 1, 1.5]))
+        ),
+        "ramp": st.lists(st.sampled_from([0, 1, 5, 10_000]), min_size=1, max_size=4),
+        "insure_at": st.none() | st.integers(-2, 2),
+        "deviations": st.lists(deviations, max_size=12),
+    }
+).map(lambda tables: type("Counter", (CardCounter,), tables))
+# Each set of rules needs its own basic strategy, so counters meet only a few.
+COUNTED_RULES = ["1D H17 LS RSA HSA", "2D ENHC LS NDAS D9 SPL2 6:5", "6D"]
+
+
+@st.composite
+def tables(draw, rivals):
+    game = draw(st.sampled_from(["showdown", "duel", "casino", "casino", "casino"]))
+    players = draw(st.integers(*{"showdown": (2, 6), "duel": (1, 1), "casino": (1, 7)}[game]))
+    table, agents = {"game": game, "players": players, "seed": draw(seeds)}, strategies
+    if game == "casino":
+        table["penetration"] = draw(st.sampled_from([0, 0.5, 0.9, 1]))
+        if rivals or draw(st.booleans()):
+            table["rules"] = draw(st.sampled_from(COUNTED_RULES))
+            agents |= counters | st.sampled_from(["basic", DATA / "charts" / "basic-h17.csv"])
+        else:
+            table["rules"] = draw(rule_sets)
+    if game != "showdown":
+        table["dealer"] = draw(st.none() | strategies)
+    count = draw(st.integers(2, 3)) if rivals else players
+    return table | {"agents": draw(st.lists(agents, min_size=count, max_size=count))}
+
+
+@settings(max_examples=80)
+@given(tables(rivals=False))
+def test_simulate_is_equal_on_both_engines(table):
+    both_engines(simulate, **table, tables=2, rounds=120)
+
+
+@settings(max_examples=40)
+@given(tables(rivals=True))
+def test_compare_is_equal_on_both_engines(table):
+    both_engines(compare, **table, tables=2, rounds=120)
+
+
+@settings(max_examples=25)
+@given(rule_sets, st.sampled_from([0, 0.75, 1]), strategies, st.none() | strategies, seeds)
+def test_the_automaton_is_equal_too(rules, penetration, agent, dealer, seed):
+    table = {"agents": [agent], "dealer": dealer, "rules": rules, "penetration": penetration}
+    both_engines(simulate, game="casino", **table, seed=seed, tables=3, rounds=500)
+
+
+def test_equality_holds_through_resplits_and_dry_shoes():
+    agents = ["hilo", *(partial(quirky, salt) for salt in range(6))]
+    table = {"game": "casino", "agents": agents, "rules": COUNTED_RULES[0], "penetration": 1}
+    messages = play(**table, seed=1, rounds=150).messages
+    hands = {len(seat.hands) for m in messages if isinstance(m, RoundEnded) for seat in m.seats}
+    assert hands == {1, 2, 3, 4}
+    assert any(isinstance(m, ShoeStarted) and m.origin == "discards" for m in messages)
+    both_engines(simulate, **table, seed=1, tables=1, rounds=150)
+
+
+def test_threads_change_nothing():
+    run = partial(simulate, "casino", agents=["hilo"], rounds=1e6, seed=1, engine="compiled")
+    assert run(workers=1).seats == run(workers=3).seats
+
+
+def test_the_largest_bets_do_not_overflow():
+    class Minnow(CardCounter):
+        ramp = (1,)
+
+    class Whale(Minnow):
+        ramp = (10_000,)
+
+    # This dealer nearly always goes bust, so each shoe wins about as much as a shoe can.
+    table = {"dealer": "stand-on:22", "rules": "8D", "penetration": 1, "rounds": 4e6, "seed": 1}
+    small, large = (
+        simulate("casino", agents=[bot], **table, engine="compiled", workers=1)
+        for bot in (Minnow, Whale)
+    )
+    assert (60 * large.seats[0].net) ** 2 / large.shoes > 2**64
+    assert large.seats[0].net == 10_000 * small.seats[0].net
+    assert large.seats[0].ev.margin == pytest.approx(10_000 * small.seats[0].ev.margin)
+    assert large.seats[0].sd == pytest.approx(10_000 * small.seats[0].sd)
+
+
+def test_a_fault_in_a_spot_that_never_comes_up_is_none():
+    def fails_after_a_hit(spot):
+        return "stand" if Action.DOUBLE in spot.legal else 1 / 0
+
+    both_engines(simulate, game="casino", agents=[fails_after_a_hit], seed=1, rounds=300)
+
+
+class Bettor(CardCounter):
+    async def bet(self, request):
+        return 2
+
+
+def impure(spot, calls=itertools.count()):  # noqa: B008
+    return "hit" if next(calls) % 7 == 0 else "stand"
+
+
+@pytest.mark.parametrize(
+    ("agent", "reason"),
+    [
+        ("random", "random cannot be compiled: it is an Agent"),
+        (bots.Timid, "Timid cannot be compiled"),
+        (Bettor, "overrides `bet`"),
+        (impure, "not pure"),
+    ],
+)
+def test_what_is_not_data_is_refused(agent, reason):
+    with pytest.raises(InputError, match=reason):
+        simulate("casino", agents=[agent], engine="compiled")
+
+
+@pytest.mark.parametrize(
+    ("module", "option", "extra"),
+    [
+        ("numba", "--engine=compiled", "fast"),
+        ("distributed", "--scheduler=unused", "cluster"),
+        ("matplotlib", "--plot=unused.png", "plot"),
+    ],
+)
+def test_a_missing_extra_says_how_to_install_it(module, option, extra):
+    without = f"import sys; sys.modules[{module!r}] = None; import pitboss.__main__ as m; m.main()"
+    line = (sys.executable, "-c", without, "simulate", "duel", "--rounds=50")
+    assert run_program(*line).status == 0
+    status, _, err = run_program(*line, option)
+    assert (status, err.count("\n")) == (2, 1)
+    assert f'pip install ".[{extra}]"' in err

@@ -1,0 +1,88 @@
+"""However a run ends, it ends promptly, says why, and leaves no process behind."""
+
+import json
+import os
+import signal
+import subprocess
+from contextlib import contextmanager, suppress
+
+import psutil
+import pytest
+
+from tests.support import BOTS, COMMAND, PATIENCE, run_pitboss, wait_until
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests signal process groups")
+LONG_RUN = ("simulate", "duel", "--rounds", "1e12", "--format", "json")
+
+
+@contextmanager
+def under_way(folder, *arguments, players=1):
+    """A command, and its workers, once this many processes have asked the bot."""
+    line = [*COMMAND, *arguments, "--agent", f"{BOTS}:signals"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(line, cwd=folder, start_new_session=True, **pipes) as process:
+        try:
+            wait_until(lambda: len(list(folder.glob("*.playing"))) >= players)
+            yield process, psutil.Process(process.pid).children()
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize(
+    ("options", "players"),
+    [
+        ("--workers 1", 1),
+        ("--workers 1 --backend trio", 1),
+        ("--workers 2", 2),
+        ("--engine compiled", 1),
+    ],
+)
+def test_ctrl_c_gives_partial_results(tmp_path, options, players):
+    with under_way(tmp_path, *LONG_RUN, *options.split(), players=players) as (process, workers):
+        os.killpg(process.pid, signal.SIGINT)
+        out, err = process.communicate(timeout=PATIENCE)
+        assert all(map(is_gone, workers))
+    assert (process.returncode, json.loads(out)["complete"]) == (130, False)
+    assert err.endswith("Interrupted.\n")
+    assert "Traceback" not in err
+
+
+def test_ctrl_c_in_play_leaves_no_traceback(tmp_path):
+    with under_way(tmp_path, "play", "duel", "--seed", "1", "--rounds", "1e9") as (process, _):
+        process.send_signal(signal.SIGINT)
+        _, err = process.communicate(timeout=PATIENCE)
+    assert (process.returncode, err) == (130, "Seed: 1\nInterrupted.\n")
+
+
+def test_a_killed_worker_ends_the_run(tmp_path):
+    with under_way(tmp_path, *LONG_RUN, "--workers", "2", players=2) as (process, workers):
+        workers[0].kill()
+        out, err = process.communicate(timeout=PATIENCE)
+        assert all(map(is_gone, workers))
+    assert (process.returncode, json.loads(out)["complete"]) == (1, False)
+    assert "was killed by signal 9" in err
+    assert err.count("--engine compiled") == 1
+
+
+def test_workers_do_not_outlive_a_killed_parent(tmp_path):
+    with under_way(tmp_path, *LONG_RUN, "--workers", "2", players=2) as (process, workers):
+        assert len(workers) == 2
+        process.kill()
+        wait_until(lambda: all(map(is_gone, workers)))
+
+
+@pytest.mark.parametrize(("bot", "cause"), [("spins", "blocked"), ("dies", "status 7")])
+def test_a_bot_cannot_hang_a_worker(bot, cause):
+    options = ("--workers", 2, "--timeout", 0.2, "--agent", f"{BOTS}:{bot}")
+    status, out, err = run_pitboss("simulate", "duel", *options)
+    assert status == 1
+    assert out.startswith("Partial results")
+    assert cause in err

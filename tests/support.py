@@ -1,0 +1,74 @@
+"""What many tests share."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from hypothesis import strategies as st
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+CASES = json.loads((DATA / "cases.json").read_text())
+REFERENCE = json.loads((DATA / "reference.json").read_text())
+BOTS = str(ROOT / "tests" / "bots.py")
+COMMAND = [sys.executable, "-m", "pitboss"]
+PATIENCE = 120  # seconds after which a test counts as hung
+
+seeds = st.integers(0, 2**64 - 1)
+rule_sets = st.tuples(
+    *map(
+        st.sampled_from,
+        (
+            ["1D", "2D", "6D", "8D"],
+            ["S17", "H17"],
+            ["DAS", "NDAS"],
+            ["DA2", "D9", "D10"],
+            ["NS", "LS"],
+            ["SPL3", "SPL2", "SPL1", "SPL0"],
+            ["NRSA", "RSA"],
+            ["NHSA", "HSA"],
+            ["PEEK", "ENHC"],
+            ["3:2", "6:5", "1:1"],
+        ),
+    )
+).map(" ".join)
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+def run_program(*words, typed="", cwd=None, **environment):
+    """Run a command line in a process of its own."""
+    done = subprocess.run(
+        list(map(str, words)),
+        input=typed,
+        cwd=cwd,
+        env=os.environ | environment,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=PATIENCE,
+    )
+    return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+def run_pitboss(*arguments, **settings):
+    return run_program(*COMMAND, *arguments, **settings)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def agrees(estimate, truth, slack=0.0):
+    """Whether the truth is within about four standard errors."""
+    return abs(estimate.value - truth) <= 2 * estimate.margin + slack

@@ -1,0 +1,108 @@
+from collections import Counter
+from functools import cache
+
+import pytest
+
+from pitboss import Action, AgentError, InputError, odds, simulate
+from pitboss.table.hands import add_value
+from tests import bots
+from tests.support import REFERENCE, agrees
+
+
+def test_duel():
+    truth, found = REFERENCE["duel_first_round"]["chase"], odds("duel").to_dict()
+    for key, value in truth.items():
+        assert found[key] == pytest.approx(value, abs=1e-7)
+
+
+@pytest.mark.parametrize(("spot", "truth"), REFERENCE["casino_hands"]["hands"].items())
+def test_action_values(spot, truth):
+    hand, upcard = spot.split(" v ")
+    assert odds("casino", hand=hand, upcard=upcard).actions == pytest.approx(truth, abs=1e-8)
+
+
+@pytest.mark.parametrize(("rules", "truth"), REFERENCE["casino_first_round"]["rules"].items())
+def test_the_whole_game(rules, truth):
+    assert odds("casino", rules=rules).ev == pytest.approx(truth["best"], abs=1e-7)
+    assert odds("casino", rules=rules, agent="basic").ev == pytest.approx(truth["basic"], abs=2e-5)
+
+
+def test_seen_cards_against_plain_recursion():
+    """10 6 against a 7, from one deck without its fives and two tens."""
+
+    def draws(shoe):
+        for value, copies in Counter(shoe).items():
+            place = shoe.index(value)
+            yield value, copies / len(shoe), shoe[:place] + shoe[place + 1 :]
+
+    @cache
+    def stand(total, shoe, dealer=(7, False)):
+        if dealer[0] >= 17:
+            return 1 if dealer[0] > 21 else (total > dealer[0]) - (total < dealer[0])
+        return sum(p * stand(total, rest, add_value(*dealer, v)) for v, p, rest in draws(shoe))
+
+    def after_a_card(total, shoe, value_of):
+        totals = ((add_value(total, False, v)[0], p, rest) for v, p, rest in draws(shoe))
+        return sum(p * (value_of(new, rest) if new <= 21 else -1) for new, p, rest in totals)
+
+    def best(total, shoe):
+        return max(stand(total, shoe), after_a_card(total, shoe, best))
+
+    deck = Counter([*range(2, 12), 10, 10, 10] * 4) - Counter([10, 6, 7, 5, 5, 5, 5, 10, 10])
+    shoe = tuple(deck.elements())
+    found = odds("casino", rules="1D LS", hand="10 6", upcard=7, seen="5 5 5 5 K Q").actions
+    assert found == pytest.approx(
+        {
+            "stand": stand(16, shoe),
+            "hit": after_a_card(16, shoe, best),
+            "double": 2 * after_a_card(16, shoe, stand),
+            "surrender": -0.5,
+        },
+        abs=1e-12,
+    )
+
+
+def splits_everything(spot):
+    for action in (Action.SPLIT, Action.DOUBLE if spot.total in (9, 12) else None):
+        if action in spot.legal:
+            return action
+    if spot.total == 15 and Action.SURRENDER in spot.legal:
+        return Action.SURRENDER
+    return Action.HIT if spot.total < 16 and Action.HIT in spot.legal else Action.STAND
+
+
+@pytest.mark.parametrize(
+    "rules", ["1D RSA HSA LS", "1D ENHC LS D9 6:5 H17", "2D SPL1 NDAS 1:1", "1D SPL2 RSA ENHC"]
+)
+def test_odds_agree_with_dealt_cards_under_rare_rules(rules):
+    exact = odds("casino", agent=splits_everything, rules=rules).ev
+    table = {"agents": [splits_everything], "rules": rules, "penetration": 0}
+    (seat,) = simulate("casino", **table, rounds=2e7, seed=1, engine="compiled").seats
+    assert agrees(seat.ev, exact)
+
+
+@pytest.mark.parametrize(
+    ("game", "arguments", "complaint"),
+    [
+        ("showdown", {}, "duel, casino"),
+        ("duel", {"hand": "10 6"}, "does not apply to duel"),
+        ("casino", {"hand": "10 6"}, "needs the dealer's --upcard"),
+        ("casino", {"hand": "K Q 5", "upcard": 2}, "not bust"),
+        ("casino", {"hand": "A A", "upcard": "A", "seen": "A A", "rules": "1D"}, "5 copies"),
+        ("casino", {"agent": "hilo"}, "needs a strategy"),
+    ],
+)
+def test_questions_that_make_no_sense(game, arguments, complaint):
+    with pytest.raises(InputError, match=complaint):
+        odds(game, **arguments)
+
+
+def test_a_nearly_empty_shoe_is_refused():
+    seen = " ".join(list("3456789TJQ") * 4)
+    with pytest.raises(InputError, match="too few"):
+        odds("casino", rules="1D", hand="K K", upcard="2", seen=seen)
+
+
+def test_a_faulty_strategy_is_named_with_its_spot():
+    with pytest.raises(AgentError, match=r"(?s)raises_on_soft_20.*no idea.*soft 20"):
+        odds("duel", agent=bots.raises_on_soft_20)
