@@ -1,5 +1,6 @@
 """Turns strategies and counters into rows of plays, by asking them about every spot."""
 
+import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -102,7 +103,9 @@ def strategy_plays(
 
     with probe.timed(give_up):
         codes = [code(spot) for spot in questions.spots]
-        for spot, first_answer in zip(reversed(questions.spots), reversed(codes), strict=True):
+        answers = list(zip(questions.spots, codes, strict=True))
+        random.Random(0).shuffle(answers)  # a mere reversal could fall in step with a cycle
+        for spot, first_answer in answers:
             if code(spot) != first_answer:
                 raise refusal(entrant, f"it is not pure, and answered {spot} in two ways")
     return questions.plays(codes)
