@@ -26,7 +26,7 @@ def gymnasium_blackjack() -> int:
 
 
 def blackjack21_table() -> int:
-    deck = blackjack21.Deck(blackjack21.DEFAULT_SUITS, blackjack21.DEFAULT_RANKS, count=6)
+    deck = blackjack21.Deck(blackjack21.DEFAULT_SUITS, count=6)
     table = blackjack21.Table([("bot", 1)], deck, on_round_reset=blackjack21.shoe_reset_hook(deck))
     for _ in range(_ROUNDS):
         table.start_game()

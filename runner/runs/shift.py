@@ -1,8 +1,10 @@
 """A shift plays one job in the thread that calls it. This is the agent table's."""
 
+import gc
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import anyio
 
@@ -17,6 +19,7 @@ from pitboss.table.supervisor import Supervisor
 # Takes all of a shift's results so far, so each post replaces the one before.
 Post = Callable[[Tally], None]
 POST_SECONDS = 0.2
+_OBJECTS_A_COLLECTION = 20_000
 
 
 class Shift(ABC):
@@ -42,6 +45,20 @@ def new_shift(job: Job, post: Post, hooks: Hooks) -> Shift:
     return CompiledShift(job, post, hooks)
 
 
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Tables leave little garbage, yet looking for it as often as usual takes a fifth of a run."""
+    young, *older = gc.get_threshold()
+    raised = 0 < young < _OBJECTS_A_COLLECTION
+    if raised:
+        gc.set_threshold(_OBJECTS_A_COLLECTION, *older)
+    try:
+        yield
+    finally:
+        if raised:
+            gc.set_threshold(young, *older)
+
+
 class AgentShift(Shift):
     """A bounded pool of live tables in one event loop."""
 
@@ -56,7 +73,8 @@ class AgentShift(Shift):
 
     def play(self) -> None:
         give_up = self._give_up if self.hooks.give_up else None
-        run_to_end(self._supervisor, self._play_tables, self.job.setup.backend, give_up)
+        with _rare_collections():
+            run_to_end(self._supervisor, self._play_tables, self.job.setup.backend, give_up)
         self._post_results()
         if self._supervisor.ending:
             raise self._supervisor.ending
