@@ -1,7 +1,10 @@
 """What `simulate` and `compare` share: following a run, and showing it even if it ends early."""
 
+import os
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from rich.console import RenderableType
@@ -36,10 +39,8 @@ def follow(
 
     screen.before_report = lambda error: show(getattr(error, "partial", None))
     _suggest_compiling(run, screen)
-    try:
+    with bar.until_done_or_debugged():
         report = run.play(Hooks(log, screen.give_up, bar.update, screen.note))
-    finally:
-        bar.remove()
     try:
         show(report)
     finally:  # a closed pipe must not cost the picture
@@ -62,7 +63,6 @@ def _suggest_compiling(run: Run, screen: Screen) -> None:
 class _Bar:
     def __init__(self, screen: Screen, shown: bool) -> None:
         self._shown = shown
-        # Redrawn only with news, so that it keeps still while a debugger has the terminal.
         self._progress = Progress(
             BarColumn(20),
             TaskProgressColumn(),
@@ -88,6 +88,24 @@ class _Bar:
             text += f", {rate:,.{int(rate < 100)}f} rounds/s, {left} left"
         self._progress.start()
         self._progress.update(self._task, completed=done, description=text, refresh=True)
+
+    @contextmanager
+    def until_done_or_debugged(self) -> Iterator[None]:
+        debugger = sys.breakpointhook
+
+        def make_way(*arguments: object, **options: object) -> None:
+            import pdb
+
+            self.remove()
+            pdb.Pdb().set_trace(sys._getframe(1))
+
+        if self._shown and debugger is sys.__breakpointhook__ and not os.getenv("PYTHONBREAKPOINT"):
+            sys.breakpointhook = make_way
+        try:
+            yield
+        finally:
+            sys.breakpointhook = debugger
+            self.remove()
 
     def remove(self) -> None:
         self._shown = False

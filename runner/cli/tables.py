@@ -100,7 +100,8 @@ def casino_details(seat: SeatReport) -> list[RenderableType]:
         for at in seat.true_counts:
             beyond = {-COUNT_LIMIT: " or less", COUNT_LIMIT: " or more"}.get(at.true_count, "")
             edge = shown(at.edge, percent=True, sign="+")
-            table.add_row(f"{at.true_count:+}{beyond}", f"{at.rounds:,}", f"{at.share:.2%}", *edge)
+            count = amount(at.true_count, "+") + beyond
+            table.add_row(count, f"{at.rounds:,}", f"{at.share:.2%}", *edge)
         details += ["", table]
     return details
 

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from pitboss.runner.cli.words import card_text, hand_text, listed, seat_text
+from pitboss.runner.cli.words import amount, card_text, hand_text, listed, seat_text
 from pitboss.table import messages as m
 from pitboss.table.spots import Action, in_order
 
@@ -81,6 +81,6 @@ def _answer(answer: m.Answer, game: str) -> str:
         return _verb(value, game)
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return str(value) + (
-        "" if answer.true_count is None else f" (true count {answer.true_count:+})"
-    )
+    if answer.true_count is None:
+        return str(value)
+    return f"{value} (true count {amount(answer.true_count, '+')})"
