@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from inspect import getattr_static
 from numbers import Real
 from types import MappingProxyType
 from typing import Any
@@ -35,7 +36,7 @@ def _is_index(value: object) -> bool:
 class Deviation:
     """Take `action` on this total against this upcard at a true count of `index` or more.
 
-    Below the index the hand hits, or for a split or a surrender plays on without it. `unless`
+    Below the index a stand becomes a hit, and any other gives way to basic strategy. `unless`
     names rule tokens, any of which switches the deviation off. An ace as the upcard is 11.
     """
 
@@ -118,9 +119,11 @@ class CardCounter(Agent):
 
     async def observe(self, message: Message) -> None:
         if isinstance(message, CardShown):
-            self.running_count += self.tags.get(message.card.value, 0)
+            self.running_count += float(self.tags.get(message.card.value, 0))
             self.unseen -= 1
         elif isinstance(message, ShoeStarted):
+            if "unseen" not in vars(self):  # the first shoe, and `__init__` may have set tables
+                check_tables(self, type(self).__name__)
             self.running_count = 0
             self.unseen = message.size
             self.rules = message.rules or self.rules
@@ -166,15 +169,14 @@ def index_play(
         return Action.SURRENDER
     if splits:
         return Action.SPLIT
-    unsplit = basic(playing_on)
-    if unsplit is Action.SPLIT:
-        unsplit = basic(without(playing_on, Action.SPLIT))
     if reached.get(Action.DOUBLE):
         return Action.DOUBLE
-    if reached.get(Action.STAND):
-        return Action.STAND
-    overridden = Action.DOUBLE in reached or Action.STAND in reached
-    return Action.HIT if overridden and Action.HIT in spot.legal else unsplit
+    if Action.STAND in reached:
+        hits = not reached[Action.STAND] and Action.HIT in spot.legal
+        return Action.HIT if hits else Action.STAND
+    rest = without(playing_on, Action.DOUBLE) if Action.DOUBLE in reached else playing_on
+    unsplit = basic(rest)
+    return basic(without(rest, Action.SPLIT)) if unsplit is Action.SPLIT else unsplit
 
 
 def check_tables(counter: type[CardCounter] | CardCounter, name: str) -> None:
@@ -185,7 +187,7 @@ def check_tables(counter: type[CardCounter] | CardCounter, name: str) -> None:
         ("insure_at", lambda at: at is None or _is_index(at), "be a whole true count, or None"),
         ("deviations", _are_deviations, "list pitboss.Deviation objects"),
     ):
-        value = getattr(counter, table)
+        value = getattr_static(counter, table)
         if not hasattr(value, "__get__") and not is_valid(value):
             raise InputError(f"{name}.{table} must {allowed}, not {value!r}.")
 

@@ -71,7 +71,7 @@ class Charting:
 
     def cells(self) -> Codes:
         """The grid alone, which needs no odds."""
-        with self._strategy.timed(self._give_up):
+        with self._strategy.checked(self._give_up):
             return {
                 str(row): {value_name(up): self._code(self._strategy, (row, up)) for up in VALUES}
                 for row in ROWS
@@ -84,7 +84,7 @@ class Charting:
         odds = CasinoOdds(self._rules, House(self._rules.hit_soft_17))
         shares = {upcard: odds.share_of_expectation(upcard, basic) for upcard in VALUES}
         differences = []
-        with self._strategy.timed(self._give_up):
+        with self._strategy.checked(self._give_up):
             ev = odds.expectation(self._strategy)
             for row, upcard in ((row, upcard) for row in ROWS for upcard in VALUES):
                 own, usual = (self._code(play, (row, upcard)) for play in (self._strategy, basic))

@@ -1,5 +1,6 @@
 """Exact odds: the Python form of `pitboss odds`."""
 
+from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from pitboss.runner.options import AgentSpec, Options, one_of
 from pitboss.runner.probing import Probe
 from pitboss.runner.records import Row, Tabular, plain
 from pitboss.runner.seating.setup import GameSetup, agent_list
-from pitboss.table.cards import Card, parse_cards, split_words
+from pitboss.table.cards import SUITS, Card, parse_cards, read_card, split_words
 from pitboss.table.errors import InputError
 from pitboss.table.games.rules import Rules
 from pitboss.table.hands import Hand
@@ -74,8 +75,8 @@ def work_out(options: Options, hooks: Hooks) -> Odds:
     game = GameSetup.read(options)
     house = game.dealer(options.dealer)
     dealer = Probe(house, DEALER)
-    with ExitStack() as timers:
-        timers.enter_context(dealer.timed(hooks.give_up))
+    with ExitStack() as checks:
+        checks.enter_context(dealer.checked(hooks.give_up))
         if options.hand is not None:
             hand, actions = _action_values(options, game.rules, dealer)
             return Odds(game.name, house.name, rules=game.rules, hand=hand, actions=actions)
@@ -84,7 +85,7 @@ def work_out(options: Options, hooks: Hooks) -> Odds:
             return Odds(game.name, house.name, rules=game.rules, ev=ev)
         entrant = game.player(specs[0] if specs else None)
         player = Probe(entrant, 1)
-        timers.enter_context(player.timed(hooks.give_up))
+        checks.enter_context(player.checked(hooks.give_up))
         if game.is_casino:
             ev = CasinoOdds(game.rules, dealer).expectation(player)
             return Odds(game.name, house.name, entrant.name, game.rules, ev=ev)
@@ -123,7 +124,7 @@ def _read_cards(options: Options, decks: int) -> tuple[list[Card], Card, list[Ca
     upcard = ["A" if word == "11" else word for word in split_words(str(options.upcard))]
     if len(upcard) != 1:
         raise InputError(f"--upcard must be one card, such as 10 or A, not {options.upcard!r}.")
-    shown, *cards = parse_cards(" ".join([*upcard, *held, *seen]), decks)
+    shown, *cards = parse_cards(" ".join(_spread_tens([*upcard, *held, *seen], decks)), decks)
     hand = Hand()
     for card in cards[: len(held)]:
         hand = hand.with_card(card)
@@ -132,3 +133,11 @@ def _read_cards(options: Options, decks: int) -> tuple[list[Card], Card, list[Ca
             f"--hand must be two or more cards that are not bust, not {options.hand!r}."
         )
     return cards[: len(held)], shown, cards[len(held) :]
+
+
+def _spread_tens(words: list[str], decks: int) -> list[str]:
+    """Only values matter here, so a bare 10 may be a picture card once the tens run out."""
+    is_bare_ten = {word: read_card(word) == ("10", None) for word in words}
+    named = Counter(read_card(word)[0] for word in words if not is_bare_ten[word])
+    spare = (Counter(["10", "J", "Q", "K"] * len(SUITS) * decks) - named).elements()
+    return [next(spare, word) if is_bare_ten[word] else word for word in words]

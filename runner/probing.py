@@ -1,8 +1,9 @@
 """Asks a strategy about spots away from any table, as odds, charts and the compiled engine do."""
 
+import random
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from pitboss.runner.seating.entrants import Entrant
 from pitboss.runner.seating.setup import DEFAULT_TIMEOUT
@@ -31,21 +32,23 @@ class Probe:
     def __call__(self, spot: Spot) -> Action:
         answer = self._answers.get(spot)
         if answer is None:
-            answer = self._answers[spot] = self.ask_afresh(spot)
+            answer = self._answers[spot] = self._ask(spot)
         return answer
 
-    def ask_afresh(self, spot: Spot) -> Action:
+    def _ask(self, spot: Spot) -> Action:
         self._asking = spot
         try:
             return legal_action(self._strategy(spot), spot.legal, spot)
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             raise self._fault(misdeed(error), spot, user_traceback(error)) from error
         finally:
             self._asking = None
 
     @contextmanager
-    def timed(self, give_up: GiveUp | None) -> Iterator[None]:
-        """Give up if one answer takes longer than an agent at a table would get."""
+    def checked(self, give_up: GiveUp | None) -> Iterator[None]:
+        """Time each answer as a table would, and afterwards see that none of them changes."""
         done, thread = threading.Event(), threading.get_ident()
 
         def watch(give_up: GiveUp) -> None:
@@ -61,8 +64,21 @@ class Probe:
             threading.Thread(target=watch, args=(give_up,), daemon=True).start()
         try:
             yield
+            self._refuse_if_impure()
         finally:
             done.set()
+
+    def _refuse_if_impure(self) -> None:
+        answers = list(self._answers.items())
+        random.Random(0).shuffle(answers)  # a mere reversal could fall in step with a cycle
+        for spot, answer in answers:
+            with suppress(AgentError):
+                if self._ask(spot) is answer:
+                    continue
+            raise InputError(
+                f"{self._name} is not pure: it answered {spot} in two ways. "
+                "It can only be played, with --engine agents."
+            )
 
     def _fault(self, deed: str, spot: Spot, trace: str = "") -> AgentError:
         lines = (f"{self._name} {deed}", trace, f"It was asked about {spot}: {spot!r}")

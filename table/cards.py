@@ -68,6 +68,8 @@ def parse_cards(text: str, decks: int) -> tuple[Card, ...]:
 
 
 def split_words(text: str) -> list[str]:
+    if not isinstance(text, str):
+        raise InputError(f'Write cards as one string, such as "AS 10h K 7", not as {text!r}.')
     return text.replace(",", " ").split()
 
 

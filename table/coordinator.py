@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Mapping
+from contextvars import ContextVar
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Observer = Callable[[Message], None]
+# Whose task this is. Any task that an agent starts inherits it.
+HOSTED: ContextVar[tuple[Coordinator, Seat]] = ContextVar("hosted")
 _heard = attrgetter("inbox.heard")
 
 
@@ -79,7 +82,7 @@ class Coordinator:
 
     def announce(self, message: Message) -> None:
         self._news.append(message)
-        self._page.messages.append(message)
+        self._page.messages.append(message)  # `_record`, written out for this hottest path
         if self._observer:
             self._observer(message)
 
@@ -95,6 +98,7 @@ class Coordinator:
 
     async def host(self, seat: Seat) -> None:
         """An agent's task. Whatever comes out of it is reported once, as that seat's fault."""
+        HOSTED.set((self, seat))
         try:
             await seat.occupant.serve(seat.inbox, seat.outbox)
             if self._is_behind(seat) or not self._dismissed:
@@ -104,11 +108,15 @@ class Coordinator:
         except BaseException as error:
             if self._supervisor.is_cancellation(error):
                 raise
-            fault = self.fault(seat, misdeed(error), user_traceback(error))
-            fault.__cause__ = None if isinstance(error, Foul) else error
-            self._supervisor.abort(fault)
+            self._supervisor.abort(self.blame(seat, error))
         finally:
             seat.gone.set()
+
+    def blame(self, seat: Seat, error: BaseException) -> AgentError:
+        """The fault for an error that came out of the seat's code."""
+        fault = self.fault(seat, misdeed(error), user_traceback(error))
+        fault.__cause__ = None if isinstance(error, Foul) else error
+        return fault
 
     def fault(self, seat: Seat, deed: str, trace: str = "") -> AgentError:
         """An error that places the fault where the seat was, which may be behind the table."""
@@ -124,7 +132,9 @@ class Coordinator:
     def overdue(self, seat: Seat) -> AgentError:
         behind = self._is_behind(seat) or self._dismissed
         deed = "stopped reading its messages" if behind else "gave no answer"
-        return self.fault(seat, self._supervisor.past_limit(deed))
+        tables = len({coordinator.table for coordinator in self._supervisor.coordinators})
+        hint = f"{tables} tables were alive. If its bots queue for something, lower --concurrency."
+        return self.fault(seat, self._supervisor.past_limit(deed), hint if tables > 1 else "")
 
     def _is_behind(self, seat: Seat) -> bool:
         return seat.inbox.heard < self._delivered

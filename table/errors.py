@@ -58,7 +58,10 @@ def misdeed(error: BaseException) -> str:
         return str(error)
     if isinstance(error, SystemExit):
         return f"exited with {error!r}."
-    first_line = str(error).partition("\n")[0]
+    try:
+        first_line = str(error).partition("\n")[0]
+    except Exception:
+        first_line = ""
     return f"raised {type(error).__name__}" + (f": {first_line}" if first_line else ".")
 
 
@@ -82,6 +85,7 @@ def user_frames(frames: Iterable[traceback.FrameSummary]) -> traceback.StackSumm
 def _is_ours(filename: str) -> bool:
     root = Path(__file__).resolve().parent.parent
     path = Path(filename).resolve()
-    return "importlib" in filename or any(
+    is_machinery = "importlib" in filename or "anyio" in path.parts[-3:-1]
+    return is_machinery or any(
         path.is_relative_to(root / folder) for folder in ("table", "agents", "runner")
     )

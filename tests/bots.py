@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import sys
 import time
 from contextlib import suppress
@@ -63,6 +64,10 @@ def sleeps(spot):
     time.sleep(1000)
 
 
+def backtracks(spot):
+    re.match("(a+)+$", "a" * 99 + "b")
+
+
 def signals(spot):
     """Leaves a file named after its process, so that a test can tell that a run is under way."""
     Path(f"{os.getpid()}.playing").touch()
@@ -103,6 +108,21 @@ class FailsToStart(Timid):
 class RaisesCancelled(Agent):
     async def decide(self, turn):
         raise asyncio.CancelledError
+
+
+class ExitsInATask(Agent):
+    misdeed = staticmethod(exits)
+
+    async def decide(self, turn):
+        async def task():
+            self.misdeed(turn.spot)
+
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(task)
+
+
+class SpinsInATask(ExitsInATask):
+    misdeed = staticmethod(spins)
 
 
 class IgnoresCancellation(Agent):

@@ -7,7 +7,7 @@ from charset_normalizer import from_bytes
 from pitboss.table.errors import InputError
 
 MAX_BYTES = 2**20
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp932"]
 
 
 def read_text(path: str) -> str:

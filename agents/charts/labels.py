@@ -70,8 +70,22 @@ def kind_in(text: str) -> Kind | None:
 def heading_in(text: str) -> Kind | None:
     """The kind that a heading such as "SOFT TOTALS" names. "Always split aces" is no heading."""
     text = re.sub(r"\(.*?\)", "", tidy(text[:_LONGEST_TEXT]))
+    if is_bare_kind(opening := re.split(r" - |[:,;]", text)[0]):
+        return kind_in(opening)
     is_advice = re.search(r"\b(always|never|after|stands?|hits?|double|allowed|aces|17)\b", text)
     return None if is_advice else kind_in(text)
+
+
+def is_surrender_heading(text: str) -> bool:
+    return re.fullmatch(r"(late )?surrenders?( \(.*\))?", tidy(text)) is not None
+
+
+def surrenders(code: str) -> bool:
+    """A cell of a separate table of surrenders, where a blank means no."""
+    text = tidy(code)
+    if not re.fullmatch(f"{_ACTION_WORDS[SURRENDER]}|y|yes|n|no|-|", text):
+        raise Unreadable(f"{code!r} is in a table of surrenders, which takes R, Y, N or nothing")
+    return text not in ("n", "no", "-", "")
 
 
 def is_bare_kind(text: str) -> bool:
@@ -89,7 +103,12 @@ def names_a_hand(label: str) -> bool:
 
 def rows_in(label: str, section: Kind | None) -> list[Row]:
     """The rows that a label such as "13", "Soft18", "A,7", "TT" or "17+" stands for."""
-    kind, text = _take_kind(tidy(label[:_LONGEST_TEXT]))
+    text = re.sub(r"^(\d+ )+(?=(hard|soft|pair) ?\w)", "", tidy(label[:_LONGEST_TEXT]))  # an index
+    if both := re.fullmatch(r"(.+?) ?\((\d+)\)", text):  # cards, and then their total
+        row = _two_cards(both[1], None)
+        if row and row.total[0] == int(both[2]):
+            return [row]
+    kind, text = _take_kind(text)
     if not kind and text.endswith("s") and (card := _card(text)):
         return [Row("pair", card)]
     if not kind and text in ("bj", "blackjack", "natural"):
@@ -146,16 +165,19 @@ def _numbers(text: str, kind: Kind) -> list[int]:
 
     def number(word: str) -> int:
         value = _card(word) if kind == "pair" else int(word) if word.isdecimal() else None
-        if value is None:
+        if value is None and not word.isdecimal():
             raise Unreadable("it is not a hand such as 16, hard 16, soft 18, A7, pair 8 or 8,8")
-        if value not in allowed:
-            raise Unreadable(f"there is no {kind} {value}")
+        if value is None or value not in allowed:
+            raise Unreadable(f"there is no {kind} {word}")
         return value
 
     if match := re.fullmatch(r"(\w{1,6}) ?(?:\+|(?:or|and|&) (?:more|higher|above|over|up))", text):
         return [n for n in allowed if n >= number(match[1])]
-    if match := re.fullmatch(r"(\w{1,6}) ?(?:-|(?:or|and|&) (?:less|lower|below|under))", text):
+    if match := re.fullmatch(
+        r"(\w{1,6}) ?(?:-|(?:or|and|&) (?:less|fewer|lower|below|under))", text
+    ):
         return [n for n in allowed if n <= number(match[1])]
+    text = text.replace("up to", "<=")
     if match := re.fullmatch(r"(<=|≤|>=|≥|<|>) ?(\w{1,6})", text):
         edge, strict = number(match[2]), match[1] in "<>"
         side = -1 if match[1][0] in "<≤" else 1
@@ -176,7 +198,7 @@ _ACTION_WORDS = {
     STAND: "stand|stay|stick|st|s",
     DOUBLE: "double|dbl|dd|db|d",
     SPLIT: "split|spl|sp|p",
-    SURRENDER: "surrender|surr|sur|sr|su|r",
+    SURRENDER: "surrender|surr|sur|sr|su|r|u",
 }
 _IDLE_WORDS = r"\b(?:down|if|allowed|possible|permitted|otherwise|else|or|not|then)\b"
 _SPLITS_UNDER_DAS = f"y(?:es)?no?|(?:{_ACTION_WORDS[SPLIT]})(?:das)?(?:hit|h|no?|das)"

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import pairwise, zip_longest
+from itertools import chain, pairwise, zip_longest
 from typing import NamedTuple
 
 from pitboss.agents.charts.labels import is_code, names_a_hand, tidy, upcard_in
@@ -38,7 +38,11 @@ def layouts(text: str) -> Iterator[list[Line]]:
         for separator in ",;\t|"
         if separator in text
     ]
-    for grid in (*grids, _aligned(filled), *map(_transposed, grids)):
+    spaced = [
+        [Line(place, re.split(gap, line.strip())[:_WIDEST]) for place, line in filled]
+        for gap in (r"\s{2,}", r"\s+")
+    ]
+    for grid in chain(grids, [_aligned(filled)], map(_transposed, grids + spaced)):
         if any(upcard_columns(line.cells) for line in grid):
             yield _stacked(grid)
 
@@ -57,7 +61,7 @@ def _aligned(lines: list[tuple[str, str]]) -> list[Line]:
     grid = []
     middles: list[float] = []
     for place, line in lines:
-        words = list(re.finditer(r"(?: / |[^\s|│┃║])+", line.expandtabs()))[:_WIDEST]
+        words = list(re.finditer(r"(?: / |(?i: down\b)|[^\s|│┃║])+", line.expandtabs()))[:_WIDEST]
         cells = [word[0] for word in words]
         if columns := upcard_columns(cells):
             middles = [sum(words[column].span()) / 2 for column in columns]

@@ -40,7 +40,7 @@ def _verdict(rival: SeatReport, first: str) -> Text:
     if rival.verdict in ("better", "worse"):
         style = "bold green" if rival.verdict == "better" else "bold red"
         return Text(f"{rival.agent} is {rival.verdict} than {first}.", style)
-    if rival.verdict == "no difference":
+    if rival.difference and rival.difference.margin == 0:
         advice = "They won exactly the same in every shoe."
     elif rival.rounds_to_settle:
         advice = f"If this gap is real, about {rival.rounds_to_settle:,} rounds would settle it."

@@ -4,7 +4,7 @@ import importlib
 import sys
 import threading
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import nullcontext
 from typing import NoReturn
 
 from pitboss.runner.cli.arguments import parse
@@ -16,11 +16,10 @@ def run(arguments: Sequence[str]) -> int:
     screen = Screen()
     try:
         command, options = parse(arguments)
-        # In a machine format, whatever a bot prints must stay out of the data.
-        with redirect_stdout(sys.stdout if options.format == "text" else sys.stderr):
+        with nullcontext() if options.format == "text" else screen.kept_for_data():
             importlib.import_module(f"pitboss.runner.cli.{command}").run(options, screen)
         screen.flush()
-    except (InputError, RunError, KeyboardInterrupt, BrokenPipeError) as error:
+    except (InputError, RunError, KeyboardInterrupt, OSError) as error:
         return screen.report(error)
     return 0
 

@@ -1,12 +1,13 @@
 """Results go to standard output, and everything else to standard error."""
 
+import atexit
 import io
 import json
 import os
 import select
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 from typing import NoReturn, TextIO
 
 from rich.console import Console, RenderableType
@@ -37,6 +38,16 @@ class Screen:
         # What a command still has to show, should it end early.
         self.before_report: Callable[[BaseException], None] = lambda _error: None
 
+    @contextmanager
+    def kept_for_data(self) -> Iterator[None]:
+        """Send whatever else is printed to standard error, even by a program that a bot runs."""
+        if sys.stdout is sys.__stdout__:  # and so the process is ours to rewire
+            self.out.file = os.fdopen(os.dup(1), "w", encoding="utf-8")
+            atexit.register(self.out.file.close)
+            os.dup2(2, 1)
+        with redirect_stdout(sys.stderr):
+            yield
+
     def show(self, *lines: RenderableType) -> None:
         for line in lines:
             if isinstance(line, str | Text) and not self.out.is_terminal:
@@ -64,7 +75,7 @@ class Screen:
         try:
             self.before_report(error)
             self.flush()
-        except (BrokenPipeError, KeyboardInterrupt):
+        except (OSError, KeyboardInterrupt):
             self._stop_writing()
         interrupted = isinstance(error, KeyboardInterrupt)
         with suppress(BrokenPipeError):

@@ -13,7 +13,7 @@ _COUNTER_BEHAVIOUR = ("observe", "bet", "insure", "decide", "true_count", "runni
 
 def obstacle(entrant: Entrant) -> str | None:
     """Why the entrant is not only data, as far as can be told without running it."""
-    if entrant.strategy:
+    if entrant.strategy is not None:
         return None
     if not issubclass(entrant.kind, CardCounter):
         return "it is an Agent, which may keep state or await"

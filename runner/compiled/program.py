@@ -99,6 +99,8 @@ def _counter(entrant: Entrant, seat: int) -> CardCounter:
     assert isinstance(counter, CardCounter)
     if reason := counter_obstacle(counter):
         raise refusal(entrant, reason)
+    if "rng" in vars(counter):
+        raise refusal(entrant, "it uses `rng`")
     check_tables(counter, entrant.name)
     for table in COUNTER_TABLES:
         if getattr(counter, table) != getattr(twin, table):

@@ -1,6 +1,5 @@
 """Turns strategies and counters into rows of plays, by asking them about every spot."""
 
-import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -10,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pitboss.agents.counter import Deviation, index_play
-from pitboss.runner.compiled import refusal
 from pitboss.runner.compiled.hands import CARD_SLOTS, SHAPES, Bytes, Shape
 from pitboss.runner.compiled.layout import (
     ACES_LAST_SPLIT,
@@ -97,18 +95,12 @@ def strategy_plays(
 
     def code(spot: Spot) -> int:
         try:
-            return ACTION_CODES[probe.ask_afresh(spot)]
+            return ACTION_CODES[probe(spot)]
         except AgentError:  # which matters only if the spot comes up
             return FAULT
 
-    with probe.timed(give_up):
-        codes = [code(spot) for spot in questions.spots]
-        answers = list(zip(questions.spots, codes, strict=True))
-        random.Random(0).shuffle(answers)  # a mere reversal could fall in step with a cycle
-        for spot, first_answer in answers:
-            if code(spot) != first_answer:
-                raise refusal(entrant, f"it is not pure, and answered {spot} in two ways")
-    return questions.plays(codes)
+    with probe.checked(give_up):
+        return questions.plays([code(spot) for spot in questions.spots])
 
 
 @lru_cache(maxsize=16)

@@ -34,16 +34,17 @@ class Encoded:
         setup = GameSetup.read(options)
         if not setup.is_casino and (insurance or bets is not None):
             raise InputError(f"bets and insurance do not apply to {setup.name}.")
-        if bets is not None and not (isinstance(bets, Sequence) and bets):
+        if bets is not None and (np.ndim(bets) != 1 or not len(bets)):
             raise InputError(f"bets must list the bets to choose from, not {bets!r}.")
         self.episodes = Episodes(setup, options.dealer, Asks(bets is not None, insurance))
         self._players = setup.players if setup.name == "showdown" else 1
         self._seen_cards = seen_cards
+        choices = () if bets is None else bets
         # Each action is a phase and the answer that it gives there.
         self._actions: list[tuple[int, object]] = [
             *((PLAYING, play) for play in _PLAYS[: None if setup.is_casino else 2]),
             *((INSURING, choice) for choice in (False, True) if insurance),
-            *((BETTING, whole_number(bet, "Each of bets", 0, MAX_BET)) for bet in bets or ()),
+            *((BETTING, whole_number(bet, "Each of bets", 0, MAX_BET)) for bet in choices),
         ]
 
     def action_space(self) -> spaces.Discrete[Any]:
@@ -80,7 +81,7 @@ class Encoded:
 
         An illegal one is replaced by the first legal one: stand, no insurance, or the first bet.
         """
-        if not 0 <= int(action) < len(self._actions):
+        if action not in range(len(self._actions)):
             raise InputError(
                 f"The action must be from 0 to {len(self._actions) - 1}, not {action}."
             )

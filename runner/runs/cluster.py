@@ -21,6 +21,7 @@ from pitboss.runner.stats.tally import Tally
 from pitboss.table.errors import InputError, RunError, WorkerError, misdeed
 
 _CONNECT_SECONDS = 5
+_ANSWER_SECONDS = 15
 # How long a cluster may have no workers, at the start or after it has lost them.
 NO_WORKERS_SECONDS = 20
 # More shares than threads even out fast and slow machines, and keep a lost share small.
@@ -38,8 +39,10 @@ def play_on_cluster(job: Job, scheduler: object, board: Scoreboard) -> None:
             _check_builds(client)
             shares = job.shares(min(len(job.tables), at_once * _SHARES_A_THREAD), at_once)
             _Dispatch(client, parcel, board).play(shares, at_once if job.concurrency else None)
-        except (_dask.KilledWorker, CancelledError, OSError) as error:
-            raise WorkerError(f"The cluster was lost: it {misdeed(error)}") from error
+        except _dask.KilledWorker as error:
+            raise WorkerError("One share of the tables killed worker after worker.") from error
+        except (CancelledError, OSError) as error:
+            raise WorkerError("The cluster was lost: its scheduler stopped answering.") from error
 
 
 @contextmanager
@@ -48,32 +51,38 @@ def _connected(scheduler: object) -> Iterator[Client]:
         yield scheduler
         return
     try:
-        with _quiet("distributed"):
+        with _quiet():
             client = _dask.Client(str(scheduler), timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, AssertionError) as error:
         raise InputError(
             f"No Dask scheduler answered at {scheduler!r} within {_CONNECT_SECONDS} s. "
             "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
         ) from error
-    with _quiet("distributed"), client:
-        yield client
+    with _quiet():
+        try:
+            yield client
+        finally:
+            with suppress(OSError):
+                client.close(timeout=1)
 
 
 @contextmanager
-def _quiet(name: str) -> Iterator[None]:
+def _quiet() -> Iterator[None]:
     """Dask logs tracebacks for the failures that are reported here in one line."""
-    logger = logging.getLogger(name)
-    level = logger.level
-    logger.setLevel(logging.CRITICAL + 1)
+    loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client")]
+    levels = [logger.level for logger in loggers]
+    for logger in loggers:
+        logger.setLevel(logging.CRITICAL + 1)
     try:
         yield
     finally:
-        logger.setLevel(level)
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)
 
 
 def _wait_for_threads(client: Client) -> int:
     deadline = time.monotonic() + NO_WORKERS_SECONDS
-    while not (threads := sum(client.nthreads().values())):
+    while not (threads := sum(client.nthreads(callback_timeout=_ANSWER_SECONDS).values())):
         if time.monotonic() > deadline:
             raise WorkerError(
                 f"The cluster has had no workers for {NO_WORKERS_SECONDS} s. "

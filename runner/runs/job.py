@@ -69,7 +69,7 @@ class Job:
 
     @property
     def live_tables(self) -> int:
-        may_wait = not all(entrant.strategy for entrant in self.setup.entrants)
+        may_wait = any(entrant.strategy is None for entrant in self.setup.entrants)
         default = DEFAULT_LIVE if may_wait else _LIVE_STRATEGY_TABLES
         return min(len(self.tables), self.concurrency or default, MAX_LIVE)
 

@@ -49,10 +49,10 @@ class Parcel:
                 with suppress(Exception):
                     by_name = _dumps(job)
                     return cls(by_name, _files_named_in(by_name), charts)
-            advice = "or use --workers 1" if same_disk else "where a worker can make it anew"
             raise NeedsThisProcess(
                 f"The agents cannot be sent to other processes: {error}. "
-                f"Create that in the agent's __init__, {advice}."
+                "Create such a thing when the bot first runs, as in an Agent's __init__"
+                + (", or use --workers 1." if same_disk else ".")
             ) from error
 
     def open(self, share: Share) -> Job:
@@ -80,6 +80,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         # A function under `functools.cache` always pickles as a name, which a worker may not have.
         if isinstance(item, functools._lru_cache_wrapper) and _is_users(item.__module__):
             return _cached, (item.__wrapped__, item.cache_parameters())
+        if isinstance(item, functools.cached_property):  # under Python 3.11 it holds a lock
+            return functools.cached_property, (item.func,), {"attrname": item.attrname}
         if isinstance(item, CodeType):  # cloudpickle would drop the file's name from tracebacks
             return marshal.loads, (marshal.dumps(item),)
         return super().reducer_override(item)

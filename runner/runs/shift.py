@@ -1,12 +1,15 @@
 """A shift plays one job in the thread that calls it. This is the agent table's."""
 
+import asyncio
 import gc
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 
 import anyio
+import anyio.to_thread
 
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.runs.job import Job
@@ -59,6 +62,14 @@ def _rare_collections() -> Iterator[None]:
             gc.set_threshold(young, *older)
 
 
+def _allow_threads(tables: int) -> None:
+    """Bots that wait in a thread must not queue, on their own clocks, for the usual few."""
+    limiter = anyio.to_thread.current_default_thread_limiter()
+    limiter.total_tokens = threads = int(limiter.total_tokens) + tables
+    with suppress(RuntimeError):  # this is trio
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(threads))
+
+
 class AgentShift(Shift):
     """A bounded pool of live tables in one event loop."""
 
@@ -83,6 +94,7 @@ class AgentShift(Shift):
         self._supervisor.stop(reason)
 
     async def _play_tables(self) -> None:
+        _allow_threads(self.job.live_tables)
         waiting = iter(self.job.tables)
         async with anyio.create_task_group() as pool:
             for _ in range(self.job.live_tables):

@@ -6,7 +6,7 @@ import pickle
 import sys
 import threading
 from functools import partial
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.runs.packing import NeedsThisProcess
@@ -16,14 +16,16 @@ from pitboss.table.errors import RunError, WorkerError, misdeed
 _NO_TERMINAL = "A bot reached breakpoint() in a worker, which has no terminal. Use --workers 1."
 
 
-class _Line(io.TextIOBase):
-    """The line to the parent. As `sys.stdout` it also carries what bots print, line by line."""
+class _Line(io.RawIOBase):
+    """The line to the parent. Under `sys.stdout` it also carries what bots print."""
 
     def __init__(self) -> None:
         self._pipe = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)  # nothing else may write among the events
         self._lock = threading.Lock()
-        self._printed = ""
+        self.stdout = io.TextIOWrapper(
+            io.BufferedWriter(self), "utf-8", "backslashreplace", "\n", line_buffering=True
+        )
 
     def send(self, kind: str, content: object) -> None:
         event = pickle.dumps((kind, content))
@@ -34,19 +36,18 @@ class _Line(io.TextIOBase):
         except OSError:  # the parent is gone
             os._exit(1)
 
-    def write(self, text: str) -> int:
-        self._printed += text
-        if "\n" in text:
-            self.flush()
-        return len(text)
+    def writable(self) -> bool:
+        return True
 
-    def flush(self) -> None:
-        printed, self._printed = self._printed, ""
-        if printed:
-            self.send("print", printed)
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        self.send("print", bytes(data).decode(errors="replace"))
+        return len(data)
 
     def end(self, ending: BaseException | None) -> None:
-        self.flush()
+        self.stdout.flush()
         self.send("ended", ending)
 
     def give_up(self, ending: BaseException) -> NoReturn:
@@ -59,7 +60,7 @@ def main() -> None:
     parcel, share, logs = pickle.load(sys.stdin.buffer)
     orders = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    sys.stdout = line
+    sys.stdout = line.stdout
     sys.breakpointhook = lambda *_, **__: line.give_up(NeedsThisProcess(_NO_TERMINAL))
     try:
         job = parcel.open(share)

@@ -17,7 +17,7 @@ from pitboss.table.spots import Strategy
 @dataclass(frozen=True)
 class Entrant:
     name: str
-    spec: str  # how the command line would name it
+    spec: str | None  # how the command line would name it, if it can
     build: Callable[[], Agent]
     kind: type[Agent]
     strategy: Strategy | None = None
@@ -26,7 +26,7 @@ class Entrant:
     @classmethod
     def of(cls, bot: Any, spec: str | None = None) -> "Entrant":
         name = spec or _name(bot)
-        spec = spec or _spec(bot) or name
+        spec = spec or _spec(bot)
         target = _unwrapped(bot)
         if isinstance(bot, Agent):
             return cls(name, spec, lambda: bot, type(bot), is_instance=True)

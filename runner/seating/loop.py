@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from traceback import walk_tb
 from types import FrameType
 
 import anyio
@@ -30,8 +31,13 @@ def run_to_end(
     """Block until the run is over. If it ended early, `supervisor.ending` says why."""
 
     def run() -> None:
-        with watch_for_stalls(supervisor, give_up):
-            anyio.run(supervisor.run, tables, backend=backend)
+        try:
+            with watch_for_stalls(supervisor, give_up):
+                anyio.run(supervisor.run, tables, backend=backend)
+        except SystemExit as error:  # asyncio lets one out of any task that an agent started
+            work = agent_at_work([frame for frame, _ in walk_tb(error.__traceback__)][::-1])
+            # This overrides whatever the loop's abrupt end made of the other tasks.
+            supervisor.ending = work.coordinator.blame(work.seat, error) if work else error
 
     try:
         with _ctrl_c_stops(supervisor):

@@ -12,6 +12,7 @@ from pitboss.agents.counter import CardCounter
 from pitboss.runner.options import AgentSpec, Options, is_installed, one_of
 from pitboss.runner.seating.entrants import Entrant
 from pitboss.runner.seating.specs import DEFAULT_DEALERS, DEFAULT_PLAYERS, Role, entrant_for
+from pitboss.runner.seating.userfiles import refuse_mixed_helpers
 from pitboss.table.cards import Card, parse_cards
 from pitboss.table.errors import InputError
 from pitboss.table.games import GAMES
@@ -96,7 +97,9 @@ class Setup:
             options.refuse("table", "shoe", because="without the --seed of the run to go back to")
         groups = [[spec] for spec in specs] if rivals else [specs]
         lineups = tuple(_lineup(game, group, options.dealer) for group in groups)
-        return cls(game, lineups, seed, timeout, backend, cards)
+        setup = cls(game, lineups, seed, timeout, backend, cards)
+        refuse_mixed_helpers(entrant.spec for entrant in setup.entrants if entrant.spec)
+        return setup
 
     @property
     def entrants(self) -> list[Entrant]:
@@ -123,12 +126,13 @@ class Setup:
             words += ["--cards", " ".join(card.code for card in self.cards)]
         else:
             words += ["--table", table, "--shoe", shoe]
-        specs = [self.lineups[rival][seat].spec for rival, seat in self.scored]
+        players = [self.lineups[rival][seat] for rival, seat in self.scored]
+        specs = [player.spec or player.name for player in players]
         while command == "play" and specs and specs[-1] == DEFAULT_PLAYERS[game.name]:
             specs.pop()
         for spec in specs:
             words += ["--agent", spec]
-        dealer = lineup[DEALER].spec if DEALER in lineup else None
+        dealer = (lineup[DEALER].spec or lineup[DEALER].name) if DEALER in lineup else None
         for option, value, default in (
             ("--players", game.players, GAMES[game.name].default_players),
             ("--dealer", dealer, DEFAULT_DEALERS.get(game.name)),
@@ -139,7 +143,9 @@ class Setup:
         ):
             if value != default:
                 words += [option, value]
-        return " ".join(_quoted(str(word)) for word in words)
+        nameless = ", ".join(entrant.name for entrant in self.entrants if entrant.spec is None)
+        hint = f"  # with a FILE.py:NAME for {nameless}" if nameless else ""
+        return " ".join(_quoted(str(word)) for word in words) + hint
 
 
 def agent_list(options: Options) -> list[AgentSpec]:

@@ -1,17 +1,20 @@
 """Catches what the supervisor cannot see from inside the event loop: an agent that blocks it."""
 
 import re
+import select
+import signal
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from contextvars import Context
 from dataclasses import dataclass
 from types import FrameType
 from weakref import WeakKeyDictionary
 
 from pitboss.table.channels import Seat
-from pitboss.table.coordinator import Coordinator
+from pitboss.table.coordinator import HOSTED, Coordinator
 from pitboss.table.errors import AgentError, user_frames
 from pitboss.table.supervisor import Supervisor
 
@@ -20,8 +23,11 @@ GiveUp = Callable[[BaseException], None]
 
 # How long agents get to obey once the run is ending.
 GRACE_SECONDS = 1.5
-# Time in a debugger, or in deriving basic strategy, is not held against an agent.
-_EXCUSED = re.compile(r"bdb|i?pdb|pudb\b.*|_?pydevd.*|pitboss\.agents\.basic")
+# Time in a debugger, deriving basic strategy or passing on a print is not held against an agent.
+_EXCUSED = re.compile(
+    r"(bdb|i?pdb|pudb\b.*|_?pydevd.*):.*"
+    r"|pitboss\.(agents\.basic:_derive|runner\.runs\.worker:send)"
+)
 
 
 @dataclass(frozen=True)
@@ -45,14 +51,35 @@ def modules_of(frames: list[FrameType]) -> list[str]:
 
 
 def is_excused(frames: list[FrameType]) -> bool:
-    return any(map(_EXCUSED.fullmatch, modules_of(frames)))
+    places = (f"{frame.f_globals.get('__name__')}:{frame.f_code.co_name}" for frame in frames)
+    return any(map(_EXCUSED.fullmatch, places)) or _output_is_full()
+
+
+def _output_is_full() -> bool:
+    """As under a pager, where any print must wait."""
+    try:
+        return len(select.select([], [1, 2], [], 0)[1]) < 2
+    except OSError:  # Windows cannot tell
+        return False
 
 
 def agent_at_work(stack: list[FrameType]) -> AgentAtWork | None:
-    """The agent whose task this stack is in, if it is in one."""
+    """The agent whose task this stack is in, or which started that task."""
     for depth, frame in enumerate(stack):
         if frame.f_code is Coordinator.host.__code__ and "seat" in (names := frame.f_locals):
             return AgentAtWork(names["self"], names["seat"], stack[:depth])
+        if (context := _task_context(frame)) and HOSTED in context:
+            return AgentAtWork(*context[HOSTED], stack[:depth])
+    return None
+
+
+def _task_context(frame: FrameType) -> Context | None:
+    """The running task's context, if this is the frame in which asyncio or trio runs a task."""
+    name = frame.f_code.co_qualname
+    if name == "Handle._run":
+        return getattr(frame.f_locals.get("self"), "_context", None)
+    if name == "unrolled_run":
+        return getattr(frame.f_locals.get("task"), "context", None)
     return None
 
 
@@ -64,9 +91,24 @@ def watch_for_stalls(supervisor: Supervisor, give_up: GiveUp | None) -> Iterator
         arguments = (supervisor, threading.get_ident(), done, give_up)
         threading.Thread(target=_watch, args=arguments, name="stalls", daemon=True).start()
     try:
-        yield
+        with _nudges(supervisor.tick) if give_up else nullcontext():
+            yield
     finally:
         done.set()
+
+
+@contextmanager
+def _nudges(seconds: float) -> Iterator[None]:
+    """A runaway regular expression lets no other thread run, except around a signal's handler."""
+    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGVTALRM, lambda *_: None)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def _watch(supervisor: Supervisor, thread: int, done: threading.Event, give_up: GiveUp) -> None:

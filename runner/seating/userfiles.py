@@ -1,11 +1,13 @@
 """Finds the user's own bot, given as FILE.py:NAME or MODULE:NAME."""
 
+import ast
 import importlib
 import os
 import sys
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import permutations
 from pathlib import Path
 from types import ModuleType
 
@@ -13,13 +15,12 @@ from pitboss.table.errors import InputError, misdeed, user_traceback
 
 # The bot files that are loaded, with the source that each had, so that an edit reloads it.
 loaded_files: dict[Path, tuple[bytes, ModuleType]] = {}
-# The modules that bot files imported from beside them, and the folder that each came from.
-_neighbours: dict[str, Path] = {}
+# The modules that bot files imported from beside them, with the folder and the source of each.
+_neighbours: dict[str, tuple[Path, bytes]] = {}
 
 
 def load_bot(place: str, name: str) -> object:
-    is_file = place.lower().endswith(".py") or "/" in place or os.sep in place
-    found: object = load_file(place) if is_file else _load_module(place)
+    found: object = load_file(place) if _is_file(place) else _load_module(place)
     defined = _names_defined_in(found)
     for part in name.split("."):
         if not hasattr(found, part):
@@ -28,12 +29,21 @@ def load_bot(place: str, name: str) -> object:
     return found
 
 
+def _is_file(place: str) -> bool:
+    return place.lower().endswith(".py") or "/" in place or os.sep in place
+
+
+def _path_of(place: str | Path) -> Path:
+    return Path(os.path.expanduser(place)).resolve()
+
+
 def load_file(place: str | Path) -> ModuleType:
-    path = Path(os.path.expanduser(place)).resolve()
+    path = _path_of(place)
     try:
         source = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read the bot file {place}: {error.strerror}.") from None
+    _forget_if_edited(path.parent)
     if path not in loaded_files or loaded_files[path][0] != source:
         with _importing(str(place), path.parent):
             loaded_files[path] = (source, _execute(path, source))
@@ -75,22 +85,66 @@ def _importing(place: str, folder: Path) -> Iterator[None]:
         sys.path.remove(str(folder))
         if str(folder) not in sys.path:
             sys.path.append(str(folder))  # last, where it serves late imports but hides nothing
-        new = set(sys.modules) - before
-        _neighbours.update({name: folder for name in new if _lives_in(folder, name)})
+        for name in set(sys.modules) - before:
+            if _lives_in(folder, name):
+                _neighbours[name] = (folder, _source_of(name))
 
 
 def _forget_namesakes(folder: Path) -> None:
     """Two rivals in two folders may each have their own helpers.py."""
-    for name, home in list(_neighbours.items()):
+    for name, (home, _) in list(_neighbours.items()):
         if home != folder and _lives_in(folder, name):
             del _neighbours[name]
             sys.modules.pop(name, None)
 
 
+def _forget_if_edited(folder: Path) -> None:
+    """In a notebook, an edit to a helper must reach the next run as one to the bot file does."""
+    helpers = {name: source for name, (home, source) in _neighbours.items() if home == folder}
+    if any(_source_of(name) != source for name, source in helpers.items()):
+        for name in helpers:
+            del _neighbours[name]
+            sys.modules.pop(name, None)
+        for path in [path for path in loaded_files if path.parent == folder]:
+            del loaded_files[path]
+
+
+def _source_of(module: str) -> bytes:
+    with suppress(KeyError, OSError):
+        return Path(vars(sys.modules[module])["__file__"] or "").read_bytes()
+    return b""
+
+
 def _lives_in(folder: Path, module: str) -> bool:
     top = module.partition(".")[0]
-    found = (folder / f"{top}.py").is_file() or (folder / top / "__init__.py").is_file()
-    return found and top != "pitboss"
+    if top == "pitboss":
+        return False
+    if (folder / f"{top}.py").is_file() or (folder / top / "__init__.py").is_file():
+        return True
+    # A plain folder is a package too, unless a real one has its name.
+    return (folder / top).is_dir() and not getattr(sys.modules.get(top), "__file__", None)
+
+
+def refuse_mixed_helpers(specs: Iterable[str]) -> None:
+    """An import that runs in mid-game cannot be told which of two bots' folders it is for."""
+    files = {_path_of(spec.rpartition(":")[0]) for spec in specs}.intersection(loaded_files)
+    for file, other in permutations(sorted(files), 2):
+        for name in _late_imports(loaded_files[file][0]) if file.parent != other.parent else ():
+            if _lives_in(file.parent, name) and _lives_in(other.parent, name):
+                raise InputError(
+                    f"{file} imports {name} inside a function, and {other.parent} has one too. "
+                    "Move that import to the top of the file, so that each bot gets its own."
+                )
+
+
+def _late_imports(source: bytes) -> Iterator[str]:
+    for function in ast.walk(ast.parse(source)):
+        if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef):
+            for node in ast.walk(function):
+                if isinstance(node, ast.Import):
+                    yield from (alias.name for alias in node.names)
+                elif isinstance(node, ast.ImportFrom) and node.module:
+                    yield node.module
 
 
 def _names_defined_in(module: object) -> str:

@@ -48,8 +48,8 @@ def mean(moments: Moments, weights: Weights, per: int = ROUNDS, scale: int = 1) 
     if ratio is None:
         return Estimate()
     value = float(ratio / scale)
-    # A few shoes that happen to agree say nothing about the spread, unless nothing is at stake.
-    if variance is None or (ratio and not variance):
+    # A few shoes that happen to agree say nothing about the spread.
+    if not variance:
         return Estimate(value)
     margin = student_t(moments.total(SHOES) - 1) * math.sqrt(variance) / scale
     return Estimate(value, value - margin, value + margin)

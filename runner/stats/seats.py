@@ -7,10 +7,10 @@ from typing import Literal
 
 from pitboss.runner.records import Row, plain
 from pitboss.runner.stats.estimates import Estimate, Z, mean, rate
-from pitboss.runner.stats.tally import BETS, FIRST_NET, NET, PUSHES, ROUNDS, WINS, SeatTally
+from pitboss.runner.stats.tally import BETS, FIRST_NET, NET, PUSHES, ROUNDS, SHOES, WINS, SeatTally
 from pitboss.table.money import CHIPS, to_units
 
-Verdict = Literal["better", "worse", "too close to call", "no difference"]
+Verdict = Literal["better", "worse", "too close to call"]
 
 _Z_FOR_80_PERCENT = 0.8416
 CASINO_FIELDS = ("edge", "average_bet", "n0", "score", "risk_of_ruin", "true_counts")
@@ -118,12 +118,12 @@ def with_difference(report: SeatReport, tally: SeatTally) -> SeatReport:
     difference = mean(tally.moments, {NET: 1, FIRST_NET: -1}, scale=CHIPS)
     report = replace(report, difference=difference, verdict="too close to call")
     gap, margin = difference.value, difference.margin
-    if gap is None or margin is None:
+    if gap == 0 and margin is None and tally.moments.total(SHOES) > 1:  # alike in every shoe
+        return replace(report, difference=Estimate(0.0, 0.0, 0.0))
+    if not gap or margin is None:
         return report
     if abs(gap) > margin:
         return replace(report, verdict="better" if gap > 0 else "worse")
-    if not gap:
-        return report if margin else replace(report, verdict="no difference")
     # Enough for a gap of this size to clear the interval in four runs out of five.
     needed = tally.moments.total(ROUNDS) * (margin / gap * (1 + _Z_FOR_80_PERCENT / Z)) ** 2
     return replace(report, rounds_to_settle=int(float(f"{needed:.2g}")))

@@ -1,5 +1,6 @@
 """Users' chart files, as they really save them."""
 
+import pandas
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -98,6 +99,32 @@ def edited(tmp_path):
     return write
 
 
+def sections(hard, soft, pairs):
+    lines = [",".join(HEADER)]
+    for heading, rows in ((hard, ROWS[:16]), (soft, ROWS[16:24]), (pairs, ROWS[24:])):
+        lines += [heading, *(",".join([row[0].split()[1], *row[1:]]) for row in rows)]
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        sections("Hard", "Soft totals - dealer stands on soft 17", "Pairs: split or not"),
+        sections("Hard", "Soft totals, excluding pairs", "Splits"),
+        sections("Hard", "Soft", "Pairs").replace("\n12,", ",,P,Split\n12,"),
+        BASIC.replace("Rh", "H") + "SURRENDER\n16,,,,,,,,SUR,SUR,SUR\n15,,,,,,,,,SUR,\n",
+        BASIC + "4-8,decks\nSoft 17,dealer stands\nAces,always split\nS17\n",
+        BASIC.replace("Rh", "Uh").replace("soft 13", "A2 (13)").replace("hard 5", "up to 5"),
+        pandas.DataFrame(ROWS, columns=HEADER).to_string(),
+        pandas.DataFrame(ROWS, columns=HEADER).replace("Dh", "Double Down").to_string(index=False),
+        "\n".join("".join(map("{:9}".format, cells)) for cells in zip(HEADER, *ROWS, strict=True)),
+    ],
+    ids=range(9),
+)
+def test_more_layouts(cli, edited, text):
+    assert cli(AS_CSV, edited(BASIC, text)) == (0, BASIC, "")
+
+
 def test_a_bare_double_on_soft_18_stands_and_says_so(cli, edited):
     status, out, err = cli(AS_CSV, edited("Ds", "D"))
     assert (status, out) == (0, BASIC)
@@ -119,6 +146,9 @@ def test_a_conditional_split_follows_the_rules(edited):
         ("hard 12,", "hard 32,", "there is no hard 32"),
         ("hard 12,", ",", "no hand beside them"),
         (",9,10,A", ",9,10,", "no column for upcard A"),
+        ("hard 8" + ",H" * 10, "hard 8" + "," * 10, "missing for hard 8"),
+        ("hard 8" + ",H" * 10, "hrad 8,,,,Dh,Dh", "cannot read the row 'hrad 8'"),
+        (BASIC, BASIC + "Surrender 16,,,,,,,,R,R,R", "cannot read the row 'Surrender 16'"),
         (BASIC, "", "no header"),
         (BASIC, "PK\3\4\0\0\0 zipped", "not text"),
         (BASIC, BASIC + " " * 2**20, "over 1 MB"),

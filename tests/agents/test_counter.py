@@ -2,6 +2,7 @@ import anyio
 import pytest
 
 from pitboss import (
+    AgentError,
     Card,
     CardCounter,
     CardShown,
@@ -84,6 +85,21 @@ def test_index_plays(rules, total, pair, upcard, count, action):
     rules = Rules(rules)
     spot = Spot(total, False, pair, upcard, legal_actions(rules, total, False, pair))
     assert index_play(spot, count, INDEX_PLAYS, rules) == action
+
+
+def test_a_double_below_its_index_gives_way_to_basic():
+    spot = Spot(19, True, None, 6, legal_actions(Rules(), 19, True, None))
+    plays = [Deviation("double", 19, 6, 1, soft=True)]
+    assert [index_play(spot, count, plays, Rules()) for count in (0, 1)] == ["stand", "double"]
+
+
+def test_tables_set_in_init_are_checked_too():
+    class Mine(CardCounter):
+        def __init__(self):
+            self.tags = {"A": -1}
+
+    with pytest.raises(AgentError, match="tags must"):
+        play("casino", agents=[Mine])
 
 
 def test_a_subclass_sets_its_own_tables():

@@ -131,19 +131,14 @@ def test_a_file_that_does_not_import_shows_its_own_line(cli, tmp_path):
     assert err.count('File "') == 1
 
 
-def test_rivals_in_two_folders_keep_their_own_helpers(tmp_path):
-    for folder, total in (("old", 12), ("new", 20)):
-        (tmp_path / folder).mkdir()
-        (tmp_path / folder / "helpers.py").write_text(f"TOTAL = {total}\n")
-        (tmp_path / folder / "bot.py").write_text(
-            "import helpers\nbot = lambda spot: 'hit' if spot.total < helpers.TOTAL else 'stand'\n"
-        )
-    line = "compare duel --seed 1 --rounds 200 --workers 2 --format json --agent {} --agent {}"
-    files, built_in = (
-        json.loads(run_pitboss(*line.format(*specs).split(), cwd=tmp_path).out)["agents"]
-        for specs in (("old/bot.py:bot", "new/bot.py:bot"), ("stand-on:12", "stand-on:20"))
+def test_a_program_that_a_bot_runs_cannot_spoil_the_data(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "import os\nbot = lambda _: os.system('echo noise') or 'stand'"
     )
-    assert [rival["net"] for rival in files] == [rival["net"] for rival in built_in]
+    status, out, err = run_pitboss("--format=jsonl", "--seed=1", "--agent=bot:bot", cwd=tmp_path)
+    assert (status, json.loads(out.splitlines()[-1])["type"]) == (0, "round_ended")
+    assert "noise" in err
+    assert "noise" not in out
 
 
 def test_a_person_is_asked_again_after_a_slip():
@@ -168,11 +163,16 @@ def test_a_person_bets_insures_and_leaves_at_the_end_of_input():
         ("spins", "blocked the event loop"),
         ("sleeps", "time.sleep(1000)"),
         ("IgnoresCancellation", "gave no answer"),
+        ("backtracks", "blocked the event loop"),
+        ("SpinsInATask", "blocked the event loop"),
+        ("SpinsInATask --backend=trio", "blocked the event loop"),
         ("exits", "exited"),
+        ("ExitsInATask", "SystemExit"),
     ],
 )
 def test_no_bot_can_hold_the_command(bot, deed):
-    status, _, err = run_pitboss("--seed", 1, "--timeout", 0.2, "--agent", f"{BOTS}:{bot}")
+    name, *more = bot.split()
+    status, _, err = run_pitboss("--seed", 1, "--timeout", 0.2, "--agent", f"{BOTS}:{name}", *more)
     assert status == 1
     assert deed in err
     assert err.count("Seat 1 (") == 1
@@ -201,6 +201,18 @@ def test_a_closed_pipe_ends_quietly(line):
         process.stdout.close()
         assert process.wait(PATIENCE) == 0
         assert re.fullmatch(rb"(Seed: \d+\s+)?", process.stderr.read())
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_a_slow_reader_is_not_a_bots_fault(workers):
+    options = ["--rounds", "6000", "--timeout", "0.2", "--workers", workers]
+    line = [*COMMAND, "simulate", "duel", *options, "--agent", f"{BOTS}:talks"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(2)
+        process.communicate(timeout=PATIENCE)
+    assert process.returncode == 0
 
 
 def test_colour_follows_the_terminal_and_no_color():

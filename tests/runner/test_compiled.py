@@ -149,6 +149,11 @@ class Bettor(CardCounter):
         return 2
 
 
+class Moody(CardCounter):
+    def __init__(self):
+        self.ramp = (1, 8) if self.rng.random() < 0.99 else (1,)
+
+
 def impure(spot, calls=itertools.count()):  # noqa: B008
     return "hit" if next(calls) % 7 == 0 else "stand"
 
@@ -159,6 +164,7 @@ def impure(spot, calls=itertools.count()):  # noqa: B008
         ("random", "random cannot be compiled: it is an Agent"),
         (bots.Timid, "Timid cannot be compiled"),
         (Bettor, "overrides `bet`"),
+        (Moody, "uses `rng`"),
         (impure, "not pure"),
     ],
 )

@@ -1,10 +1,12 @@
+import asyncio
 import json
 import shlex
 import sys
 import threading
-from functools import partial
+from functools import cached_property, partial
 
 import anyio
+import anyio.to_thread
 import pandas
 import pytest
 
@@ -51,6 +53,38 @@ def test_waiting_bots_overlap_and_concurrency_is_obeyed():
     peaks.clear()
     run(tables=12, concurrency=3)
     assert max(peaks) == 3
+
+
+@pytest.mark.parametrize("to_thread", [asyncio.to_thread, anyio.to_thread.run_sync])
+def test_bots_that_wait_in_threads_do_not_queue(to_thread):
+    everyone = threading.Barrier(60, timeout=20)
+
+    class Blocks(bots.Timid):
+        async def observe(self, message):
+            if isinstance(message, RoundEnded):
+                await to_thread(everyone.wait)
+
+    assert simulate("showdown", agents=[Blocks], tables=60, shoes=1, workers=1).rounds == 60
+
+
+def test_workers_take_bots_with_caches_and_raw_output(capsys):
+    class Fussy(bots.Timid):
+        @cached_property
+        def greeting(self):
+            return b"hello\n"
+
+        async def observe(self, message):
+            if isinstance(message, RoundEnded):
+                sys.stdout.buffer.write(self.greeting)
+
+    simulate("showdown", agents=[Fussy], tables=2, shoes=1, workers=2)
+    assert capsys.readouterr().out == "hello\n" * 2
+
+
+def test_a_round_that_one_rival_abandons_counts_for_none():
+    rivals = compare("duel", agents=["stand-on:0", "stand-on:21"], tables=30, shoes=1, seed=1)
+    assert rivals.abandoned > 0
+    assert [r.wins + r.pushes + r.losses for r in rivals.agents] == [rivals.rounds] * 2
 
 
 def test_many_tables_refuse_an_instance():

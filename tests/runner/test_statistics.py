@@ -74,6 +74,10 @@ def test_one_shoe_gives_no_interval():
     assert (seat.ev.low, seat.win_rate.high) == (None, None)
 
 
+def test_a_seat_that_has_not_won_yet_is_not_sure_to_lose():
+    assert simulate("showdown", rounds=4, seed=2).seats[2].ev == Estimate(0)
+
+
 @pytest.mark.parametrize(("game", "bot"), [("duel", "random"), ("casino", "hilo")])
 def test_a_bot_against_itself_differs_by_exactly_zero(game, bot):
     first, second = compare(game, agents=[bot, bot], rounds=500, seed=1).agents

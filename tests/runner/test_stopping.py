@@ -4,11 +4,14 @@ import json
 import os
 import signal
 import subprocess
+import threading
+import time
 from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
 
+from pitboss import simulate
 from tests.support import BOTS, COMMAND, PATIENCE, run_pitboss, wait_until
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests signal process groups")
@@ -42,7 +45,6 @@ def is_gone(process):
         ("--workers 1", 1),
         ("--workers 1 --backend trio", 1),
         ("--workers 2", 2),
-        ("--engine compiled", 1),
     ],
 )
 def test_ctrl_c_gives_partial_results(tmp_path, options, players):
@@ -53,6 +55,25 @@ def test_ctrl_c_gives_partial_results(tmp_path, options, players):
     assert (process.returncode, json.loads(out)["complete"]) == (130, False)
     assert err.endswith("Interrupted.\n")
     assert "Traceback" not in err
+
+
+def test_ctrl_c_stops_the_compiled_engines_threads():
+    def interrupt_once_playing():
+        wait_until(lambda: any(t.name.startswith("pitboss_") for t in threading.enumerate()))
+        time.sleep(0.05)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+    threading.Thread(target=interrupt_once_playing).start()
+    with pytest.raises(KeyboardInterrupt) as caught:
+        simulate("duel", rounds=1e12, engine="compiled", workers=2)
+    assert caught.value.partial.rounds > 0
+    assert not any(thread.name.startswith("pitboss_") for thread in threading.enumerate())
+
+
+def test_a_long_run_mentions_the_compiled_engine_once(tmp_path):
+    with under_way(tmp_path, *LONG_RUN, "--workers", "1") as (process, _):
+        process.kill()
+        assert process.stderr.read().count("--engine compiled") == 1
 
 
 def test_ctrl_c_in_play_leaves_no_traceback(tmp_path):
@@ -69,7 +90,6 @@ def test_a_killed_worker_ends_the_run(tmp_path):
         assert all(map(is_gone, workers))
     assert (process.returncode, json.loads(out)["complete"]) == (1, False)
     assert "was killed by signal 9" in err
-    assert err.count("--engine compiled") == 1
 
 
 def test_workers_do_not_outlive_a_killed_parent(tmp_path):

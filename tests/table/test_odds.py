@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 from functools import cache
 
@@ -95,6 +96,18 @@ def test_odds_agree_with_dealt_cards_under_rare_rules(rules):
 def test_questions_that_make_no_sense(game, arguments, complaint):
     with pytest.raises(InputError, match=complaint):
         odds(game, **arguments)
+
+
+def test_a_bare_ten_is_any_card_of_that_value():
+    spot = {"rules": "1D", "hand": "10 6", "upcard": 10}
+    tens, pictures = (odds("casino", **spot, seen=seen) for seen in ("10 10 T 10", "J J Q K"))
+    assert tens.actions == pictures.actions
+
+
+def test_a_random_strategy_has_no_exact_odds():
+    chance = random.Random(1)
+    with pytest.raises(InputError, match="not pure"):
+        odds("duel", agent=lambda spot: chance.choice(["hit", "stand"]))
 
 
 def test_a_nearly_empty_shoe_is_refused():
