@@ -70,7 +70,8 @@ def kind_in(text: str) -> Kind | None:
 def heading_in(text: str) -> Kind | None:
     """The kind that a heading such as "SOFT TOTALS" names. "Always split aces" is no heading."""
     text = re.sub(r"\(.*?\)", "", tidy(text[:_LONGEST_TEXT]))
-    if is_bare_kind(opening := re.split(r" - |[:,;]", text)[0]):
+    is_title = "hard" in text and "soft" in text.replace("soft 17", "")
+    if not is_title and is_bare_kind(opening := re.split(r" - |[:,;]", text)[0]):
         return kind_in(opening)
     is_advice = re.search(r"\b(always|never|after|stands?|hits?|double|allowed|aces|17)\b", text)
     return None if is_advice else kind_in(text)

@@ -59,7 +59,7 @@ CODE_STYLES = [
     case=st.sampled_from([str, str.upper, str.lower]),
     label=st.sampled_from([str, as_cards, lambda label: label.replace(" ", "")]),
     codes=st.sampled_from(CODE_STYLES),
-    title=st.sampled_from([[], ["Ma stratégie, 6 decks", ""]]),
+    title=st.sampled_from([[], ["Ma stratégie, 6 decks", ""], ["Pairs, soft and hard totals"]]),
     footer=st.sampled_from([[], ["", "H = hit, S = stand, D = double if allowed"]]),
     rows=st.permutations(ROWS),
     columns=st.permutations(range(1, 11)),
