@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pitboss.table.messages import Message
 
+LOOP_LIBRARIES = {"anyio", "asyncio", "trio"}
+
 
 class InputError(ValueError):
     """A bad option, card list, rule, chart or bot file. Nothing was played."""
@@ -85,7 +87,7 @@ def user_frames(frames: Iterable[traceback.FrameSummary]) -> traceback.StackSumm
 def _is_ours(filename: str) -> bool:
     root = Path(__file__).resolve().parent.parent
     path = Path(filename).resolve()
-    is_machinery = "importlib" in filename or "anyio" in path.parts[-3:-1]
+    is_machinery = "importlib" in filename or not LOOP_LIBRARIES.isdisjoint(path.parts[-3:-1])
     return is_machinery or any(
         path.is_relative_to(root / folder) for folder in ("table", "agents", "runner")
     )

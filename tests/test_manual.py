@@ -70,7 +70,7 @@ def test_links_lead_somewhere():
 
 def test_the_picture_shows_todays_output():
     def words(svg):
-        return "".join(re.findall(r"<text.*?>(.*?)</text>", svg))
+        return "".join(re.findall(r"<text.*?>(.*?)</text>", svg)).replace("&#160;", "")
 
     script = runpy.run_path(str(ROOT / "docs" / "make_picture.py"))
     assert words(read(script["PICTURE"])) == words(script["picture"]())

@@ -47,7 +47,7 @@ class Encoded:
             *((BETTING, whole_number(bet, "Each of bets", 0, MAX_BET)) for bet in choices),
         ]
 
-    def action_space(self) -> spaces.Discrete[Any]:
+    def action_space(self) -> spaces.Space[Any]:
         return spaces.Discrete(len(self._actions))
 
     def observation_space(self) -> spaces.Space[Any]:

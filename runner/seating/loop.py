@@ -10,6 +10,7 @@ from types import FrameType
 
 import anyio
 
+from pitboss.agents.human import Human
 from pitboss.runner.seating.stalls import (
     GiveUp,
     agent_at_work,
@@ -17,9 +18,8 @@ from pitboss.runner.seating.stalls import (
     modules_of,
     watch_for_stalls,
 )
+from pitboss.table.errors import LOOP_LIBRARIES
 from pitboss.table.supervisor import Supervisor
-
-_LOOP_LIBRARIES = {"anyio", "asyncio", "trio"}
 
 
 def run_to_end(
@@ -87,8 +87,9 @@ def _ctrl_c_stops(supervisor: Supervisor) -> Iterator[None]:
 
 
 def _safe_to_break_into(frame: FrameType | None) -> bool:
-    """An agent at a prompt or in a long call would never see the stop flag."""
+    """A bot at a prompt or in a long call would never see the stop flag. Other code soon will."""
     work = agent_at_work(frames_from(frame))
-    return work is not None and not any(
-        module.partition(".")[0] in _LOOP_LIBRARIES for module in modules_of(work.frames)
-    )
+    modules = modules_of(work.frames) if work else []
+    packages = {module.partition(".")[0] for module in modules}
+    in_a_bot = bool(packages - {"pitboss"}) or Human.__module__ in modules
+    return in_a_bot and not packages & LOOP_LIBRARIES

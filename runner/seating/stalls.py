@@ -69,7 +69,8 @@ def agent_at_work(stack: list[FrameType]) -> AgentAtWork | None:
         if frame.f_code is Coordinator.host.__code__ and "seat" in (names := frame.f_locals):
             return AgentAtWork(names["self"], names["seat"], stack[:depth])
         if (context := _task_context(frame)) and HOSTED in context:
-            return AgentAtWork(*context[HOSTED], stack[:depth])
+            # With the loop's own frame, since it may be the loop that is at work, between tasks.
+            return AgentAtWork(*context[HOSTED], stack[: depth + 1])
     return None
 
 

@@ -147,7 +147,7 @@ def test_a_failure_gives_partial_results_and_a_command_that_repeats_it(cli, line
 
 def test_python_gets_the_partial_results():
     with pytest.raises(AgentError) as caught:
-        simulate("duel", agents=[bots.raises_on_soft_20], seed=1, workers=2)
+        simulate("duel", agents=[bots.raises_on_soft_20], seed=1, workers=2, tables=2)
     assert not caught.value.partial.complete
     assert caught.value.partial.rounds > 0
     assert caught.value.messages[-1].hand.total == 20

@@ -91,6 +91,16 @@ def test_ctrl_c_in_play_leaves_no_traceback(tmp_path):
     assert (process.returncode, err) == (130, "Seed: 1\nInterrupted.\n")
 
 
+def test_ctrl_c_at_a_persons_prompt():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*COMMAND, "--seed=1", "--agent=human"], **pipes) as process:
+        prompt = b""
+        while not prompt.endswith(b"? "):
+            prompt += process.stderr.read(1)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(PATIENCE) == 130
+
+
 def test_a_killed_worker_ends_the_run(tmp_path):
     with under_way(tmp_path, *LONG_RUN, "--workers", "2", players=2) as (process, workers):
         workers[0].kill()
