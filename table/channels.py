@@ -12,7 +12,7 @@ from anyio.streams.memory import MemoryObjectReceiveStream, MemoryObjectSendStre
 from pitboss.table.messages import Answer, Message, Question
 
 # The announcements since the last delivery, then the seat's question if it has one. An agent can
-# run only while the table waits, so sending them together delays nothing and halves the cost.
+# run only while the table waits, so sending them together delays nothing and saves most sends.
 Delivery = tuple[tuple[Message, ...], Question | None]
 Outbox = MemoryObjectSendStream[Answer]
 

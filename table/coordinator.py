@@ -66,10 +66,10 @@ class Coordinator:
 
     async def run(self, play: Play[T]) -> T:
         """Drive a game's generator to its end, and return what it returns."""
-        answer, resume = None, play.send
+        answer = None
         while True:
             try:
-                message = resume(answer)
+                message = play.send(answer)
             except StopIteration as finish:
                 self._refuse_stray_answers()
                 result: T = finish.value

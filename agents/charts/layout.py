@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from pitboss.agents.charts.labels import is_code, names_a_hand, tidy, upcard_in
@@ -33,18 +33,22 @@ def layouts(text: str) -> Iterator[list[Line]]:
     """Each way of reading the text in which it has a header, the likeliest first."""
     lines = list(enumerate(re.split(r"\r*\n|\r", text), start=1))
     filled = [(f"line {number}", line) for number, line in lines if re.search(r"\w", line)]
-    grids = [
-        [Line(place, _split_at(separator, line)) for place, line in filled]
-        for separator in ",;\t|"
-        if separator in text
-    ]
-    spaced = [
-        [Line(place, re.split(gap, line.strip())[:_WIDEST]) for place, line in filled]
-        for gap in (r"\s{2,}", r"\s+")
-    ]
-    for grid in chain(grids, [_aligned(filled)], map(_transposed, grids + spaced)):
+    for grid in _grids(text, filled):
         if any(upcard_columns(line.cells) for line in grid):
             yield _stacked(grid)
+
+
+def _grids(text: str, lines: list[tuple[str, str]]) -> Iterator[list[Line]]:
+    """One at a time, since the first nearly always serves."""
+    separated = []
+    for separator in ",;\t|":
+        if separator in text:
+            separated.append([Line(place, _split_at(separator, line)) for place, line in lines])
+            yield separated[-1]
+    yield _aligned(lines)
+    yield from map(_transposed, separated)
+    for gap in (r"\s{2,}", r"\s+"):
+        yield _transposed([Line(at, re.split(gap, line.strip())[:_WIDEST]) for at, line in lines])
 
 
 def _split_at(separator: str, line: str) -> list[str]:

@@ -151,7 +151,8 @@ class _Reader:
         cell, name = (row, upcard), f"{row} against upcard {value_name(upcard)}"
         try:
             if self._in_surrenders:
-                self._surrenders.update([cell] * surrenders(code))
+                if surrenders(code):
+                    self._surrenders.add(cell)
                 return
             play, assumed = play_in(code, row, self._rules)
         except Unreadable as cause:

@@ -25,7 +25,8 @@ def run(options: Options, screen: Screen) -> None:
     report = None if is_csv and options.plot is None else charting.report()
     try:
         if report is None or is_csv:
-            rows = [[hand, *codes.values()] for hand, codes in charting.cells().items()]
+            cells = report.cells if report else charting.cells()
+            rows = [[hand, *codes.values()] for hand, codes in cells.items()]
             screen.write("\n".join(",".join(row) for row in [["hand", *_UPCARDS], *rows]))
         else:
             screen.show(*_grid(report), "", *_costs(report))

@@ -33,7 +33,7 @@ class Sitting:
         ]
         self._games = [setup.game.new_game() for _ in setup.lineups]
         self._rivals = list(zip(self.coordinators, self._games, strict=True))
-        self.shoe_is_over = True
+        self.shoe_is_over = True  # kept up by each round, which is quicker than asking the games
 
     def start_shoe(self, number: int) -> None:
         self.shoe_is_over = False

@@ -20,17 +20,14 @@ _neighbours: dict[str, tuple[Path, bytes]] = {}
 
 
 def load_bot(place: str, name: str) -> object:
-    found: object = load_file(place) if _is_file(place) else _load_module(place)
+    is_file = place.lower().endswith(".py") or "/" in place or os.sep in place
+    found: object = load_file(place) if is_file else _load_module(place)
     defined = _names_defined_in(found)
     for part in name.split("."):
         if not hasattr(found, part):
             raise InputError(f"{place} has no {name!r}. It defines: {defined or 'nothing'}.")
         found = getattr(found, part)
     return found
-
-
-def _is_file(place: str) -> bool:
-    return place.lower().endswith(".py") or "/" in place or os.sep in place
 
 
 def _path_of(place: str | Path) -> Path:
@@ -94,8 +91,7 @@ def _forget_namesakes(folder: Path) -> None:
     """Two rivals in two folders may each have their own helpers.py."""
     for name, (home, _) in list(_neighbours.items()):
         if home != folder and _lives_in(folder, name):
-            del _neighbours[name]
-            sys.modules.pop(name, None)
+            _forget(name)
 
 
 def _forget_if_edited(folder: Path) -> None:
@@ -103,10 +99,14 @@ def _forget_if_edited(folder: Path) -> None:
     helpers = {name: source for name, (home, source) in _neighbours.items() if home == folder}
     if any(_source_of(name) != source for name, source in helpers.items()):
         for name in helpers:
-            del _neighbours[name]
-            sys.modules.pop(name, None)
+            _forget(name)
         for path in [path for path in loaded_files if path.parent == folder]:
             del loaded_files[path]
+
+
+def _forget(module: str) -> None:
+    del _neighbours[module]
+    sys.modules.pop(module, None)
 
 
 def _source_of(module: str) -> bytes:

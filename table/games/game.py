@@ -120,7 +120,7 @@ class Game(ABC):
 
     def hit(self, seat: int, hand: Hand) -> Play[Hand]:
         hand = yield from self.deal(seat, hand)
-        if hand.total > BLACKJACK:
+        if hand.bust:
             yield _went_bust(seat, hand.total)
         return hand
 

@@ -38,7 +38,6 @@ def both_engines(run, **table):
     reports = [run(**table, engine=engine, workers=1) for engine in ("agents", "compiled")]
     slow, fast = (report.to_dict() | {"engine": None, "seconds": None} for report in reports)
     assert fast == slow
-    return reports[1]
 
 
 strategies = st.builds(partial, st.just(quirky), st.integers(0, 99)) | st.sampled_from(
