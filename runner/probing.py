@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 from pitboss.runner.seating.entrants import Entrant
 from pitboss.runner.seating.setup import DEFAULT_TIMEOUT
-from pitboss.runner.seating.stalls import GiveUp, is_excused, stack_of
+from pitboss.runner.seating.stalls import GiveUp, is_excused, stack_of, watched
 from pitboss.table.errors import AgentError, InputError, misdeed, seat_name, user_traceback
 from pitboss.table.spots import Action, Spot, legal_action
 
@@ -49,24 +49,18 @@ class Probe:
     @contextmanager
     def checked(self, give_up: GiveUp | None) -> Iterator[None]:
         """Time each answer as a table would, and afterwards see that none of them changes."""
-        done, thread = threading.Event(), threading.get_ident()
-
-        def watch(give_up: GiveUp) -> None:
-            last, ticks = None, 0
-            while not done.wait(_TICK):
-                spot = self._asking
-                stuck = spot is last and not is_excused(stack_of(thread))
-                last, ticks = spot, ticks + 1 if stuck else 0
-                if spot and ticks * _TICK >= DEFAULT_TIMEOUT:
-                    give_up(self._fault(f"gave no answer for {DEFAULT_TIMEOUT:g} s.", spot))
-
-        if give_up:
-            threading.Thread(target=watch, args=(give_up,), daemon=True).start()
-        try:
+        with watched(self._watch, _TICK, give_up):
             yield
             self._refuse_if_impure()
-        finally:
-            done.set()
+
+    def _watch(self, thread: int, done: threading.Event, give_up: GiveUp) -> None:
+        last, ticks = None, 0
+        while not done.wait(_TICK):
+            spot = self._asking
+            stuck = spot is last and not is_excused(stack_of(thread))
+            last, ticks = spot, ticks + 1 if stuck else 0
+            if spot and ticks * _TICK >= DEFAULT_TIMEOUT:
+                give_up(self._fault(f"gave no answer for {DEFAULT_TIMEOUT:g} s.", spot))
 
     def _refuse_if_impure(self) -> None:
         answers = list(self._answers.items())

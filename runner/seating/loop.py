@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from traceback import walk_tb
 from types import FrameType
 
@@ -16,7 +17,8 @@ from pitboss.runner.seating.stalls import (
     agent_at_work,
     frames_from,
     modules_of,
-    watch_for_stalls,
+    watch_tables,
+    watched,
 )
 from pitboss.table.errors import LOOP_LIBRARIES
 from pitboss.table.supervisor import Supervisor
@@ -32,7 +34,7 @@ def run_to_end(
 
     def run() -> None:
         try:
-            with watch_for_stalls(supervisor, give_up):
+            with watched(partial(watch_tables, supervisor), supervisor.tick, give_up):
                 anyio.run(supervisor.run, tables, backend=backend)
         except SystemExit as error:  # asyncio lets one out of any task that an agent started
             work = agent_at_work([frame for frame, _ in walk_tb(error.__traceback__)][::-1])

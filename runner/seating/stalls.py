@@ -7,7 +7,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from contextvars import Context
 from dataclasses import dataclass
 from types import FrameType
@@ -20,6 +20,8 @@ from pitboss.table.supervisor import Supervisor
 
 # Reports the error and ends the process. Only the command line and workers may supply one.
 GiveUp = Callable[[BaseException], None]
+# Samples the thread with this number until the event is set.
+Watch = Callable[[int, threading.Event, GiveUp], None]
 
 # How long agents get to obey once the run is ending.
 GRACE_SECONDS = 1.5
@@ -85,14 +87,16 @@ def _task_context(frame: FrameType) -> Context | None:
 
 
 @contextmanager
-def watch_for_stalls(supervisor: Supervisor, give_up: GiveUp | None) -> Iterator[None]:
-    """Sample this thread's stack from another for as long as the block runs."""
+def watched(watch: Watch, tick: float, give_up: GiveUp | None) -> Iterator[None]:
+    """Have another thread watch this one while the block runs, if anyone may give up on it."""
+    if give_up is None:
+        yield
+        return
     done = threading.Event()
-    if give_up:
-        arguments = (supervisor, threading.get_ident(), done, give_up)
-        threading.Thread(target=_watch, args=arguments, name="stalls", daemon=True).start()
+    arguments = (threading.get_ident(), done, give_up)
+    threading.Thread(target=watch, args=arguments, name="stalls", daemon=True).start()
     try:
-        with _nudges(supervisor.tick) if give_up else nullcontext():
+        with _nudges(tick):
             yield
     finally:
         done.set()
@@ -105,14 +109,16 @@ def _nudges(seconds: float) -> Iterator[None]:
         yield
         return
     signal.signal(signal.SIGVTALRM, lambda *_: None)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
+    before = signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.setitimer(signal.ITIMER_VIRTUAL, *before)
 
 
-def _watch(supervisor: Supervisor, thread: int, done: threading.Event, give_up: GiveUp) -> None:
+def watch_tables(
+    supervisor: Supervisor, thread: int, done: threading.Event, give_up: GiveUp
+) -> None:
     # Samples are counted for each message, since many honest agents that each block for a moment
     # can together hold up the loop for longer than the limit.
     samples: WeakKeyDictionary[Seat, tuple[object, int]] = WeakKeyDictionary()

@@ -178,6 +178,18 @@ def test_no_bot_can_hold_the_command(bot, deed):
     assert err.count("Seat 1 (") == 1
 
 
+@pytest.mark.parametrize("bot", ["spins", "backtracks"])
+def test_no_strategy_can_hold_the_odds(bot):
+    impatient = (
+        "import pitboss.runner.probing as p, pitboss.__main__ as m\n"
+        "p.DEFAULT_TIMEOUT = 0.3; m.main()"
+    )
+    line = ("odds", "duel", "--agent", f"{BOTS}:{bot}")
+    status, _, err = run_program(sys.executable, "-c", impatient, *line)
+    assert status == 1
+    assert "gave no answer for 0.3 s" in err
+
+
 def test_a_debugger_stops_the_clock():
     typed = "!import time; time.sleep(1)\np spot.total\nc\n"
     table = ("play", "duel", "--cards", "K K 9 K", "--timeout", 0.1)
