@@ -22,7 +22,7 @@ class Log:
         self._game = game
         self._shows_traffic = level == "messages"
         self._mark = mark
-        self._arrow, self._dash = ("->", "-") if screen.is_ascii else ("→", "─")
+        self._dash = "-" if screen.is_ascii else "─"
         self._has_shown = False
 
     def __call__(self, table: int, rival: int, message: Message) -> None:
@@ -41,7 +41,7 @@ class Log:
                 title = f"{self._dash * 2} Round {message.round} "
                 lines.append(Text(title.ljust(_RULE_WIDTH, self._dash), "bold"))
         if self._shows_traffic:
-            lines.append(traffic_line(message, self._game, self._arrow))
+            lines.append(traffic_line(message, self._game, self._screen.arrow))
         elif isinstance(message, GameEnded):
             lines.append(Text(f"The game ends: {message.reason}"))
         if isinstance(message, Ending):

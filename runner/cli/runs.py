@@ -11,12 +11,14 @@ from rich.console import RenderableType
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from pitboss.runner.cli.screen import Screen
+from pitboss.runner.cli.traffic import traffic_line
 from pitboss.runner.compiled import obstacle
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.options import install_hint, is_installed
 from pitboss.runner.runs.run import Run
 from pitboss.runner.seating.sitting import TableObserver
 from pitboss.runner.stats.reports import Report
+from pitboss.table.errors import AgentError
 
 # About half a minute of one worker's time on the agent table.
 _HANDS_IN_A_LONG_RUN = 500_000
@@ -37,7 +39,15 @@ def follow(
         elif report:
             screen.show(*([""] if log else []), *layout(report))
 
-    screen.before_report = lambda error: show(getattr(error, "partial", None))
+    def show_early_end(error: BaseException) -> None:
+        show(getattr(error, "partial", None))
+        if isinstance(error, AgentError) and error.messages and log is None:
+            screen.note("The failing round:")
+            for message in error.messages:
+                line = traffic_line(message, run.options.game, screen.arrow)
+                screen.err.print(line, soft_wrap=True)
+
+    screen.before_report = show_early_end
     _suggest_compiling(run, screen)
     with bar.until_done_or_debugged():
         report = run.play(Hooks(log, screen.give_up, bar.update, screen.note))

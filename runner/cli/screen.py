@@ -35,6 +35,7 @@ class Screen:
         self.out = _console(sys.stdout)
         self.err = _console(sys.stderr)
         self.is_ascii = self.out.options.ascii_only
+        self.arrow = "->" if self.is_ascii else "→"
         # What a command still has to show, should it end early.
         self.before_report: Callable[[BaseException], None] = lambda _error: None
 

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import shlex
 import sys
 import threading
@@ -139,6 +140,7 @@ def test_a_failure_gives_partial_results_and_a_command_that_repeats_it(cli, line
     status, out, err = cli(f"{line} --seed 1 --format json --agent", bot)
     assert (status, json.loads(out)["complete"]) == (1, False)
     assert 'bots.py", line' in err
+    assert re.search(r"(?s)The failing round:.*Table → Player 1 .*= 20: hit", err)
     *_, place, command = err.splitlines()
     again = cli("", *shlex.split(command)[1:])
     assert again.status == 1
