@@ -61,8 +61,7 @@ def figures() -> Iterator[Figure]:
     value, _ = ratio(partial(duel, 400_000, 2), partial(duel, 200_000, 1), times=3)
     yield Figure("two workers against one", value, 1.7)
 
-    seconds = simulate("duel", agents=[Sleepy], tables=200, shoes=1, workers=1, seed=1).seconds
-    yield Figure("200 sleepy tables against one after another", Sleepy.naps * _NAP / seconds, 50)
+    yield from _overlap()
 
     run = "pitboss.simulate('showdown', agents=['random'], tables={}, shoes=1, workers=1, seed=1)"
     small, large = (cost(run.format(tables)) for tables in (10_000, 100_000))
@@ -70,6 +69,16 @@ def figures() -> Iterator[Figure]:
     yield Figure("memory, 100,000 tables against 10,000", large.megabytes / small.megabytes)
     yield Figure("time, 100,000 tables against 10,000", large.seconds / small.seconds)
     yield _start_up()
+
+
+def _overlap() -> Iterator[Figure]:
+    run = partial(simulate, "duel", agents=[Sleepy], tables=200, shoes=1, seed=1)
+    run(workers=1)  # in this process, where the naps can be counted
+    end_to_end = Sleepy.naps * _NAP
+    for workers, where in ((None, "default workers"), (1, "one worker")):
+        gains = sorted(end_to_end / run(workers=workers).seconds for _ in range(7))
+        spread = f"from {gains[0]:.0f} to {gains[-1]:.0f}"
+        yield Figure(f"200 sleepy tables against end to end, {where}", gains[3], 50, note=spread)
 
 
 def _start_up() -> Figure:
