@@ -1,0 +1,101 @@
+"""Describes what the installed Pitboss offers, as plain data.
+
+To pin a new release, run `python -m tests.release.survey` on it and commit what it writes.
+"""
+
+import dataclasses
+import enum
+import inspect
+import json
+import re
+import shlex
+
+import pitboss
+from tests.support import DATA, run_pitboss
+
+PINS = DATA / "release"
+COMMANDS = ("play", "simulate", "compare", "odds", "chart")
+RUNS = (
+    "--seed 1 --players 4 --format jsonl",
+    "play duel --seed 2 --rounds 6 --agent random --dealer chase-ties --format jsonl",
+    "play duel --seed 2 --table 3 --shoe 4 --log results --timeout 5 --format jsonl",
+    "play casino --seed 3 --cards 'K A 9 Q 2' --agent script:insure --backend trio --format jsonl",
+    "simulate showdown --seed 1 --players 2 --rounds 300 --concurrency 5 --format json",
+    "simulate duel --seed 1 --tables 3 --shoes 2 --workers 2 --format json",
+    "simulate casino --seed 1 --rounds 900 --rules '2D ENHC LS 6:5' --bankroll 50 --format json",
+    "simulate casino --seed 1 --rounds 900 --agent hilo:1,2,4 --agent random --format json",
+    "simulate casino --seed 1 --rounds 1e6 --agent hilo --engine compiled --bankroll 900 "
+    "--format json",
+    "compare duel --seed 1 --rounds 600 --agent stand-on:16 --agent stand-on:15 --format json",
+    "compare casino --seed 1 --table 2 --shoe 2 --penetration 0.5 --agent basic "
+    "--agent stand-on:17 --format json",
+    "odds duel --agent stand-on:15 --dealer chase-ties --format json",
+    "odds casino --rules '2D ENHC LS 6:5' --format json",
+    "odds casino --rules '2D ENHC LS 6:5' --agent basic --format json",
+    "odds casino --rules '1D LS' --hand '8 8' --upcard A --seen '5 K' --format json",
+)
+SAVED_CHART = "chart basic --rules '2D ENHC LS 6:5' --format csv"
+SAVED_GAME = "play casino --seed 5 --rounds 40 --agent hilo --agent random --format jsonl"
+
+
+def parameters(function):
+    """Each parameter's name, kind and default."""
+    return [
+        [p.name, p.kind.name, "required" if p.default is p.empty else shown(p.default)]
+        for p in inspect.signature(function).parameters.values()
+        if p.name != "self"
+    ]
+
+
+def shown(default):
+    return repr(sorted(default) if isinstance(default, frozenset) else default)
+
+
+def members(kind):
+    """The public members that Pitboss gave the class: a method's parameters, or else None."""
+    names = {name for base in kind.__mro__ if "pitboss" in base.__module__ for name in vars(base)}
+    found = {name: inspect.getattr_static(kind, name) for name in sorted(names) if name[0] != "_"}
+    return {name: parameters(m) if inspect.isfunction(m) else None for name, m in found.items()}
+
+
+def describe(item):
+    if not inspect.isclass(item):
+        return {"async": inspect.iscoroutinefunction(item), "parameters": parameters(item)}
+    if issubclass(item, enum.Enum):
+        return {"values": {member.name: member.value for member in item}}
+    bases = [b.__name__ for b in item.__mro__[1:] if b.__name__ in pitboss.__all__]
+    facts = {"bases": bases + [b.__name__ for b in item.__mro__ if b.__module__ == "builtins"]}
+    if inspect.isfunction(item.__init__):
+        facts["parameters"] = parameters(item.__init__)
+    if dataclasses.is_dataclass(item):
+        facts["fields"] = [field.name for field in dataclasses.fields(item)]
+    return facts | {"members": members(item)}
+
+
+def flags_in(help_text):
+    return sorted(set(re.findall(r"^  (?:-h, )?(--[a-z-]+)", help_text, re.MULTILINE)))
+
+
+def records_in(line, out):
+    return [*map(json.loads, out.splitlines())] if line.endswith("jsonl") else [json.loads(out)]
+
+
+def printed(line):
+    status, out, err = run_pitboss(*shlex.split(line))
+    assert status == 0, err
+    return out
+
+
+def write_pins():
+    interface = {name: describe(getattr(pitboss, name)) for name in pitboss.__all__}
+    flags = {command: flags_in(printed(f"{command} --help")) for command in ("", *COMMANDS)}
+    runs = {line: records_in(line, printed(line)) for line in RUNS}
+    for name, pins in (("interface", interface), ("flags", flags), ("runs", runs)):
+        lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in pins.items())
+        (PINS / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    (PINS / "chart.csv").write_text(printed(SAVED_CHART))
+    (PINS / "game.jsonl").write_text(printed(SAVED_GAME))
+
+
+if __name__ == "__main__":
+    write_pins()
