@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import anyio
 
-from pitboss.table.channels import Inbox, Outbox, quick_pause
+from pitboss.table.coordination.channels import Inbox, Outbox, quick_pause
 from pitboss.table.errors import Foul
 from pitboss.table.messages import (
     Answer,

@@ -7,7 +7,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from pitboss.table.cards import VALUES
-from pitboss.table.games.rules import Rules
+from pitboss.table.rules import Rules
 from pitboss.table.spots import Action, Strategy
 
 if TYPE_CHECKING:

@@ -7,17 +7,16 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from pitboss.agents.agent import Agent
     from pitboss.agents.basic import basic_strategy
-    from pitboss.agents.counter import CardCounter, Deviation
-    from pitboss.runner.chart import ChartReport, chart
-    from pitboss.runner.odds import Odds, odds
-    from pitboss.runner.play import PlayResult, play, play_table
-    from pitboss.runner.simulate import compare, simulate
-    from pitboss.runner.stats.estimates import Estimate
-    from pitboss.runner.stats.reports import Comparison, Simulation
-    from pitboss.runner.stats.seats import SeatReport
+    from pitboss.agents.counting.counter import CardCounter, Deviation
+    from pitboss.runner.api.chart import ChartReport, chart
+    from pitboss.runner.api.odds import Odds, odds
+    from pitboss.runner.api.play import PlayResult, play, play_table
+    from pitboss.runner.api.simulate import compare, simulate
+    from pitboss.runner.results.estimates import Estimate
+    from pitboss.runner.results.reports import Comparison, Simulation
+    from pitboss.runner.results.seats import SeatReport
     from pitboss.table.cards import Card
     from pitboss.table.errors import AgentError, InputError, WorkerError
-    from pitboss.table.games.rules import Rules
     from pitboss.table.hands import Hand
     from pitboss.table.messages import (
         BetRequest,
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
         ShoeStarted,
         Turn,
     )
+    from pitboss.table.rules import Rules
     from pitboss.table.spots import Action, Spot
 else:
 
@@ -51,12 +51,12 @@ else:
 _HOMES = (
     "pitboss.table.errors",
     "pitboss.table.messages",
-    "pitboss.agents.counter",
-    "pitboss.runner.play",
-    "pitboss.runner.odds",
-    "pitboss.runner.chart",
-    "pitboss.runner.stats.seats",
-    "pitboss.runner.simulate",
+    "pitboss.agents.counting.counter",
+    "pitboss.runner.api.play",
+    "pitboss.runner.api.odds",
+    "pitboss.runner.api.chart",
+    "pitboss.runner.results.seats",
+    "pitboss.runner.api.simulate",
 )
 
 __all__ = [

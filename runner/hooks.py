@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pitboss.runner.seating.sitting import TableObserver
-from pitboss.runner.seating.stalls import GiveUp
+from pitboss.runner.engines.agent_table.live_table import TableObserver
+from pitboss.runner.watchdog.stalls import GiveUp
 
 
 @dataclass(frozen=True)

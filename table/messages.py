@@ -14,7 +14,7 @@ from pitboss.table.money import MAX_BET
 from pitboss.table.spots import HIT_OR_STAND, Action, Spot, bad_answer, legal_action
 
 if TYPE_CHECKING:
-    from pitboss.table.games.rules import Rules
+    from pitboss.table.rules import Rules
 
 DEALER = 0
 Outcome = Literal["win", "push", "loss"]

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from pitboss.table.cards import ACE, VALUES, value_name
 from pitboss.table.errors import Foul
-from pitboss.table.games.rules import Rules, legal_actions
 from pitboss.table.hands import add_value
+from pitboss.table.rules import Rules, legal_actions
 from pitboss.table.spots import Action, Spot, Strategy, without
 
 Kind = Literal["hard", "soft", "pair"]

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from pitboss.agents.charts.chart import Kind, Play, Row, two_card_total
 from pitboss.table.cards import ACE, VALUES
-from pitboss.table.games.rules import Rules
 from pitboss.table.hands import BLACKJACK
+from pitboss.table.rules import Rules
 from pitboss.table.spots import Action
 
 HIT, STAND, DOUBLE, SPLIT, SURRENDER = Action

@@ -21,8 +21,8 @@ from pitboss.agents.charts.labels import (
 from pitboss.agents.charts.layout import MOST, Line, layouts, upcard_columns
 from pitboss.table.cards import VALUES, value_name
 from pitboss.table.errors import InputError
-from pitboss.table.games.rules import Rules
 from pitboss.table.hands import BLACKJACK
+from pitboss.table.rules import Rules
 from pitboss.table.spots import Action
 
 # The rows that a chart may leave out.

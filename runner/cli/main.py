@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import NoReturn
 
-from pitboss.runner.cli.arguments import parse
-from pitboss.runner.cli.screen import Screen
+from pitboss.runner.cli.display.screen import Screen
+from pitboss.runner.cli.options import parse
 from pitboss.table.errors import InputError, RunError
 
 
@@ -17,7 +17,7 @@ def run(arguments: Sequence[str]) -> int:
     try:
         command, options = parse(arguments)
         with nullcontext() if options.format == "text" else screen.kept_for_data():
-            importlib.import_module(f"pitboss.runner.cli.{command}").run(options, screen)
+            importlib.import_module(f"pitboss.runner.cli.commands.{command}").run(options, screen)
         screen.flush()
     except (InputError, RunError, KeyboardInterrupt, OSError) as error:
         return screen.report(error)

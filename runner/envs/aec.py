@@ -7,9 +7,9 @@ from typing import Any
 from gymnasium.spaces import Space
 from pettingzoo import AECEnv
 
+from pitboss.runner.checks import AgentSpec, Options
 from pitboss.runner.envs.spaces import Encoded, Observation
-from pitboss.runner.options import AgentSpec, Options
-from pitboss.table.games.rules import Rules
+from pitboss.table.rules import Rules
 from pitboss.table.shuffle import MAX_SEED
 
 

@@ -5,9 +5,9 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any
 
-from pitboss.runner.options import AgentSpec
-from pitboss.runner.probing import Probe
-from pitboss.runner.seating.setup import GameSetup
+from pitboss.runner.bots.checked import Probe
+from pitboss.runner.checks import AgentSpec
+from pitboss.runner.engines.config import GameSetup
 from pitboss.table.games import GAMES
 from pitboss.table.messages import (
     DEALER,

@@ -5,9 +5,9 @@ from typing import Any
 
 import gymnasium
 
+from pitboss.runner.checks import AgentSpec, Options, one_of
 from pitboss.runner.envs.spaces import Encoded, Observation
-from pitboss.runner.options import AgentSpec, Options, one_of
-from pitboss.table.games.rules import Rules
+from pitboss.table.rules import Rules
 from pitboss.table.shuffle import MAX_SEED
 
 _SEAT = 1

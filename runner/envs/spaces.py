@@ -7,9 +7,9 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from pitboss.runner.checks import Options, whole_number
+from pitboss.runner.engines.config import GameSetup
 from pitboss.runner.envs.episodes import Asks, Episodes
-from pitboss.runner.options import Options, whole_number
-from pitboss.runner.seating.setup import GameSetup
 from pitboss.table.cards import ACE, DECK, VALUES
 from pitboss.table.errors import InputError
 from pitboss.table.hands import Hand

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from pitboss.table.cards import ACE, DECK, Card
 from pitboss.table.games.game import MAX_SEATS, Game, Play, against_dealer, card_shown, outcome_of
-from pitboss.table.games.rules import Rules, legal_actions
 from pitboss.table.hands import BLACKJACK, NO_CARDS, Hand
 from pitboss.table.messages import (
     DEALER,
@@ -20,6 +19,7 @@ from pitboss.table.messages import (
     ShoeStarted,
 )
 from pitboss.table.money import CHIPS, to_chips, to_units
+from pitboss.table.rules import Rules, legal_actions
 from pitboss.table.shoe import OutOfCards
 from pitboss.table.spots import Action
 

@@ -7,7 +7,6 @@ from itertools import count
 from typing import Any, ClassVar, TypeVar
 
 from pitboss.table.cards import DECK, Card
-from pitboss.table.games.rules import Rules
 from pitboss.table.hands import BLACKJACK, Hand
 from pitboss.table.messages import (
     ActionTaken,
@@ -22,6 +21,7 @@ from pitboss.table.messages import (
     Turn,
     WentBust,
 )
+from pitboss.table.rules import Rules
 from pitboss.table.shoe import OutOfCards, Shoe
 from pitboss.table.spots import HIT_OR_STAND, STAND, Action
 

@@ -14,7 +14,6 @@ from numpy.polynomial import Polynomial
 
 from pitboss.table.cards import ACE, VALUES
 from pitboss.table.errors import InputError
-from pitboss.table.games.rules import Rules, legal_actions
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.odds.dealer import DealerOdds
 from pitboss.table.odds.hands import (
@@ -28,6 +27,7 @@ from pitboss.table.odds.hands import (
 )
 from pitboss.table.odds.paths import Ways, chances_of, follow, grow, spot_of
 from pitboss.table.odds.splits import split_terms
+from pitboss.table.rules import Rules, legal_actions
 from pitboss.table.spots import Action, Strategy, in_order
 
 # Chooses among the legal actions for a hand, given by its number.

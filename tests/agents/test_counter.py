@@ -13,8 +13,8 @@ from pitboss import (
     Spot,
     play,
 )
-from pitboss.agents.counter import INDEX_PLAYS, index_play
-from pitboss.table.games.rules import legal_actions
+from pitboss.agents.counting.counter import INDEX_PLAYS, index_play
+from pitboss.table.rules import legal_actions
 
 
 def counter_after(ranks, size=52):

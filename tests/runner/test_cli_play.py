@@ -181,7 +181,7 @@ def test_no_bot_can_hold_the_command(bot, deed):
 @pytest.mark.parametrize("bot", ["spins", "backtracks"])
 def test_no_strategy_can_hold_the_odds(bot):
     impatient = (
-        "import pitboss.runner.probing as p, pitboss.__main__ as m\n"
+        "import pitboss.runner.bots.checked as p, pitboss.__main__ as m\n"
         "p.DEFAULT_TIMEOUT = 0.3; m.main()"
     )
     line = ("odds", "duel", "--agent", f"{BOTS}:{bot}")

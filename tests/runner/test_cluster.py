@@ -10,7 +10,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from pitboss import AgentError, InputError, compare, simulate
-from pitboss.runner.runs import cluster as cluster_module
+from pitboss.runner.parallel import cluster as cluster_module
 from tests import bots
 from tests.support import PATIENCE, wait_until
 

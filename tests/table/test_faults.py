@@ -8,12 +8,12 @@ import pytest
 from pitboss import AgentError, RoundEnded, Turn, play, play_table
 from pitboss.agents.agent import StrategyAgent, serve
 from pitboss.agents.strategies import chase
-from pitboss.table.channels import Occupant
-from pitboss.table.coordinator import Coordinator
+from pitboss.table.coordination.channels import Occupant
+from pitboss.table.coordination.coordinator import Coordinator
+from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.games.duel import Duel
 from pitboss.table.messages import Answer, RoundStarted
 from pitboss.table.shoe import Shoe
-from pitboss.table.supervisor import Supervisor
 from tests import bots
 
 pytestmark = pytest.mark.anyio

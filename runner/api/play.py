@@ -1,0 +1,152 @@
+"""Plays one table."""
+
+import itertools
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pitboss.runner.checks import MAX_ROUNDS, MAX_SHOES, MAX_TABLES, AgentSpec, Options
+from pitboss.runner.engines.agent_table.live_table import TableObserver, seat_table
+from pitboss.runner.engines.config import Setup
+from pitboss.runner.hooks import Hooks
+from pitboss.runner.results.tabular import Row, Tabular, plain
+from pitboss.runner.watchdog.interrupts import run_to_end
+from pitboss.table.coordination.supervisor import Supervisor
+from pitboss.table.errors import AgentError, PlayerLeft
+from pitboss.table.messages import Message, RoundAbandoned, RoundEnded
+from pitboss.table.rules import Rules
+
+
+@dataclass(frozen=True)
+class PlayResult(Tabular):
+    """Every message at one table, in order. `rounds` holds the finished rounds."""
+
+    game: str
+    seed: int
+    seconds: float
+    messages: list[Message] = field(repr=False)
+    rounds: list[RoundEnded] = field(repr=False)
+    abandoned: int
+
+    def to_rows(self) -> list[Row]:
+        """One row for each seat in each finished round."""
+        return [
+            {
+                "round": ended.round,
+                "seat": result.seat,
+                "hands": " | ".join(f"{hand} = {hand.total}" for hand in result.hands),
+                "dealer": ended.dealer and f"{ended.dealer} = {ended.dealer.total}",
+                "outcome": result.outcome,
+                "net": plain(result.net),
+            }
+            for ended in self.rounds
+            for result in ended.seats
+        ]
+
+    def _caption(self) -> str:
+        return f"{self.game}, seed {self.seed}"
+
+
+class TablePlay:
+    """One table's run. It keeps no messages, so the command line can watch any number."""
+
+    def __init__(self, options: Options) -> None:
+        self._table = options.whole("table", 1, MAX_TABLES)
+        self._first_shoe = options.whole("shoe", 1, MAX_SHOES)
+        self._rounds = options.whole("rounds", 0, MAX_ROUNDS)
+        self.setup = Setup.read(options)
+        self.supervisor = Supervisor(self.setup.timeout, self.setup.replay)
+        self.seconds = 0.0
+
+    async def run(self, observe: TableObserver | None) -> None:
+        await self.supervisor.run(lambda: self._play(observe))
+
+    def run_to_end(self, hooks: Hooks) -> None:
+        backend = self.setup.backend
+        run_to_end(self.supervisor, lambda: self._play(hooks.observe), backend, hooks.give_up)
+
+    async def _play(self, observe: TableObserver | None) -> None:
+        one_shoe = self.setup.cards or not self._rounds
+        rounds_left = self._rounds or sys.maxsize
+        started = time.perf_counter()
+        try:
+            async with seat_table(self.setup, self._table, self.supervisor, observe) as sitting:
+                for shoe in itertools.count(self._first_shoe):
+                    sitting.start_shoe(shoe)
+                    while rounds_left and not sitting.shoe_is_over:
+                        (ending,) = await sitting.play_round()
+                        rounds_left -= isinstance(ending, RoundEnded)
+                    if one_shoe or not rounds_left:
+                        break
+        finally:
+            self.seconds = time.perf_counter() - started
+
+
+class _Recorder:
+    def __init__(self, options: Options) -> None:
+        self.play = TablePlay(options)
+        self.messages: list[Message] = []
+
+    def observe(self, _table: int, _rival: int, message: Message) -> None:
+        self.messages.append(message)
+
+    def result(self) -> PlayResult:
+        """The result, unless the run ended in an error."""
+        setup, ending = self.play.setup, self.play.supervisor.ending
+        rounds = [message for message in self.messages if isinstance(message, RoundEnded)]
+        abandoned = sum(isinstance(message, RoundAbandoned) for message in self.messages)
+        result = PlayResult(
+            setup.game.name, setup.seed, self.play.seconds, self.messages, rounds, abandoned
+        )
+        if isinstance(ending, AgentError):
+            ending.partial = result
+        if ending and not isinstance(ending, PlayerLeft):
+            raise ending
+        return result
+
+
+def play(
+    game: str = "showdown",
+    *,
+    players: int | None = None,
+    agents: Sequence[AgentSpec] = (),
+    dealer: AgentSpec | None = None,
+    rules: str | Rules | None = None,
+    penetration: float | None = None,
+    seed: int | None = None,
+    timeout: float | None = None,
+    cards: str | None = None,
+    table: int | None = None,
+    shoe: int | None = None,
+    rounds: int | None = None,
+    backend: str | None = None,
+) -> PlayResult:
+    """Play one shoe at one table, or `rounds` rounds. The arguments are `pitboss play`'s options.
+
+    Raises `InputError` for a bad argument, and `AgentError` when an agent fails.
+    """
+    recorder = _Recorder(Options(**locals()))
+    recorder.play.run_to_end(Hooks(recorder.observe))
+    return recorder.result()
+
+
+async def play_table(
+    game: str = "showdown",
+    *,
+    players: int | None = None,
+    agents: Sequence[AgentSpec] = (),
+    dealer: AgentSpec | None = None,
+    rules: str | Rules | None = None,
+    penetration: float | None = None,
+    seed: int | None = None,
+    timeout: float | None = None,
+    cards: str | None = None,
+    table: int | None = None,
+    shoe: int | None = None,
+    rounds: int | None = None,
+) -> PlayResult:
+    """`play`, to be awaited in the running event loop, on asyncio or trio."""
+    recorder = _Recorder(Options(**locals()))
+    await recorder.play.run(recorder.observe)
+    return recorder.result()

@@ -1,0 +1,76 @@
+"""The Python forms of `pitboss simulate` and `pitboss compare`."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, cast
+
+from pitboss.runner.api.run import Run
+from pitboss.runner.checks import AgentSpec, FilePath, Options
+from pitboss.runner.hooks import Hooks
+from pitboss.runner.results.reports import Comparison, Report, Simulation
+from pitboss.table.rules import Rules
+
+
+def simulate(
+    game: str,
+    *,
+    players: int | None = None,
+    agents: Sequence[AgentSpec] = (),
+    dealer: AgentSpec | None = None,
+    rules: str | Rules | None = None,
+    penetration: float | None = None,
+    seed: int | None = None,
+    timeout: float | None = None,
+    rounds: float | None = None,
+    shoes: int | None = None,
+    tables: int | None = None,
+    concurrency: int | None = None,
+    workers: int | None = None,
+    engine: Literal["agents", "compiled"] = "agents",
+    backend: str | None = None,
+    scheduler: Any = None,
+    bankroll: float | None = None,
+    plot: FilePath | None = None,
+) -> Simulation:
+    """Play many tables and report on each seat. The arguments are `pitboss simulate`'s options.
+
+    `scheduler` is a Dask scheduler's address or a `distributed.Client`. An `AgentError`, a
+    `WorkerError` or a `KeyboardInterrupt` out of the run has the results so far as `partial`.
+    """
+    return cast(Simulation, _run(Options(**locals()), rivals=False))
+
+
+def compare(
+    game: str,
+    *,
+    agents: Sequence[AgentSpec],
+    players: int | None = None,
+    dealer: AgentSpec | None = None,
+    rules: str | Rules | None = None,
+    penetration: float | None = None,
+    seed: int | None = None,
+    timeout: float | None = None,
+    rounds: float | None = None,
+    shoes: int | None = None,
+    tables: int | None = None,
+    table: int | None = None,
+    shoe: int | None = None,
+    concurrency: int | None = None,
+    workers: int | None = None,
+    engine: Literal["agents", "compiled"] = "agents",
+    backend: str | None = None,
+    scheduler: Any = None,
+    bankroll: float | None = None,
+    plot: FilePath | None = None,
+) -> Comparison:
+    """Play rivals for seat 1 in step on the same cards, and set each against the first.
+
+    The arguments and the errors are those of `simulate`. `table` and `shoe` replay one shoe.
+    """
+    return cast(Comparison, _run(Options(**locals()), rivals=True))
+
+
+def _run(options: Options, rivals: bool) -> Report:
+    run = Run(options, rivals)
+    report = run.play(Hooks())
+    run.draw(report)
+    return report

@@ -1,0 +1,1 @@
+"""From a SPEC or a user's file to an agent."""

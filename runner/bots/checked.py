@@ -1,0 +1,79 @@
+"""Asks a strategy about spots away from any table, as odds, charts and the compiled engine do."""
+
+import random
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from pitboss.runner.bots.factory import Entrant
+from pitboss.runner.engines.config import DEFAULT_TIMEOUT
+from pitboss.runner.watchdog.stalls import GiveUp, is_excused, stack_of, watched
+from pitboss.table.errors import AgentError, InputError, misdeed, seat_name, user_traceback
+from pitboss.table.spots import Action, Spot, legal_action
+
+_TICK = 0.1
+
+
+class Probe:
+    """A strategy whose answers are checked and remembered, and whose faults are `AgentError`s."""
+
+    def __init__(self, entrant: Entrant, seat: int) -> None:
+        if entrant.strategy is None:
+            raise InputError(
+                f"{entrant.name} is an Agent, which may keep state, so it can only be played. "
+                "This needs a strategy: a function of a Spot, a chart, stand-on:N or basic."
+            )
+        self._strategy = entrant.strategy
+        self._seat = seat
+        self._name = seat_name(seat, entrant.name)
+        self._answers: dict[Spot, Action] = {}
+        self._asking: Spot | None = None
+
+    def __call__(self, spot: Spot) -> Action:
+        answer = self._answers.get(spot)
+        if answer is None:
+            answer = self._answers[spot] = self._ask(spot)
+        return answer
+
+    def _ask(self, spot: Spot) -> Action:
+        self._asking = spot
+        try:
+            return legal_action(self._strategy(spot), spot.legal, spot)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            raise self._fault(misdeed(error), spot, user_traceback(error)) from error
+        finally:
+            self._asking = None
+
+    @contextmanager
+    def checked(self, give_up: GiveUp | None) -> Iterator[None]:
+        """Time each answer as a table would, and afterwards see that none of them changes."""
+        with watched(self._watch, _TICK, give_up):
+            yield
+            self._refuse_if_impure()
+
+    def _watch(self, thread: int, done: threading.Event, give_up: GiveUp) -> None:
+        last, ticks = None, 0
+        while not done.wait(_TICK):
+            spot = self._asking
+            stuck = spot is last and not is_excused(stack_of(thread))
+            last, ticks = spot, ticks + 1 if stuck else 0
+            if spot and ticks * _TICK >= DEFAULT_TIMEOUT:
+                give_up(self._fault(f"gave no answer for {DEFAULT_TIMEOUT:g} s.", spot))
+
+    def _refuse_if_impure(self) -> None:
+        answers = list(self._answers.items())
+        random.Random(0).shuffle(answers)  # a mere reversal could fall in step with a cycle
+        for spot, answer in answers:
+            with suppress(AgentError):
+                if self._ask(spot) is answer:
+                    continue
+            raise InputError(
+                f"{self._name} is not pure: it answered {spot} in two ways. "
+                "It can only be played, with --engine agents."
+            )
+
+    def _fault(self, deed: str, spot: Spot, trace: str = "") -> AgentError:
+        lines = (f"{self._name} {deed}", trace, f"It was asked about {spot}: {spot!r}")
+        return AgentError("\n".join(filter(None, lines)), self._seat)

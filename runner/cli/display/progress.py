@@ -1,0 +1,123 @@
+"""What `simulate` and `compare` share: following a run, and showing it even if it ends early."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich.console import RenderableType
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from pitboss.runner.api.run import Run
+from pitboss.runner.checks import install_hint, is_installed
+from pitboss.runner.cli.display.screen import Screen
+from pitboss.runner.cli.display.traffic import traffic_line
+from pitboss.runner.engines.agent_table.live_table import TableObserver
+from pitboss.runner.engines.compiled.limits import obstacle
+from pitboss.runner.hooks import Hooks
+from pitboss.runner.results.reports import Report
+from pitboss.table.errors import AgentError
+
+# About half a minute of one worker's time on the agent table.
+_HANDS_IN_A_LONG_RUN = 500_000
+
+
+def follow(
+    run: Run,
+    screen: Screen,
+    log: TableObserver | None,
+    layout: Callable[[Report], list[RenderableType]],
+) -> None:
+    bar = _Bar(screen, shown=screen.err.is_terminal and log is None)
+
+    def show(report: Report | None) -> None:
+        bar.remove()
+        if report and run.options.format == "json":
+            screen.write_json(report.to_dict(), indent=2)
+        elif report:
+            screen.show(*([""] if log else []), *layout(report))
+
+    def show_early_end(error: BaseException) -> None:
+        show(getattr(error, "partial", None))
+        if isinstance(error, AgentError) and error.messages and log is None:
+            screen.note("The failing round:")
+            for message in error.messages:
+                line = traffic_line(message, run.options.game, screen.arrow)
+                screen.err.print(line, soft_wrap=True)
+
+    screen.before_report = show_early_end
+    _suggest_compiling(run, screen)
+    with bar.until_done_or_debugged():
+        report = run.play(Hooks(log, screen.give_up, bar.update, screen.note))
+    try:
+        show(report)
+    finally:  # a closed pipe must not cost the picture
+        run.draw(report)
+
+
+def _suggest_compiling(run: Run, screen: Screen) -> None:
+    options = run.options
+    is_long = run.hands >= _HANDS_IN_A_LONG_RUN * run.workers
+    if options.engine != "agents" or options.log or not is_long:
+        return
+    if not any(map(obstacle, run.job.setup.entrants)):
+        install = "" if is_installed("numba") else f" It needs numba. {install_hint('fast')}"
+        screen.note(
+            "This is a long run, and its agents can be compiled: --engine compiled gives the same "
+            f"results hundreds of times faster.{install}"
+        )
+
+
+class _Bar:
+    def __init__(self, screen: Screen, shown: bool) -> None:
+        self._shown = shown
+        self._progress = Progress(
+            BarColumn(20),
+            TaskProgressColumn(),
+            TextColumn("{task.description}"),
+            console=screen.err,
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=screen.out.is_terminal,
+        )
+        self._task = self._progress.add_task("", total=1)
+        self._first: tuple[float, int, float] | None = None
+
+    def update(self, rounds: int, done: float) -> None:
+        if not self._shown:
+            return
+        now, text = time.monotonic(), f"{rounds:,} rounds"
+        # Rates count from the first news, which leaves out starting workers or compiling.
+        self._first = self._first or (now, rounds, done)
+        then, rounds_then, done_then = self._first
+        if now - then > 0.1 and done > done_then:
+            left = timedelta(seconds=round((1 - done) * (now - then) / (done - done_then)))
+            rate = (rounds - rounds_then) / (now - then)
+            text += f", {rate:,.{int(rate < 100)}f} rounds/s, {left} left"
+        self._progress.start()
+        self._progress.update(self._task, completed=done, description=text, refresh=True)
+
+    @contextmanager
+    def until_done_or_debugged(self) -> Iterator[None]:
+        debugger = sys.breakpointhook
+
+        def make_way(*arguments: object, **options: object) -> None:
+            import pdb
+
+            self.remove()
+            pdb.Pdb().set_trace(sys._getframe(1))
+
+        if self._shown and debugger is sys.__breakpointhook__ and not os.getenv("PYTHONBREAKPOINT"):
+            sys.breakpointhook = make_way
+        try:
+            yield
+        finally:
+            sys.breakpointhook = debugger
+            self.remove()
+
+    def remove(self) -> None:
+        self._shown = False
+        if self._progress.live.is_started:
+            self._progress.stop()

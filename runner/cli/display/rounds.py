@@ -1,0 +1,71 @@
+"""How each game logs the end of a round, and the summary of a run."""
+
+from collections.abc import Mapping
+
+from rich.text import Text
+
+from pitboss.runner.cli.display.words import OUTCOME_STYLES, amount, hand_text, listed, seat_style
+from pitboss.table.hands import Hand
+from pitboss.table.messages import DEALER, CasinoResult, Ending, RoundAbandoned, RoundEnded
+
+_DUEL_RESULTS = {"win": "Player wins!", "loss": "Dealer wins!", "push": "Push"}
+
+
+def result_lines(ending: Ending, game: str) -> list[Text]:
+    if isinstance(ending, RoundAbandoned):
+        close = " There is no winner." if game == "showdown" else ""
+        text = f"Round {ending.round} is abandoned: the shoe ran out of cards.{close}"
+        return [Text(text, "bold yellow")]
+    if ending.dealer is None:
+        return _showdown(ending)
+    dealer = _hand_line("Dealer", DEALER, ending.dealer)
+    if game == "duel":
+        (player,) = ending.seats
+        result = Text(f"Result: {_DUEL_RESULTS[player.outcome]}", OUTCOME_STYLES[player.outcome])
+        return [_hand_line("Player", 1, player.hands[0]), dealer, result]
+    results = [_casino_result(seat) for seat in ending.seats if isinstance(seat, CasinoResult)]
+    return [*_players_hands(ending), dealer, *results]
+
+
+def _hand_line(name: str, seat: int, hand: Hand, number: str = "") -> Text:
+    return Text.assemble((f"{name} hand{number}:", seat_style(seat)), " ", hand_text(hand))
+
+
+def _players_hands(ended: RoundEnded) -> list[Text]:
+    return [
+        _hand_line(f"Player {result.seat}", result.seat, hand, f" {n}" if result.hands[1:] else "")
+        for result in ended.seats
+        for n, hand in enumerate(result.hands, start=1)
+    ]
+
+
+def _showdown(ended: RoundEnded) -> list[Text]:
+    winners = [result for result in ended.seats if result.outcome != "loss"]
+    if not winners:
+        return [*_players_hands(ended), Text("No winner: everyone went bust.", "bold red")]
+    names = listed([f"Player {result.seat}" for result in winners], "and")
+    title = "Joint winners" if winners[1:] else "Winner"
+    verdict = Text(f"{title}: {names} with {winners[0].hands[0].total}", "bold green")
+    return [*_players_hands(ended), verdict]
+
+
+def _casino_result(result: CasinoResult) -> Text:
+    units = amount(abs(result.net))
+    deed = {"win": f"wins {units}", "loss": f"loses {units}", "push": "pushes"}[result.outcome]
+    stake = f"on a bet of {result.bet:,}" + (", insured" if result.insured else "")
+    return Text(f"Result: Player {result.seat} {deed} {stake}", OUTCOME_STYLES[result.outcome])
+
+
+def duel_summary(rounds: int, winning_totals: Mapping[int, int], seconds: float) -> list[Text]:
+    success = f"{sum(winning_totals.values()) / rounds:.1%}" if rounds else "n/a"
+    lines = [
+        f"Number of games: {rounds}",
+        f"Player Success: {success}",
+        "Player Winning Hand => # of times achieved",
+        *(f"{total} => {wins}" for total, wins in sorted(winning_totals.items(), reverse=True)),
+    ]
+    return [*(Text(line, "bold") for line in lines), elapsed(seconds)]
+
+
+def elapsed(seconds: float) -> Text:
+    return Text(f"Elapsed time: {seconds:.3f} s")

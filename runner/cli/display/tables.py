@@ -1,0 +1,116 @@
+"""A report's figures as rich tables."""
+
+import math
+from collections.abc import Mapping
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from pitboss.runner.cli.display.words import amount
+from pitboss.runner.results.estimates import Estimate
+from pitboss.runner.results.reports import Report, counted, headline
+from pitboss.runner.results.seats import SeatReport
+from pitboss.runner.results.tally import COUNT_LIMIT
+
+_BAR_WIDTH = 30
+
+
+def new_table(*headers: str, numbers: int = 0) -> Table:
+    """A table with a label, then this many columns of numbers, then any text."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column, header in enumerate(headers):
+        table.add_column(
+            header, justify="right" if 0 < column <= numbers else "left", overflow="fold"
+        )
+    return table
+
+
+def shown(estimate: Estimate, percent: bool = False, sign: str = "") -> tuple[str, str]:
+    """The value and its interval, to the two digits of the margin that mean something."""
+    scale, unit = (100, "%") if percent else (1, "")
+    margin = scale * (estimate.margin or 0)
+    digits = max(0, min(7, 1 - math.floor(math.log10(margin)))) if margin else 4 - 2 * percent
+
+    def number(value: float | None) -> str:
+        return "n/a" if value is None else f"{scale * value:{sign},.{digits}f}{unit}"
+
+    interval = (
+        "n/a" if estimate.low is None else f"{number(estimate.low)} to {number(estimate.high)}"
+    )
+    return number(estimate.value), interval
+
+
+def heading(report: Report) -> list[RenderableType]:
+    facts = [counted(report.tables, "table"), counted(report.shoes, "shoe")]
+    if report.abandoned:
+        facts.append(f"{report.abandoned:,} abandoned")
+    if report.penetration is not None:
+        facts.append(f"penetration {report.penetration:g}")
+    if report.dealer:
+        facts.append(f"dealer {report.dealer}")
+    facts.append(f"{report.engine} engine, {report.seconds:.1f} s")
+    style = "bold" if report.complete else "bold yellow"
+    return [Text(headline(report), style), Text(", ".join(facts), "dim")]
+
+
+def seat_table(seat: SeatReport, report: Report) -> Table:
+    table = new_table("", "Total", "Estimate", "95% interval", "Unit", numbers=3)
+    names = ("Wins (win rate)", "Pushes", "Losses")
+    if report.game == "showdown":
+        names = ("Outright wins", "Shared wins", "Losses")
+    counts, rates = (
+        (seat.wins, seat.pushes, seat.losses),
+        (seat.win_rate, seat.push_rate, seat.loss_rate),
+    )
+    for name, count, rate in zip(names, counts, rates, strict=True):
+        table.add_row(name, f"{count:,}", *shown(rate, percent=True), "of rounds")
+    if report.game == "showdown":
+        share = shown(seat.ev, percent=True)
+        table.add_row("Share of all wins", amount(seat.net), *share, "of rounds", style="bold")
+        return table
+    won = shown(seat.ev, sign="+")
+    table.add_row("Units won", amount(seat.net, "+"), *won, "units a round", style="bold")
+    if seat.edge:
+        table.add_row("Edge", "", *shown(seat.edge, percent=True, sign="+"), "of opening bets")
+    bankroll = f"of {report.bankroll:,g} units" if report.bankroll is not None else ""
+    for name, value, form, unit in (
+        ("Average bet", seat.average_bet, ",.2f", "units"),
+        ("Standard deviation", seat.sd, ",.3f", "units a round"),
+        ("N0", seat.n0, ",.0f", "rounds"),
+        ("SCORE", seat.score, ",.2f", "1,000,000 / N0"),
+        ("Risk of ruin", seat.risk_of_ruin, ".2%", bankroll),
+    ):
+        if value is not None:
+            table.add_row(name, "", format(value, form), "", unit)
+    return table
+
+
+def casino_details(seat: SeatReport) -> list[RenderableType]:
+    details: list[RenderableType] = []
+    unsure = seat.ev.low is None or seat.ev.high is None or seat.ev.low <= 0 <= seat.ev.high
+    if unsure and (seat.n0 or seat.risk_of_ruin is not None):
+        warning = "This run cannot tell a win from a loss, so trust no N0, SCORE or risk of ruin."
+        details.append(Text(warning, "yellow"))
+    if seat.true_counts:
+        table = new_table(
+            "True count", "Rounds", "Share", "Edge a unit bet", "95% interval", numbers=4
+        )
+        for at in seat.true_counts:
+            beyond = {-COUNT_LIMIT: " or less", COUNT_LIMIT: " or more"}.get(at.true_count, "")
+            edge = shown(at.edge, percent=True, sign="+")
+            count = amount(at.true_count, "+") + beyond
+            table.add_row(count, f"{at.rounds:,}", f"{at.share:.2%}", *edge)
+        details += ["", table]
+    return details
+
+
+def bars(amounts: Mapping[int, float], unit: str, form: str, is_ascii: bool) -> Table:
+    table = new_table("Winning total", unit, "", numbers=1)
+    for total, size in amounts.items():
+        length = round(_BAR_WIDTH * size / max(amounts.values()))
+        table.add_row(
+            str(total), format(size, form), Text(("#" if is_ascii else "█") * length, "green")
+        )
+    return table

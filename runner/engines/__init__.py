@@ -1,0 +1,1 @@
+"""How a job is played: by live agents, or compiled."""

@@ -1,0 +1,151 @@
+"""A shift plays one job in the thread that calls it. This is the agent table's."""
+
+import asyncio
+import gc
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import anyio
+import anyio.to_thread
+
+from pitboss.runner.engines.agent_table.live_table import Sitting, seat_table
+from pitboss.runner.engines.job import Job
+from pitboss.runner.hooks import Hooks
+from pitboss.runner.results.tally import ShoeScore, Tally
+from pitboss.runner.watchdog.interrupts import run_to_end
+from pitboss.table.coordination.supervisor import Supervisor
+from pitboss.table.messages import RoundEnded
+
+# Takes all of a shift's results so far, so each post replaces the one before.
+Post = Callable[[Tally], None]
+POST_SECONDS = 0.2
+_OBJECTS_A_COLLECTION = 20_000
+
+
+class Shift(ABC):
+    def __init__(self, job: Job, post: Post, hooks: Hooks) -> None:
+        self.job = job
+        self.post = post
+        self.hooks = hooks
+
+    @abstractmethod
+    def play(self) -> None:
+        """Play, posting now and then and at the end. Raises whatever ends the job early."""
+
+    @abstractmethod
+    def stop(self, reason: BaseException) -> None:
+        """End the job soon. Any thread may call this."""
+
+
+def new_shift(job: Job, post: Post, hooks: Hooks) -> Shift:
+    if job.program is None:
+        return AgentShift(job, post, hooks)
+    from pitboss.runner.engines.compiled.engine import CompiledShift
+
+    return CompiledShift(job, post, hooks)
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Tables leave little garbage, yet looking for it as often as usual takes a fifth of a run."""
+    young, *older = gc.get_threshold()
+    raised = 0 < young < _OBJECTS_A_COLLECTION
+    if raised:
+        gc.set_threshold(_OBJECTS_A_COLLECTION, *older)
+    try:
+        yield
+    finally:
+        if raised:
+            gc.set_threshold(young, *older)
+
+
+def _allow_threads(tables: int) -> None:
+    """Bots that wait in a thread must not queue, on their own clocks, for the usual few."""
+    limiter = anyio.to_thread.current_default_thread_limiter()
+    limiter.total_tokens = threads = int(limiter.total_tokens) + tables
+    with suppress(RuntimeError):  # this is trio
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(threads))
+
+
+class AgentShift(Shift):
+    """A bounded pool of live tables in one event loop."""
+
+    def __init__(self, job: Job, post: Post, hooks: Hooks) -> None:
+        super().__init__(job, post, hooks)
+        self._supervisor = Supervisor(job.setup.timeout, job.setup.replay)
+        self._supervisor.on_tick = self._post_if_due
+        self._scored = job.setup.scored
+        self._tally = job.empty_tally()
+        self._open_shoes: set[ShoeScore] = set()
+        self._last_post = time.monotonic()
+
+    def play(self) -> None:
+        give_up = self._give_up if self.hooks.give_up else None
+        with _rare_collections():
+            run_to_end(self._supervisor, self._play_tables, self.job.setup.backend, give_up)
+        self._post_results()
+        if self._supervisor.ending:
+            raise self._supervisor.ending
+
+    def stop(self, reason: BaseException) -> None:
+        self._supervisor.stop(reason)
+
+    async def _play_tables(self) -> None:
+        _allow_threads(self.job.live_tables)
+        waiting = iter(self.job.tables)
+        async with anyio.create_task_group() as pool:
+            for _ in range(self.job.live_tables):
+                pool.start_soon(self._play_in_turn, waiting)
+
+    async def _play_in_turn(self, waiting: Iterator[int]) -> None:
+        job, supervisor = self.job, self._supervisor
+        with supervisor.guard():
+            for table in waiting:
+                if supervisor.ending:
+                    return
+                async with seat_table(job.setup, table, supervisor, self.hooks.observe) as sitting:
+                    shoes = rounds = 0
+                    while shoes < job.shoes or rounds < job.rounds:
+                        rounds += await self._play_shoe(sitting, job.first_shoe + shoes)
+                        shoes += 1
+
+    async def _play_shoe(self, sitting: Sitting, number: int) -> int:
+        shoe = ShoeScore(len(self._scored))
+        self._open_shoes.add(shoe)
+        rows = list(zip(shoe.seats, self._scored, strict=True))
+        sitting.start_shoe(number)
+        while not sitting.shoe_is_over:
+            endings = await sitting.play_round()
+            for score, (rival, seat) in rows:
+                if isinstance(ending := endings[rival], RoundEnded):
+                    true_count = sitting.coordinators[rival].true_counts.get(seat)
+                    score.add_round(ending.seats[seat - 1], true_count)
+            if isinstance(endings[0], RoundEnded):
+                shoe.rounds += 1
+            else:
+                shoe.abandoned += 1
+        self._open_shoes.remove(shoe)
+        self._tally.add_shoe(shoe)
+        return shoe.rounds
+
+    def _post_if_due(self) -> None:
+        if time.monotonic() - self._last_post >= POST_SECONDS:
+            self._post_results()
+
+    def _post_results(self) -> None:
+        # With the rounds of unfinished shoes: a slow bot's may be all that a stopped run has.
+        tally = Tally.merged([self._tally], len(self._scored))
+        for shoe in list(self._open_shoes):
+            if shoe.rounds:
+                tally.add_shoe(shoe)
+                tally.unfinished_shoes += 1
+        self.post(tally)
+        self._last_post = time.monotonic()
+
+    def _give_up(self, reason: BaseException) -> None:
+        assert self.hooks.give_up
+        self._post_results()
+        self.hooks.give_up(reason)

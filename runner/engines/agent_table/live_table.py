@@ -1,0 +1,100 @@
+"""One live table. In compare it is several, one for each rival, kept in step on the same cards."""
+
+import random
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+
+import anyio
+
+from pitboss.agents.agent import serve
+from pitboss.agents.human import Human
+from pitboss.runner.engines.config import Lineup, Setup
+from pitboss.table.coordination.channels import Occupant
+from pitboss.table.coordination.coordinator import Coordinator
+from pitboss.table.coordination.supervisor import Supervisor
+from pitboss.table.messages import Ending, Message, RoundAbandoned
+
+# Called with the table's number, the rival's index (0 outside compare) and the message.
+TableObserver = Callable[[int, int, Message], None]
+
+
+class Sitting:
+    def __init__(
+        self, setup: Setup, table: int, supervisor: Supervisor, observe: TableObserver | None
+    ) -> None:
+        self._setup = setup
+        self._table = table
+        self.coordinators = [
+            Coordinator(
+                table, self._occupants(lineup), supervisor, observe and partial(observe, table, i)
+            )
+            for i, lineup in enumerate(setup.lineups)
+        ]
+        self._games = [setup.game.new_game() for _ in setup.lineups]
+        self._rivals = list(zip(self.coordinators, self._games, strict=True))
+        self.shoe_is_over = True  # kept up by each round, which is quicker than asking the games
+
+    def start_shoe(self, number: int) -> None:
+        self.shoe_is_over = False
+        for coordinator, game in self._rivals:
+            shoe = self._setup.new_shoe(game.decks, self._table, number)
+            coordinator.begin_round(shoe.number, 1)
+            coordinator.announce(game.start_shoe(shoe))
+
+    async def play_round(self) -> list[Ending]:
+        """Play a round, and return how it ended for each rival."""
+        endings = []
+        for coordinator, game in self._rivals:
+            if game.round:  # the first round began with the shuffle
+                coordinator.begin_round(game.shoe.number, game.round + 1)
+            endings.append(await coordinator.run(game.play_round()))
+        if len(endings) > 1:
+            endings = await self._fall_into_step(endings)
+        for rival, (coordinator, game) in enumerate(self._rivals):
+            coordinator.announce(endings[rival])
+            self.shoe_is_over |= game.shoe_is_over
+        return endings
+
+    async def _fall_into_step(self, endings: list[Ending]) -> list[Ending]:
+        for ending in endings:
+            if isinstance(ending, RoundAbandoned):
+                return [ending] * len(endings)
+        if not any(game.shoe.ran_dry for game in self._games):
+            furthest = max(len(game.shoe.dealt) for game in self._games)
+            for coordinator, game in self._rivals:
+                await coordinator.run(game.skip_to(furthest))
+        return endings
+
+    def _occupants(self, lineup: Lineup) -> dict[int, Occupant]:
+        return {
+            seat: Occupant(
+                entrant.name,
+                partial(serve, entrant.build, self._seat_seed(seat)),
+                timed=entrant.kind is not Human,
+            )
+            for seat, entrant in lineup.items()
+        }
+
+    def _seat_seed(self, seat: int) -> str:
+        # Hashed, so that an agent is not handed the seed that gives the cards.
+        return random.Random(f"{self._setup.seed}/{self._table}/{seat}").randbytes(16).hex()
+
+
+@asynccontextmanager
+async def seat_table(
+    setup: Setup, table: int, supervisor: Supervisor, observe: TableObserver | None
+) -> AsyncIterator[Sitting]:
+    """Start the agents' tasks. An error in the block ends the run, through the supervisor."""
+    sitting = Sitting(setup, table, supervisor, observe)
+    try:
+        async with anyio.create_task_group() as tasks:
+            for coordinator in sitting.coordinators:
+                coordinator.open(tasks)
+            with supervisor.guard():
+                yield sitting
+                for coordinator in sitting.coordinators:
+                    await coordinator.dismiss()
+    finally:
+        for coordinator in sitting.coordinators:
+            coordinator.close()

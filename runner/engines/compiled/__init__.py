@@ -1,0 +1,1 @@
+"""Strategies into arrays, which the kernels play."""

@@ -1,0 +1,92 @@
+"""The compiled engine's shift: short calls into the kernels, and exact sums between them."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pitboss.runner.engines.agent_table.engine import POST_SECONDS, AgentShift, Post, Shift
+from pitboss.runner.engines.compiled.kernels.entry import CURSOR, entry_point
+from pitboss.runner.engines.compiled.tables import Program
+from pitboss.runner.engines.job import Job, rounds_a_shoe
+from pitboss.runner.hooks import Hooks
+from pitboss.runner.results.tally import COLUMNS, COUNT_COLUMNS, COUNT_LIMIT, Moments, Tally
+from pitboss.table.errors import AgentError
+
+# A few hundredths of a second, so that progress and Ctrl-C are prompt.
+_HANDS_A_CALL = 2_000_000
+
+
+class CompiledShift(Shift):
+    def __init__(self, job: Job, post: Post, hooks: Hooks) -> None:
+        super().__init__(job, post, hooks)
+        assert job.program
+        self._program: Program = job.program
+        self._tally = job.empty_tally()
+        self._ending: BaseException | None = None
+        self._cursor = np.zeros(1, CURSOR)
+        tables = job.tables
+        start = (job.setup.seed, tables.start, tables.step, tables.stop, 1, 0)
+        self._cursor[0] = (*start, job.shoes, job.rounds)
+
+    def play(self) -> None:
+        job = self.job
+        shoes = 1 + _HANDS_A_CALL // (rounds_a_shoe(job.setup.game) * len(job.setup.entrants))
+        next_post = time.monotonic() + POST_SECONDS
+        try:
+            while self._cursor["table"][0] < job.tables.stop:
+                if self._ending:
+                    raise self._ending
+                self._play_some(shoes)
+                if time.monotonic() >= next_post:
+                    self._post_results()
+                    next_post = time.monotonic() + POST_SECONDS
+        finally:
+            self._post_results()
+
+    def stop(self, reason: BaseException) -> None:
+        self._ending = reason
+
+    def call_kernel(self, shoes: int) -> tuple[Any, int]:
+        """The rivals' records after up to this many shoes, and how many were played."""
+        rivals, plays, automaton = (
+            self._program.rivals.copy(),
+            self._program.plays,
+            self._program.automaton,
+        )
+        return rivals, entry_point()(rivals, plays, automaton, self._cursor, shoes)
+
+    def _play_some(self, shoes: int) -> None:
+        start = self._cursor.copy()
+        rivals, played = self.call_kernel(shoes)
+        if not rivals["faulted"].any():
+            self._take_sums(rivals)
+            return
+        self._cursor = start  # once more without the failing shoe, which is partly in the sums
+        self._take_sums(self.call_kernel(played)[0])
+        self._fail_as_agents(int(self._cursor["table"][0]), int(self._cursor["shoe"][0]))
+
+    def _fail_as_agents(self, table: int, shoe: int) -> None:
+        """The agent table plays the failing shoe, and raises the very error that it would have."""
+        job = replace(self.job, tables=range(table, table + 1), first_shoe=shoe, shoes=1, rounds=0)
+        AgentShift(job, lambda _tally: None, Hooks()).play()
+        raise AgentError(
+            "A strategy failed in a spot when it was compiled, but not when it was played there, "
+            f"so it is not pure. To watch that shoe:\n  {job.setup.replay(table, shoe)}"
+        )
+
+    def _take_sums(self, rivals: Any) -> None:
+        self._tally.abandoned += int(rivals["abandoned"][0])
+        for tally, (rival, seat) in zip(self._tally.seats, self.job.setup.scored, strict=True):
+            t = rivals[rival]
+            tally.moments.merge(Moments(COLUMNS, t["moments"][seat].tolist()))
+            tally.squared_net += int(t["squared_net"][seat])
+            wins = enumerate(t["winning_totals"][seat].tolist())
+            tally.winning_totals.update({total: count for total, count in wins if total and count})
+            for count, sums in enumerate(t["count_moments"][seat].tolist(), start=-COUNT_LIMIT):
+                if any(sums):
+                    tally.by_count[count].merge(Moments(COUNT_COLUMNS, sums))
+
+    def _post_results(self) -> None:
+        self.post(Tally.merged([self._tally], len(self._tally.seats)))

@@ -1,0 +1,144 @@
+"""One round of casino. Read this beside `table/games/casino.py`, whose names it keeps."""
+
+from typing import Any
+
+from numba.extending import register_jitable
+
+from pitboss.runner.engines.compiled.kernels.dealing import U, deal, draw, show, true_count
+from pitboss.runner.engines.compiled.kernels.hands import EMPTY, NATURAL, PAIR, TOTAL, WITH_CARD
+from pitboss.runner.engines.compiled.kernels.memory import (
+    ACES_MAY_RESPLIT,
+    DOUBLE,
+    HIT,
+    MAY_RESPLIT,
+    SPLIT,
+    SURRENDER,
+    UNSPLIT,
+    WIDEST_COUNT,
+    Plays,
+    Table,
+    inlined,
+    kernel,
+)
+from pitboss.runner.engines.compiled.kernels.rounds import against_dealer, ask, hit_until_done
+from pitboss.table.cards import ACE
+from pitboss.table.hands import BLACKJACK
+from pitboss.table.messages import DEALER
+from pitboss.table.money import CHIPS
+
+SURRENDERED = 0  # as a stake
+
+
+@kernel
+def casino_round(t: Table, plays: Plays) -> None:
+    t.discards = t.dealt
+    take_bets(t)
+    deal_to_each_box(t)
+    upcard = deal(t)
+    deal_to_each_box(t)
+    hole_card = draw(t) if t.peek else 0
+    offer_insurance(t, upcard)
+    dealer = WITH_CARD[EMPTY, upcard]
+    awaited = False
+    if not (t.peek and WITH_CARD[dealer, hole_card] == NATURAL):
+        for seat in range(1, t.players + 1):
+            awaited |= play_box(t, plays, seat, upcard)
+    dealer = WITH_CARD[dealer, show(t, hole_card if t.peek else draw(t))]
+    if awaited:
+        dealer = hit_until_done(t, plays, t.first_row[DEALER, 0], dealer, upcard)
+    for seat in range(1, t.players + 1):
+        settle(t, seat, dealer)
+
+
+@inlined
+def take_bets(t: Table) -> None:
+    for seat in range(1, t.players + 1):
+        t.bet_count[seat] = true_count(t, seat)
+        t.bet[seat] = t.ramp[seat, U(t.bet_count[seat] + WIDEST_COUNT)]
+        t.hands[seat, 0] = EMPTY
+        t.hand_count[seat] = t.stakes[seat, 0] = 1
+
+
+@inlined
+def deal_to_each_box(t: Table) -> None:
+    for seat in range(1, t.players + 1):
+        t.hands[seat, 0] = WITH_CARD[U(t.hands[seat, 0]), deal(t)]
+
+
+@inlined
+def offer_insurance(t: Table, upcard: Any) -> None:
+    for seat in range(1, t.players + 1):
+        t.insured[seat] = t.counts[seat] and (upcard == ACE) & (
+            true_count(t, seat) >= t.insure_at[seat]
+        )
+
+
+@inlined
+def play_box(t: Table, plays: Plays, seat: int, upcard: Any) -> Any:
+    """Returns whether a hand awaits the dealer. All of a box's split hands start alike."""
+    split_card = PAIR[U(t.hands[seat, 0])]
+    awaits = False
+    place = 0
+    while place < t.hand_count[seat]:
+        hand = WITH_CARD[WITH_CARD[EMPTY, split_card], deal(t)] if place else t.hands[seat, 0]
+        hand, stake = play_wager(t, plays, seat, hand, split_card, upcard)
+        t.hands[seat, place], t.stakes[seat, place] = hand, stake
+        awaits |= awaits_dealer(hand, stake, t.hand_count[seat] == 1)
+        place += 1
+    return awaits
+
+
+@inlined
+def play_wager(
+    t: Table, plays: Plays, seat: int, hand: Any, split_card: Any, upcard: Any
+) -> tuple[Any, int]:
+    while True:
+        first_row = t.first_row[seat, U(true_count(t, seat) + WIDEST_COUNT)]
+        action = ask(t, plays, first_row + situation(t, seat, split_card), hand, upcard)
+        if action == HIT:
+            hand = WITH_CARD[U(hand), deal(t)]
+        elif action == DOUBLE:
+            return WITH_CARD[U(hand), deal(t)], 2
+        elif action == SPLIT:
+            t.hand_count[seat] += 1
+            hand = WITH_CARD[WITH_CARD[EMPTY, split_card], deal(t)]
+        else:
+            return hand, SURRENDERED if action == SURRENDER else 1
+
+
+@inlined
+def situation(t: Table, seat: int, split_card: Any) -> Any:
+    splits = t.hand_count[seat] - 1
+    if not splits:
+        return UNSPLIT
+    return (ACES_MAY_RESPLIT if split_card == ACE else MAY_RESPLIT) + (splits == t.most_splits)
+
+
+@inlined
+def settle(t: Table, seat: int, dealer: Any) -> None:
+    chips = t.insured[seat] * (CHIPS if dealer == NATURAL else -CHIPS // 2)
+    for place in range(t.hand_count[seat]):
+        hand, stake = t.hands[seat, place], t.stakes[seat, place]
+        won = chips_won(hand, stake, t.hand_count[seat] == 1, dealer, t.natural_pays)
+        t.won[seat, place] = won > 0
+        chips += won
+    t.unit_net[seat] = chips
+
+
+# These two also run as plain Python, where they build the automaton.
+
+
+@register_jitable(_nrt=False)
+def awaits_dealer(hand: int, stake: int, unsplit: bool) -> Any:
+    return (TOTAL[hand] <= BLACKJACK) & (stake != SURRENDERED) & ((hand != NATURAL) | (not unsplit))
+
+
+@register_jitable(_nrt=False)
+def chips_won(hand: int, stake: int, unsplit: bool, dealer: int, natural_pays: int) -> Any:
+    if unsplit and hand == NATURAL:
+        return 0 if dealer == NATURAL else natural_pays
+    if dealer == NATURAL:
+        return -max(stake, 1) * CHIPS
+    if stake == SURRENDERED:
+        return -CHIPS // 2
+    return stake * CHIPS * against_dealer(TOTAL[hand], TOTAL[dealer])

@@ -1,0 +1,93 @@
+"""How a table lies in memory. It is one NumPy record, which the kernels pass by pointer."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+
+from pitboss.agents.counting.counter import MAX_INDEX
+from pitboss.runner.engines.compiled.kernels.hands import CARD_SLOTS
+from pitboss.runner.results.tally import COLUMNS, COUNT_COLUMNS, COUNT_LIMIT, Moments
+from pitboss.table.spots import Action
+
+F = TypeVar("F", bound=Callable[..., Any])
+Table = Any  # a record of the type TABLE
+Plays = Any  # action codes by [row, hand, upcard]
+
+SHOWDOWN, DUEL, CASINO = range(3)
+GAME_CODES = {"showdown": SHOWDOWN, "duel": DUEL, "casino": CASINO}
+# A hand that is not asked stands. FAULT marks where a strategy raised or answered illegally.
+STAND, HIT, DOUBLE, SPLIT, SURRENDER, FAULT = range(6)
+ACTION_CODES = {
+    Action.STAND: STAND,
+    Action.HIT: HIT,
+    Action.DOUBLE: DOUBLE,
+    Action.SPLIT: SPLIT,
+    Action.SURRENDER: SURRENDER,
+}
+# A casino player's rows of plays, one for each set of rules that a hand can be under.
+UNSPLIT, MAY_RESPLIT, LAST_SPLIT, ACES_MAY_RESPLIT, ACES_LAST_SPLIT = range(5)
+SITUATIONS = 5
+
+# No counter's table tells apart true counts beyond this, either way.
+WIDEST_COUNT = MAX_INDEX + 1
+TRUE_COUNTS = range(-WIDEST_COUNT, WIDEST_COUNT + 1)
+COUNT_BINS = 2 * COUNT_LIMIT + 1
+
+_SEATS, _HANDS, _CARDS, _TOTALS = 8, 4, 8 * 52 + 2, 40
+_INT = np.int64
+TABLE = np.dtype(
+    [
+        # The game.
+        *((name, _INT) for name in ("game", "players", "scored", "full_size", "cut")),
+        *((name, _INT) for name in ("peek", "most_splits", "natural_pays", "counters")),
+        ("fresh_cards", np.uint8, _CARDS),
+        # The agents, by seat and then by true count. The dealer's seat is 0.
+        ("counts", _INT, _SEATS),
+        ("counter_seats", _INT, _SEATS),
+        ("half_tags", _INT, (_SEATS, CARD_SLOTS)),
+        ("insure_at", _INT, _SEATS),
+        ("first_row", np.int32, (_SEATS, len(TRUE_COUNTS))),
+        ("ramp", np.int32, (_SEATS, len(TRUE_COUNTS))),
+        # The shoe. Its first `ready` cards are shuffled.
+        ("key", np.uint64),
+        *((name, _INT) for name in ("size", "ready", "dealt", "discards", "unseen")),
+        *((name, _INT) for name in ("ran_dry", "out_of_cards", "faulted")),
+        ("cards", np.uint8, _CARDS),
+        ("half_count", _INT, _SEATS),
+        # The round. A stake is in opening bets, and 0 for a surrendered hand.
+        *((name, _INT, _SEATS) for name in ("bet", "bet_count", "insured", "hand_count")),
+        ("unit_net", _INT, _SEATS),
+        *((name, _INT, (_SEATS, _HANDS)) for name in ("hands", "stakes", "won")),
+        ("endings", np.uint16, _CARDS),
+        # This shoe's scores.
+        ("score", _INT, (_SEATS, COLUMNS)),
+        ("count_score", _INT, (_SEATS, COUNT_BINS, COUNT_COLUMNS)),
+        # The sums that go into a `Tally`.
+        ("abandoned", _INT),
+        ("squared_net", _INT, _SEATS),
+        ("winning_totals", _INT, (_SEATS, _TOTALS)),
+        ("moments", _INT, (_SEATS, len(Moments(COLUMNS).sums))),
+        ("count_moments", _INT, (_SEATS, COUNT_BINS, len(Moments(COUNT_COLUMNS).sums))),
+    ],
+    align=True,
+)
+
+# Kernels allocate nothing, so they need no reference counts, which threads would fight over.
+JIT_OPTIONS: dict[str, Any] = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "nogil": True,
+}
+
+
+def kernel(function: F) -> F:
+    """Compile a function that only other kernels call."""
+    return numba.njit(no_cpython_wrapper=True, **JIT_OPTIONS)(function)  # type: ignore
+
+
+def inlined(function: F) -> F:
+    """The same for one on the hottest paths, where a call would cost more than the work."""
+    return numba.njit(no_cpython_wrapper=True, forceinline=True, **JIT_OPTIONS)(function)  # type: ignore

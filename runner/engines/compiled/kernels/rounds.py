@@ -1,0 +1,103 @@
+"""One round of showdown or duel. Read these beside `table/games/`, whose names they keep."""
+
+from typing import Any
+
+from numba.extending import register_jitable
+
+from pitboss.runner.engines.compiled.kernels.dealing import U, deal, draw
+from pitboss.runner.engines.compiled.kernels.hands import EMPTY, TOTAL, WITH_CARD, WITH_HIGH_CARD
+from pitboss.runner.engines.compiled.kernels.memory import FAULT, HIT, Plays, Table, inlined, kernel
+from pitboss.table.hands import BLACKJACK
+from pitboss.table.messages import DEALER
+from pitboss.table.money import CHIPS
+
+
+@register_jitable(_nrt=False)
+def against_dealer(player: int, dealer: int) -> int:
+    standing = dealer if dealer <= BLACKJACK else 0
+    return int(player > standing) - int(player < standing) if player <= BLACKJACK else -1
+
+
+@inlined
+def ask(t: Table, plays: Plays, row: Any, hand: Any, upcard: Any) -> Any:
+    action = plays[U(row), U(hand), U(upcard)]
+    if action == FAULT and not t.out_of_cards:
+        t.faulted = True
+    return action
+
+
+@inlined
+def hit_until_done(t: Table, plays: Plays, row: Any, hand: Any, upcard: Any) -> Any:
+    while ask(t, plays, row, hand, upcard) == HIT:
+        hand = WITH_CARD[hand, deal(t)]
+    return hand
+
+
+@inlined
+def settle_one_hand(t: Table, seat: int, hand: Any, chips: int, won: Any) -> None:
+    t.hands[seat, 0] = hand
+    t.won[seat, 0] = won
+    t.unit_net[seat] = chips
+
+
+@inlined
+def duel_round(t: Table, plays: Plays) -> None:
+    player = WITH_CARD[EMPTY, draw(t)]
+    upcard = draw(t)
+    player = WITH_CARD[player, draw(t)]
+    dealer = WITH_CARD[WITH_CARD[EMPTY, upcard], draw(t)]
+    player = hit_until_done(t, plays, t.first_row[1, 0], player, upcard)
+    if TOTAL[player] <= BLACKJACK:
+        dealer = hit_until_done(t, plays, t.first_row[DEALER, 0] + TOTAL[player], dealer, upcard)
+    net = against_dealer(TOTAL[player], TOTAL[dealer])
+    settle_one_hand(t, 1, player, net * CHIPS, net > 0)
+
+
+@kernel
+def showdown_round(t: Table, plays: Plays) -> None:
+    for seat in range(1, t.players + 1):
+        t.hands[seat, 0] = WITH_HIGH_CARD[EMPTY, draw(t)]
+    for seat in range(1, t.players + 1):
+        t.hands[seat, 0] = WITH_HIGH_CARD[t.hands[seat, 0], draw(t)]
+    over = is_over(t, 0)
+    while not over:
+        over = play_lap(t, plays)
+    settle_showdown(t)
+
+
+@inlined
+def play_lap(t: Table, plays: Plays) -> bool:
+    stuck = 0
+    for seat in range(1, t.players + 1):
+        hand = t.hands[seat, 0]
+        if TOTAL[hand] <= BLACKJACK:
+            if ask(t, plays, t.first_row[seat, 0], hand, 0) == HIT:
+                t.hands[seat, 0] = WITH_HIGH_CARD[hand, draw(t)]
+            else:
+                stuck += 1
+            if is_over(t, stuck):
+                return True
+    return False
+
+
+@inlined
+def is_over(t: Table, stuck: int) -> bool:
+    still_in = at_21 = 0
+    for seat in range(1, t.players + 1):
+        still_in += TOTAL[t.hands[seat, 0]] <= BLACKJACK
+        at_21 += TOTAL[t.hands[seat, 0]] == BLACKJACK
+    return at_21 > 0 or still_in <= 1 or stuck == still_in
+
+
+@inlined
+def settle_showdown(t: Table) -> None:
+    best = winners = 0
+    for seat in range(1, t.players + 1):
+        total = TOTAL[t.hands[seat, 0]]
+        if best <= total <= BLACKJACK:
+            winners = winners + 1 if total == best else 1
+            best = total
+    for seat in range(1, t.players + 1):
+        hand = t.hands[seat, 0]
+        on_top = TOTAL[hand] == best
+        settle_one_hand(t, seat, hand, CHIPS // winners if on_top else 0, on_top and winners == 1)

@@ -1,0 +1,122 @@
+"""A setup as the arrays that the kernels read."""
+
+from __future__ import annotations
+
+from contextvars import copy_context
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pitboss.agents.agent import create
+from pitboss.agents.counting.counter import CardCounter, check_tables, ramp_bet
+from pitboss.runner.bots.factory import Entrant
+from pitboss.runner.engines.compiled.kernels.automaton import Automaton, automaton_for, no_automaton
+from pitboss.runner.engines.compiled.kernels.hands import Bytes
+from pitboss.runner.engines.compiled.kernels.memory import (
+    CASINO,
+    GAME_CODES,
+    TABLE,
+    TRUE_COUNTS,
+    Table,
+)
+from pitboss.runner.engines.compiled.limits import COUNTER_TABLES, counter_obstacle, refusal
+from pitboss.runner.engines.compiled.tabulate import counter_plays, strategy_plays
+from pitboss.runner.engines.config import Setup
+from pitboss.runner.watchdog.stalls import GiveUp
+from pitboss.table.cards import DECK, VALUES
+from pitboss.table.errors import AgentError, misdeed, seat_name, user_traceback
+from pitboss.table.messages import DEALER
+from pitboss.table.money import to_chips
+
+
+@dataclass(frozen=True)
+class Program:
+    rivals: Any  # a fresh record of the type TABLE for each lineup
+    plays: Bytes
+    automaton: Automaton
+
+    @classmethod
+    def of(cls, setup: Setup, give_up: GiveUp | None) -> Program:
+        rivals = np.zeros(len(setup.lineups), TABLE)
+        rows = _Rows(setup, give_up)
+        for t, lineup in zip(rivals, setup.lineups, strict=True):
+            _lay_table(t, setup)
+            for seat, entrant in lineup.items():
+                rows.seat(t, seat, entrant)
+        plays = np.concatenate(rows.blocks)
+        return cls(rivals, plays, _automaton(rivals, plays))
+
+
+def _lay_table(t: Table, setup: Setup) -> None:
+    game, rules = setup.game.new_game(), setup.game.rules
+    t["game"] = GAME_CODES[game.name]
+    t["players"] = setup.game.players
+    t["scored"] = max(seat for _, seat in setup.scored)
+    t["full_size"] = size = game.decks * len(DECK)
+    t["fresh_cards"][:size] = [card.value for card in DECK] * game.decks
+    t["cut"] = max(game.cut, 1)  # every shoe has a first round
+    t["peek"], t["most_splits"] = rules.peek, rules.splits
+    t["natural_pays"] = to_chips(rules.natural_pays)
+    t["ramp"] = t["hand_count"] = t["bet"] = 1
+
+
+class _Rows:
+    """Gathers every seat's rows of plays in one array. Seats that share a strategy share rows."""
+
+    def __init__(self, setup: Setup, give_up: GiveUp | None) -> None:
+        self.blocks: list[Bytes] = []
+        self._game = setup.game
+        self._give_up = give_up
+        self._first_rows: dict[tuple[int, bool], int] = {}
+
+    def seat(self, t: Table, seat: int, entrant: Entrant) -> None:
+        if entrant.strategy is None:
+            self._seat_counter(t, seat, _counter(entrant, seat))
+            return
+        key = (id(entrant.strategy), seat == DEALER)
+        if key not in self._first_rows:
+            plays = strategy_plays(entrant, seat, self._game.name, self._game.rules, self._give_up)
+            self._first_rows[key] = self._add(plays)
+        t["first_row"][seat] = self._first_rows[key]
+
+    def _seat_counter(self, t: Table, seat: int, counter: CardCounter) -> None:
+        plays, first_rows = counter_plays(tuple(counter.deviations), self._game.rules)
+        t["first_row"][seat] = self._add(plays) + np.array(first_rows)
+        t["counts"][seat] = True
+        t["counter_seats"][t["counters"]] = seat
+        t["counters"] += 1
+        t["half_tags"][seat, VALUES] = [int(2 * counter.tags.get(value, 0)) for value in VALUES]
+        t["ramp"][seat] = [int(ramp_bet(counter.ramp, count)) for count in TRUE_COUNTS]
+        t["insure_at"][seat] = TRUE_COUNTS.stop if counter.insure_at is None else counter.insure_at
+
+    def _add(self, plays: Bytes) -> int:
+        self.blocks.append(plays)
+        return sum(map(len, self.blocks[:-1]))
+
+
+def _counter(entrant: Entrant, seat: int) -> CardCounter:
+    """One counter to stand for those of all tables, which two made apart must agree with."""
+    try:
+        counter, twin = (copy_context().run(create, entrant.build, seed) for seed in "ab")
+    except (Exception, SystemExit) as error:
+        text = f"{seat_name(seat, entrant.name)} {misdeed(error)}\n{user_traceback(error)}"
+        raise AgentError(text.rstrip(), seat) from error
+    assert isinstance(counter, CardCounter)
+    if reason := counter_obstacle(counter):
+        raise refusal(entrant, reason)
+    if "rng" in vars(counter):
+        raise refusal(entrant, "it uses `rng`")
+    check_tables(counter, entrant.name)
+    for table in COUNTER_TABLES:
+        if getattr(counter, table) != getattr(twin, table):
+            raise refusal(entrant, f"its `{table}` differs from one table to the next")
+    return counter
+
+
+def _automaton(rivals: Any, plays: Bytes) -> Automaton:
+    t = rivals[0]
+    if len(rivals) > 1 or t["game"] != CASINO or t["players"] > 1 or t["counters"]:
+        return no_automaton()
+    player, dealer = (plays[t["first_row"][seat, 0]].tobytes() for seat in (1, DEALER))
+    return automaton_for(player, dealer, bool(t["peek"]), int(t["natural_pays"]))

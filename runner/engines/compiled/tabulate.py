@@ -1,0 +1,118 @@
+"""Turns strategies and counters into rows of plays, by asking them about every spot."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pitboss.agents.counting.counter import Deviation, index_play
+from pitboss.runner.bots.checked import Probe
+from pitboss.runner.bots.factory import Entrant
+from pitboss.runner.engines.compiled.kernels.hands import CARD_SLOTS, SHAPES, Bytes, Shape
+from pitboss.runner.engines.compiled.kernels.memory import (
+    ACES_LAST_SPLIT,
+    ACES_MAY_RESPLIT,
+    ACTION_CODES,
+    FAULT,
+    LAST_SPLIT,
+    SITUATIONS,
+    STAND,
+    TRUE_COUNTS,
+    UNSPLIT,
+)
+from pitboss.runner.watchdog.stalls import GiveUp
+from pitboss.table.cards import VALUES
+from pitboss.table.errors import AgentError
+from pitboss.table.hands import BLACKJACK
+from pitboss.table.messages import DEALER
+from pitboss.table.rules import Rules, legal_actions
+from pitboss.table.spots import HIT_OR_STAND, Spot
+
+
+@dataclass(frozen=True)
+class Questions:
+    """The distinct spots of a seat, and which of them each [row, hand, upcard] is, or -1."""
+
+    spots: list[Spot]
+    places: NDArray[np.intp]
+
+    def plays(self, codes: Sequence[int]) -> Bytes:
+        return np.array([*codes, STAND], np.uint8)[self.places]
+
+
+@lru_cache(maxsize=32)
+def questions_for(game: str, rules: Rules, is_dealer: bool) -> Questions:
+    rows, upcards = 1, list[int | None]([None] if game == "showdown" else VALUES)
+    spot_in: Callable[[int, Shape, int | None], Spot | None] = _plain_spot
+    if game == "casino" and not is_dealer:
+        rows, spot_in = SITUATIONS, partial(_casino_spot, rules)
+    elif game == "duel" and is_dealer:
+        rows, spot_in = BLACKJACK + 1, _chasing_spot
+    numbers: dict[Spot, int] = {}
+    places = np.full((rows, len(SHAPES), CARD_SLOTS), -1)
+    for row, (hand, shape), upcard in product(range(rows), enumerate(SHAPES), upcards):
+        is_asked = shape.cards >= 2 and shape.total < BLACKJACK
+        if (
+            is_asked
+            and not (shape.soft and upcard is None)
+            and (spot := spot_in(row, shape, upcard))
+        ):
+            places[row, hand, upcard or 0] = numbers.setdefault(spot, len(numbers))
+    return Questions(list(numbers), places)
+
+
+def _plain_spot(_row: int, shape: Shape, upcard: int | None) -> Spot:
+    return Spot(shape.total, shape.soft, shape.pair, upcard)
+
+
+def _chasing_spot(to_beat: int, shape: Shape, upcard: int | None) -> Spot | None:
+    spot = Spot(shape.total, shape.soft, shape.pair, upcard, HIT_OR_STAND, to_beat)
+    return spot if to_beat >= 4 else None
+
+
+def _casino_spot(rules: Rules, situation: int, shape: Shape, upcard: int | None) -> Spot | None:
+    split_aces, two_cards = situation >= ACES_MAY_RESPLIT, shape.cards == 2
+    if split_aces and two_cards and not shape.soft:
+        return None
+    splits = (
+        rules.splits if situation in (LAST_SPLIT, ACES_LAST_SPLIT) else int(situation != UNSPLIT)
+    )
+    total, soft, pair, _ = shape
+    legal = legal_actions(
+        rules, total, soft, pair, two_cards=two_cards, splits=splits, split_aces=split_aces
+    )
+    return Spot(total, soft, pair, upcard, legal) if len(legal) > 1 else None
+
+
+def strategy_plays(
+    entrant: Entrant, seat: int, game: str, rules: Rules, give_up: GiveUp | None
+) -> Bytes:
+    questions = questions_for(game, rules, seat == DEALER)
+    probe = Probe(entrant, seat)
+
+    def code(spot: Spot) -> int:
+        try:
+            return ACTION_CODES[probe(spot)]
+        except AgentError:  # which matters only if the spot comes up
+            return FAULT
+
+    with probe.checked(give_up):
+        return questions.plays([code(spot) for spot in questions.spots])
+
+
+@lru_cache(maxsize=16)
+def counter_plays(deviations: tuple[Deviation, ...], rules: Rules) -> tuple[Bytes, list[int]]:
+    """A set of rows for each span between the indices, and each true count's first row."""
+    questions = questions_for("casino", rules, False)
+    indices = sorted({play.index for play in deviations})
+    sets = [
+        questions.plays(
+            [ACTION_CODES[index_play(spot, count, deviations, rules)] for spot in questions.spots]
+        )
+        for count in (TRUE_COUNTS[0], *indices)
+    ]
+    first_rows = [SITUATIONS * sum(count >= index for index in indices) for count in TRUE_COUNTS]
+    return np.concatenate(sets), first_rows

@@ -1,0 +1,1 @@
+"""Where a job runs: in threads, in processes or on a Dask cluster."""

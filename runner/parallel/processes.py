@@ -1,0 +1,142 @@
+"""Plays a job in worker processes on this machine.
+
+They are plain subprocesses. `multiprocessing` would run the user's script again in each one.
+"""
+
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import Any
+
+from pitboss.runner.engines.job import Job
+from pitboss.runner.hooks import Hooks
+from pitboss.runner.parallel.packing import Parcel
+from pitboss.runner.parallel.scoreboard import Scoreboard
+from pitboss.table.errors import WorkerError
+
+# Ctrl-C reaches every process in the terminal's group, and only the parent should act on it.
+_START = (
+    "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
+    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
+    "from pitboss.runner.parallel.worker import main; main()"
+)
+# How long stopped workers get to hand in their last results.
+_STOP_SECONDS = 1.0
+Event = tuple["_Worker", str, Any]
+
+
+class _Worker:
+    def __init__(self, index: int, orders: bytes, events: "queue.Queue[Event]") -> None:
+        self.index = index
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
+        self.thread = threading.Thread(target=self._converse, args=(orders, events), daemon=True)
+        self.thread.start()
+
+    def _converse(self, orders: bytes, events: "queue.Queue[Event]") -> None:
+        assert self.process.stdin
+        assert self.process.stdout
+        kind = None
+        with self.process.stdout, suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):
+            self.process.stdin.write(orders)
+            self.process.stdin.flush()
+            while kind != "ended":
+                kind, content = pickle.load(self.process.stdout)
+                events.put((self, kind, content))
+        if kind != "ended":
+            events.put((self, "ended", self._loss()))
+
+    def _loss(self) -> WorkerError:
+        status = self.process.wait()
+        how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
+        return WorkerError(
+            f"Worker {self.index + 1} (process {self.process.pid}) was lost: it {how}."
+        )
+
+    def ask_to_stop(self) -> None:
+        """A worker stops when its input closes, and so also when its parent is killed."""
+        assert self.process.stdin
+        with suppress(OSError):
+            self.process.stdin.close()
+
+    def dismiss(self, deadline: float) -> None:
+        try:
+            self.process.wait(max(0, deadline - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            pass
+        finally:
+            self.process.kill()
+            self.process.wait()
+            self.ask_to_stop()
+
+
+class _Crew:
+    def __init__(self, board: Scoreboard, hooks: Hooks) -> None:
+        self._board = board
+        self._hooks = hooks
+        # Bounded, so that workers wait for a slow reader of the log.
+        self._events: queue.Queue[Event] = queue.Queue(1000)
+        self._workers: list[_Worker] = []
+        self._busy: set[_Worker] = set()
+        self.ending: BaseException | None = None
+
+    def hire(self, orders: bytes) -> None:
+        worker = _Worker(len(self._workers), orders, self._events)
+        self._workers.append(worker)
+        self._busy.add(worker)
+
+    def follow(self) -> None:
+        while self._busy and not self.ending:
+            self._take_event()
+
+    def stop(self) -> None:
+        deadline = time.monotonic() + _STOP_SECONDS
+        try:
+            for worker in self._busy:
+                worker.ask_to_stop()
+            while self._busy and time.monotonic() < deadline:
+                self._take_event()
+        finally:
+            for worker in self._workers:
+                worker.dismiss(deadline)
+            while any(worker.thread.is_alive() for worker in self._workers):
+                with suppress(queue.Empty):  # make room for their threads' last events
+                    self._events.get(timeout=0.001)
+                if time.monotonic() > deadline + _STOP_SECONDS:
+                    break
+
+    def _take_event(self) -> None:
+        try:
+            worker, kind, content = self._events.get(timeout=0.05)
+        except queue.Empty:
+            return
+        if kind == "tally":
+            self._board.post(worker.index, content)
+        elif kind == "ended":
+            self._busy.discard(worker)
+            self.ending = self.ending or content
+        elif kind == "print":
+            sys.stdout.write(content)
+        elif self._hooks.observe and not self.ending:
+            self._hooks.observe(*content)
+
+
+def play_in_processes(job: Job, workers: int, board: Scoreboard, hooks: Hooks) -> None:
+    parcel = Parcel.pack(job, same_disk=True)
+    crew = _Crew(board, hooks)
+    try:
+        for share in job.shares(workers, workers):
+            orders = (parcel, share, hooks.observe is not None)
+            crew.hire(pickle.dumps(sys.path) + pickle.dumps(orders))
+        crew.follow()
+    except KeyboardInterrupt as interrupt:
+        crew.ending = interrupt
+    finally:
+        crew.stop()
+    if crew.ending:
+        raise crew.ending

@@ -1,0 +1,82 @@
+"""A worker process: orders come on standard input, and events go back on standard output."""
+
+import io
+import os
+import pickle
+import sys
+import threading
+from functools import partial
+from typing import Any, NoReturn
+
+from pitboss.runner.engines.agent_table.engine import Shift, new_shift
+from pitboss.runner.hooks import Hooks
+from pitboss.runner.parallel.packing import NeedsThisProcess
+from pitboss.table.errors import RunError, WorkerError, misdeed
+
+_NO_TERMINAL = "A bot reached breakpoint() in a worker, which has no terminal. Use --workers 1."
+
+
+class _Line(io.RawIOBase):
+    """The line to the parent. Under `sys.stdout` it also carries what bots print."""
+
+    def __init__(self) -> None:
+        self._pipe = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)  # nothing else may write among the events
+        self._lock = threading.Lock()
+        self.stdout = io.TextIOWrapper(
+            io.BufferedWriter(self), "utf-8", "backslashreplace", "\n", line_buffering=True
+        )
+
+    def send(self, kind: str, content: object) -> None:
+        event = pickle.dumps((kind, content))
+        try:
+            with self._lock:
+                self._pipe.write(event)
+                self._pipe.flush()
+        except OSError:  # the parent is gone
+            os._exit(1)
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        self.send("print", bytes(data).decode(errors="replace"))
+        return len(data)
+
+    def end(self, ending: BaseException | None) -> None:
+        self.stdout.flush()
+        self.send("ended", ending)
+
+    def give_up(self, ending: BaseException) -> NoReturn:
+        self.end(ending)
+        os._exit(1)
+
+
+def main() -> None:
+    line = _Line()
+    parcel, share, logs = pickle.load(sys.stdin.buffer)
+    orders = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    sys.stdout = line.stdout
+    sys.breakpointhook = lambda *_, **__: line.give_up(NeedsThisProcess(_NO_TERMINAL))
+    try:
+        job = parcel.open(share)
+    except Exception as error:
+        line.give_up(WorkerError(f"A worker could not load the agents: it {misdeed(error)}"))
+    observe = (lambda *event: line.send("message", event)) if logs else None
+    shift = new_shift(job, partial(line.send, "tally"), Hooks(observe, line.give_up))
+    threading.Thread(target=_stop_when_closed, args=(orders, shift), daemon=True).start()
+    try:
+        shift.play()
+    except (RunError, KeyboardInterrupt) as ending:
+        line.end(ending)
+    else:
+        line.end(None)
+
+
+def _stop_when_closed(orders: int, shift: Shift) -> None:
+    os.read(orders, 1)
+    shift.stop(KeyboardInterrupt())

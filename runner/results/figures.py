@@ -1,0 +1,144 @@
+"""The pictures. They use matplotlib's `Figure` alone, which needs no screen and no global state."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from pitboss.runner.api.chart import ChartReport
+from pitboss.runner.results.estimates import Estimate
+from pitboss.runner.results.plots import CODE_COLOURS, CODE_LEGEND
+from pitboss.runner.results.reports import Comparison, Simulation, headline
+from pitboss.runner.results.seats import SeatReport
+from pitboss.runner.results.tally import COUNT_LIMIT
+
+_WIDTH = 8  # inches
+
+
+def figure_of(result: object) -> Figure:
+    if isinstance(result, ChartReport):
+        return _chart(result)
+    if isinstance(result, Comparison):
+        return _comparison(result)
+    assert isinstance(result, Simulation)
+    return _simulation(result)
+
+
+def _panels(title: str, heights: Sequence[float]) -> tuple[Figure, list[Axes]]:
+    figure = Figure((_WIDTH, sum(heights) + 0.5), layout="constrained")
+    figure.suptitle(title, fontweight="bold", parse_math=False)
+    panels = [
+        part.subplots()
+        for part in figure.subfigures(len(heights), squeeze=False, height_ratios=heights)[:, 0]
+    ]
+    for panel in panels:
+        panel.spines[["top", "right"]].set_visible(False)
+    return figure, panels
+
+
+def _simulation(report: Simulation) -> Figure:
+    counters = [seat for seat in report.seats if seat.true_counts]
+    heights = [1.2 + 0.35 * len(report.seats), 3, *([3] if counters else [])]
+    figure, (results, totals, *counts) = _panels(headline(report), heights)
+    _intervals(results, [_name(seat) for seat in report.seats], [s.ev for s in report.seats])
+    results.set_xlabel(f"{_unit(report.game)}, with 95% intervals")
+    if report.game != "showdown":
+        results.axvline(0, color="grey", linewidth=0.8)
+    _winning_totals(totals, report)
+    for panel in counts:
+        _edge_by_count(panel, counters)
+    return figure
+
+
+def _comparison(report: Comparison) -> Figure:
+    first, *others = report.agents
+    figure, (panel,) = _panels(headline(report), [1.6 + 0.5 * len(others)])
+    names = [f"{_short(rival.agent)}\n({rival.verdict})" for rival in others]
+    _intervals(panel, names, [rival.difference or Estimate() for rival in others])
+    panel.axvline(0, color="grey", linewidth=0.8)
+    label = f"{_unit(report.game)} minus those of {_short(first.agent)}, with 95% intervals"
+    panel.set_xlabel(label)
+    return figure
+
+
+def _intervals(panel: Axes, names: list[str], estimates: list[Estimate]) -> None:
+    for row, estimate in enumerate(estimates):
+        if estimate.value is not None:
+            panel.errorbar(estimate.value, row, xerr=estimate.margin, fmt=f"oC{row}", capsize=4)
+    panel.set_yticks(range(len(names)), names)
+    panel.set_ylim(len(names) - 0.5, -0.5)
+    panel.grid(axis="x", alpha=0.3)
+    panel.xaxis.set_major_locator(MaxNLocator(6))
+
+
+def _winning_totals(panel: Axes, report: Simulation) -> None:
+    width = 0.8 / len(report.seats)
+    for place, seat in enumerate(report.seats):
+        offset = (place + 0.5) * width - 0.4
+        shares = [wins / report.rounds for wins in seat.winning_totals.values()]
+        panel.bar(
+            [total + offset for total in seat.winning_totals], shares, width, label=_name(seat)
+        )
+    panel.set(xlabel="Winning total", ylabel="Hands won for each round")
+    panel.xaxis.set_major_locator(MaxNLocator(20, integer=True))
+    panel.yaxis.set_major_formatter(PercentFormatter(1))
+    panel.legend(frameon=False)
+
+
+def _edge_by_count(panel: Axes, counters: list[SeatReport]) -> None:
+    for place, seat in enumerate(counters):
+        known = [at for at in seat.true_counts if at.edge.margin is not None]
+        panel.errorbar(
+            [at.true_count + 0.1 * place for at in known],
+            [at.edge.value or 0 for at in known],
+            yerr=[at.edge.margin or 0 for at in known],
+            fmt=f"oC{seat.seat - 1}",
+            capsize=3,
+            label=_name(seat),
+        )
+    panel.axhline(0, color="grey", linewidth=0.8)
+    panel.set_xlabel(f"True count at the bet (±{COUNT_LIMIT} include those beyond)")
+    panel.set_ylabel("Edge for each unit bet")
+    panel.xaxis.set_major_locator(MaxNLocator(11, integer=True))
+    panel.yaxis.set_major_formatter(PercentFormatter(1))
+    panel.legend(frameon=False)
+
+
+def _chart(report: ChartReport) -> Figure:
+    figure = Figure((6, 10.5), layout="constrained")
+    panel = figure.subplots()
+    title = f"{_short(report.agent)}, under {report.rules}\nExact expectation: {report.ev:+.4%}"
+    figure.suptitle(title, fontweight="bold")
+    rows = report.cells.values()
+    panel.imshow(
+        [[to_rgb(CODE_COLOURS[code[0]]) for code in row.values()] for row in rows], aspect="auto"
+    )
+    marked = {(cell.hand, cell.upcard) for cell in report.differences}
+    for y, (hand, codes) in enumerate(report.cells.items()):
+        for x, (upcard, code) in enumerate(codes.items()):
+            differs = (hand, upcard) in marked
+            weight = "bold" if differs else "normal"
+            panel.text(x, y, code + "*" * differs, ha="center", va="center", fontweight=weight)
+        if hand in ("soft 13", "pair 2"):
+            panel.axhline(y - 0.5, color="black")
+    upcards = list(next(iter(rows)))
+    panel.set_xticks(range(len(upcards)), upcards)
+    panel.set_yticks(range(len(rows)), list(report.cells))
+    panel.tick_params(length=0, labeltop=True, labelbottom=False)
+    panel.set_xlabel("\n".join([*CODE_LEGEND, "* differs from basic strategy."]))
+    return figure
+
+
+def _unit(game: str) -> str:
+    return "Wins a round" if game == "showdown" else "Units won a round"
+
+
+def _name(seat: SeatReport) -> str:
+    return f"Seat {seat.seat}: {_short(seat.agent)}"
+
+
+def _short(agent: str) -> str:
+    """Short enough for a label, and with no dollar sign that would start a formula."""
+    return (agent if len(agent) <= 32 else f"…{agent[-31:]}").replace("$", r"\$")

@@ -1,1 +1,0 @@
-"""Many tables: the job, and the places where its shares are played."""

@@ -1,1 +1,0 @@
-"""From a user's options to one table of live agents."""

@@ -1,0 +1,1 @@
+"""Ctrl-C, and bots that block. All looking at stacks happens here."""

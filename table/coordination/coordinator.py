@@ -1,0 +1,207 @@
+"""The coordinator drives a game over memory channels, with one task for each agent."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Mapping
+from contextvars import ContextVar
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import anyio
+from anyio.abc import TaskGroup
+
+from pitboss.table.coordination.channels import Delivery, Occupant, Seat, quick_pause
+from pitboss.table.coordination.transcript import Page, Transcript
+from pitboss.table.errors import AgentError, Foul, PlayerLeft, misdeed, seat_name, user_traceback
+from pitboss.table.games.game import Play
+from pitboss.table.messages import Answer, Message, Question
+
+if TYPE_CHECKING:
+    from pitboss.table.coordination.supervisor import Supervisor
+
+T = TypeVar("T")
+Observer = Callable[[Message], None]
+# Whose task this is. Any task that an agent starts inherits it.
+HOSTED: ContextVar[tuple[Coordinator, Seat]] = ContextVar("hosted")
+_heard = attrgetter("inbox.heard")
+
+
+class Coordinator:
+    """Delivers what each seat may see, and takes only a legal answer from the seat asked."""
+
+    def __init__(
+        self,
+        table: int,
+        occupants: Mapping[int, Occupant],
+        supervisor: Supervisor,
+        observer: Observer | None = None,
+    ) -> None:
+        self.table = table
+        self.waiting_for: Seat | None = None
+        self.true_counts: dict[int, int] = {}
+        self._seats = {number: Seat(number, occupant) for number, occupant in occupants.items()}
+        self._supervisor = supervisor
+        self._observer = observer
+        self._transcript = Transcript()
+        self._page = Page(0, 1, 1)
+        self._news: list[Message] = []  # announced, and not yet delivered
+        self._delivered = 0
+        self._pause = quick_pause()
+        self._dismissed = False
+
+    def open(self, tasks: TaskGroup) -> None:
+        self._supervisor.coordinators.add(self)
+        for seat in self._seats.values():
+            tasks.start_soon(self.host, seat)
+
+    def close(self) -> None:
+        self._supervisor.coordinators.discard(self)
+        for seat in self._seats.values():
+            seat.close()
+
+    def begin_round(self, shoe: int, round: int) -> None:
+        """Whatever is announced from now on belongs to this round."""
+        self._page = Page(self._delivered + len(self._news), shoe, round)
+        self._transcript.turn_page(self._page, min(map(_heard, self._seats.values())))
+
+    async def run(self, play: Play[T]) -> T:
+        """Drive a game's generator to its end, and return what it returns."""
+        answer = None
+        while True:
+            try:
+                message = play.send(answer)
+            except StopIteration as finish:
+                self._refuse_stray_answers()
+                result: T = finish.value
+                return result
+            if isinstance(message, Question):
+                answer = await self._ask(message)
+            else:
+                answer = None
+                self.announce(message)
+
+    def announce(self, message: Message) -> None:
+        self._news.append(message)
+        self._page.messages.append(message)  # `_record`, written out for this hottest path
+        if self._observer:
+            self._observer(message)
+
+    async def dismiss(self) -> None:
+        """Let every agent read to the end: one may yet fail on the very last message."""
+        await self._catch_up(self._deliver(None))
+        self._dismissed = True
+        for seat in self._seats.values():
+            seat.deliveries.close()
+        for seat in self._seats.values():
+            await self._wait(seat, seat.gone.wait())
+        self._refuse_stray_answers()
+
+    async def host(self, seat: Seat) -> None:
+        """An agent's task. Whatever comes out of it is reported once, as that seat's fault."""
+        HOSTED.set((self, seat))
+        try:
+            await seat.occupant.serve(seat.inbox, seat.outbox)
+            if self._is_behind(seat) or not self._dismissed:
+                raise Foul("stopped reading its messages.")
+        except (KeyboardInterrupt, PlayerLeft) as reason:
+            self._supervisor.abort(reason)
+        except BaseException as error:
+            if self._supervisor.is_cancellation(error):
+                raise
+            self._supervisor.abort(self.blame(seat, error))
+        finally:
+            seat.gone.set()
+
+    def blame(self, seat: Seat, error: BaseException) -> AgentError:
+        """The fault for an error that came out of the seat's code."""
+        fault = self.fault(seat, misdeed(error), user_traceback(error))
+        fault.__cause__ = None if isinstance(error, Foul) else error
+        return fault
+
+    def fault(self, seat: Seat, deed: str, trace: str = "") -> AgentError:
+        """An error that places the fault where the seat was, which may be behind the table."""
+        page = self._transcript.page_at(seat.inbox.heard)
+        lines = [
+            f"{seat_name(seat.number, seat.occupant.name)} {deed}",
+            trace,
+            f"Table {self.table}, shoe {page.shoe}, round {page.round}. To watch it:",
+            f"  {self._supervisor.replay(self.table, page.shoe)}",
+        ]
+        return AgentError("\n".join(filter(None, lines)), seat.number, page.messages)
+
+    def overdue(self, seat: Seat) -> AgentError:
+        behind = self._is_behind(seat) or self._dismissed
+        deed = "stopped reading its messages" if behind else "gave no answer"
+        tables = len({coordinator.table for coordinator in self._supervisor.coordinators})
+        hint = f"{tables} tables were alive. If its bots queue for something, lower --concurrency."
+        return self.fault(seat, self._supervisor.past_limit(deed), hint if tables > 1 else "")
+
+    def _is_behind(self, seat: Seat) -> bool:
+        return seat.inbox.heard < self._delivered
+
+    def _deliver(self, question: Question | None) -> list[tuple[Seat, Delivery]]:
+        """Send the news to all, and the question to its seat. Returns what found no room."""
+        news = tuple(self._news)
+        self._news.clear()
+        self._delivered += len(news)
+        asked = None if question is None else question.seat
+        no_room = []
+        for number, seat in self._seats.items():
+            delivery = (news, question if number == asked else None)
+            try:
+                seat.deliveries.send_nowait(delivery)
+            except (anyio.WouldBlock, anyio.BrokenResourceError):
+                no_room.append((seat, delivery))
+        return no_room
+
+    async def _catch_up(self, no_room: list[tuple[Seat, Delivery]]) -> None:
+        for seat, delivery in no_room:
+            await self._wait(seat, seat.deliveries.send(delivery))
+
+    async def _ask(self, question: Question) -> Any:
+        seat = self._seats[question.seat]
+        self._record(question)
+        if no_room := self._deliver(question):
+            await self._catch_up(no_room)
+        await self._pause()
+        try:
+            answer = seat.answers.receive_nowait()
+        except (anyio.WouldBlock, anyio.EndOfStream):
+            answer = await self._wait(seat, seat.answers.receive())
+        if not isinstance(answer, Answer) or answer.number != question.number:
+            raise self._stray(seat, answer)
+        seat.last_answered = question.number
+        try:
+            value = question.accept(answer.value)
+        except Foul as foul:
+            raise self.fault(seat, str(foul)) from None
+        if answer.true_count is not None:
+            self.true_counts[seat.number] = answer.true_count
+        if value is not answer.value:
+            answer = Answer(seat.number, answer.number, value, answer.true_count)
+        self._record(answer)
+        return value
+
+    async def _wait(self, seat: Seat, step: Awaitable[T]) -> T:
+        """Wait for a seat, where the supervisor can time it."""
+        self.waiting_for = seat
+        try:
+            return await step
+        except (anyio.EndOfStream, anyio.BrokenResourceError):
+            raise self.fault(seat, "closed its channel.") from None
+        finally:
+            self.waiting_for = None
+
+    def _refuse_stray_answers(self) -> None:
+        for seat in self._seats.values():
+            if seat.answers.statistics().current_buffer_used:
+                raise self._stray(seat, seat.answers.receive_nowait())
+
+    def _stray(self, seat: Seat, answer: object) -> AgentError:
+        again = isinstance(answer, Answer) and answer.number == seat.last_answered
+        return self.fault(seat, "answered twice." if again else "answered out of turn.")
+
+    def _record(self, message: Message) -> None:
+        self._page.messages.append(message)
+        if self._observer:
+            self._observer(message)

@@ -1,0 +1,84 @@
+"""One supervisor for all the tables in an event loop: it times agents and ends the run."""
+
+import math
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+
+import anyio
+
+from pitboss.table.coordination.channels import Seat
+from pitboss.table.coordination.coordinator import Coordinator
+
+# For how many ticks the table has waited for a seat that got no further.
+Waits = dict[tuple[Seat, object], int]
+
+
+class Supervisor:
+    """Keeps the first reason to end the run, so that no knock-on error hides it."""
+
+    def __init__(self, timeout: float, replay: Callable[[int, int], str]) -> None:
+        self.timeout = timeout or math.inf
+        self.tick = max(0.001, min(0.05, self.timeout / 10))
+        self.replay = replay
+        self.coordinators: set[Coordinator] = set()
+        self.ending: BaseException | None = None
+        self.on_tick: Callable[[], None] = lambda: None
+        self._scope: anyio.CancelScope
+
+    async def run(self, tables: Callable[[], Awaitable[None]]) -> None:
+        """Run the tables until they finish or something ends the run, which `ending` then holds."""
+        async with anyio.create_task_group() as tasks:
+            self._scope = tasks.cancel_scope
+            tasks.start_soon(self._watch)
+            with self.guard():
+                await tables()
+            self._scope.cancel()
+
+    def stop(self, reason: BaseException) -> None:
+        """End the run at the next tick. Any thread or signal handler may call this."""
+        if self.ending is None:
+            self.ending = reason
+
+    def abort(self, reason: BaseException) -> None:
+        """End the run now, from one of its tasks."""
+        self.stop(reason)
+        self._scope.cancel()
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        """Make an error the run's ending, before a task group can wrap it in a group."""
+        try:
+            yield
+        except (Exception, KeyboardInterrupt) as error:
+            self.abort(error)
+
+    @staticmethod
+    def is_cancellation(error: BaseException) -> bool:
+        """Whether this task is being cancelled, as opposed to an agent raising the same class."""
+        cancelled = anyio.current_effective_deadline() == -math.inf
+        return cancelled and isinstance(error, anyio.get_cancelled_exc_class())
+
+    async def _watch(self) -> None:
+        # Time is counted in ticks. A busy loop or a debugger delays the ticks as much as it
+        # delays the agents, where a wall clock would blame an innocent one.
+        waits: Waits = {}
+        with self.guard():
+            while self.ending is None:
+                await anyio.sleep(self.tick)
+                waits = self._time_seats(waits)
+                self.on_tick()
+        self._scope.cancel()
+
+    def _time_seats(self, before: Waits) -> Waits:
+        waits: Waits = {}
+        for coordinator in self.coordinators:
+            seat = coordinator.waiting_for
+            if seat and seat.occupant.timed:
+                wait = (seat, seat.progress)
+                waits[wait] = ticks = before.get(wait, -1) + 1
+                if ticks * self.tick >= self.timeout:
+                    raise coordinator.overdue(seat)
+        return waits
+
+    def past_limit(self, deed: str) -> str:
+        return f"{deed} for {self.timeout:g} s, its time limit (see --timeout)."
