@@ -11,7 +11,7 @@ from pitboss.table.rules import Rules
 from pitboss.table.spots import Action, Strategy
 
 if TYPE_CHECKING:
-    from pitboss.agents.charts.chart import Chart, Play, Row
+    from pitboss.agents.charts.chart import Chart, HandRow, Preference
     from pitboss.table.odds.casino import UpcardOdds
 
 # Resplits add or take a small part of a split's own lead or lag, so they can change its rank only
@@ -44,7 +44,7 @@ def _derive(rules: Rules) -> Chart:
     return Chart(cells, "basic")
 
 
-def _best_play(row: Row, odds: UpcardOdds) -> Play:
+def _best_play(row: HandRow, odds: UpcardOdds) -> Preference:
     """The actions that beat both hitting and standing, best first, then the better of those."""
     values: dict[Action, float] = defaultdict(float)
     for cards in row.two_card_hands():

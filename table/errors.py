@@ -54,7 +54,7 @@ def seat_name(seat: int, agent: str) -> str:
     return f"Seat {seat} ({agent})" if seat else f"The dealer ({agent})"
 
 
-def misdeed(error: BaseException) -> str:
+def describe_failure(error: BaseException) -> str:
     """Word whatever came out of an agent's code, to follow the agent's name."""
     if isinstance(error, Foul):
         return str(error)

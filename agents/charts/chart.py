@@ -12,7 +12,7 @@ from pitboss.table.spots import Action, Spot, Strategy, without
 
 Kind = Literal["hard", "soft", "pair"]
 # Actions in order of preference. A pair's play may run out, and then its total's takes over.
-Play = tuple[Action, ...]
+Preference = tuple[Action, ...]
 
 LETTERS = dict(zip(Action, "HSDPR", strict=True))
 
@@ -21,7 +21,7 @@ def two_card_total(first: int, second: int) -> tuple[int, bool]:
     return add_value(*add_value(0, False, first), second)
 
 
-class Row(NamedTuple):
+class HandRow(NamedTuple):
     """`number` is the total, or for a pair the value of each card."""
 
     kind: Kind
@@ -51,26 +51,30 @@ class Row(NamedTuple):
 
 
 ROWS = (
-    *(Row("hard", total) for total in range(5, 21)),
-    *(Row("soft", total) for total in range(13, 21)),
-    *(Row("pair", value) for value in range(2, ACE + 1)),
+    *(HandRow("hard", total) for total in range(5, 21)),
+    *(HandRow("soft", total) for total in range(13, 21)),
+    *(HandRow("pair", value) for value in range(2, ACE + 1)),
 )
-Cell = tuple[Row, int]
+Cell = tuple[HandRow, int]
 
 
-def total_row(spot: Spot) -> Row:
-    return Row("soft" if spot.soft else "hard", spot.total)
+def total_row(spot: Spot) -> HandRow:
+    return HandRow("soft" if spot.soft else "hard", spot.total)
 
 
-def row_of(spot: Spot) -> Row:
+def row_of(spot: Spot) -> HandRow:
     """A pair that may not be split is played as its total."""
-    return Row("pair", spot.pair) if spot.pair and Action.SPLIT in spot.legal else total_row(spot)
+    return (
+        HandRow("pair", spot.pair) if spot.pair and Action.SPLIT in spot.legal else total_row(spot)
+    )
 
 
 class Chart:
     """`notes` says what reading the chart had to assume."""
 
-    def __init__(self, cells: Mapping[Cell, Play], name: str, notes: Sequence[str] = ()) -> None:
+    def __init__(
+        self, cells: Mapping[Cell, Preference], name: str, notes: Sequence[str] = ()
+    ) -> None:
         self.cells = cells
         self.notes = notes
         self.__name__ = name

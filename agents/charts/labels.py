@@ -5,7 +5,7 @@ import unicodedata
 from contextlib import suppress
 from functools import lru_cache
 
-from pitboss.agents.charts.chart import Kind, Play, Row, two_card_total
+from pitboss.agents.charts.chart import HandRow, Kind, Preference, two_card_total
 from pitboss.table.cards import ACE, VALUES
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.rules import Rules
@@ -102,7 +102,7 @@ def names_a_hand(label: str) -> bool:
     return False
 
 
-def rows_in(label: str, section: Kind | None) -> list[Row]:
+def rows_in(label: str, section: Kind | None) -> list[HandRow]:
     """The rows that a label such as "13", "Soft18", "A,7", "TT" or "17+" stands for."""
     text = re.sub(r"^(\d+ )+(?=(hard|soft|pair) ?\w)", "", tidy(label[:_LONGEST_TEXT]))  # an index
     if both := re.fullmatch(r"(.+?) ?\((\d+)\)", text):  # cards, and then their total
@@ -111,17 +111,17 @@ def rows_in(label: str, section: Kind | None) -> list[Row]:
             return [row]
     kind, text = _take_kind(text)
     if not kind and text.endswith("s") and (card := _card(text)):
-        return [Row("pair", card)]
+        return [HandRow("pair", card)]
     if not kind and text in ("bj", "blackjack", "natural"):
-        return [Row("soft", BLACKJACK)]
+        return [HandRow("soft", BLACKJACK)]
     if row := _two_cards(text, kind or section):
-        if kind not in (None, row.kind) and (kind, row) != ("soft", Row("pair", ACE)):
+        if kind not in (None, row.kind) and (kind, row) != ("soft", HandRow("pair", ACE)):
             raise Unreadable(f"it says {kind}, but these cards are {row}")
         return [row]
     if rows := _span_of_hands(text):
         return rows
     kind = kind or section or "hard"
-    return [Row(kind, number) for number in _numbers(text, kind)]
+    return [HandRow(kind, number) for number in _numbers(text, kind)]
 
 
 def _take_kind(text: str) -> tuple[Kind | None, str]:
@@ -134,30 +134,32 @@ def _take_kind(text: str) -> tuple[Kind | None, str]:
     return kind, text.lstrip(" -")
 
 
-def _two_cards(text: str, kind: Kind | None) -> Row | None:
+def _two_cards(text: str, kind: Kind | None) -> HandRow | None:
     """A soft hand or a pair, written as its cards."""
     match = re.fullmatch(f"{_CARD}( ?[,/+&-] ?| and | |){_CARD}", text)
     if not match or "1" in (match[1], match[3]) or (text.isdigit() and int(text) <= BLACKJACK):
         return None
     first, second = _CARD_WORDS[match[1]], _CARD_WORDS[match[3]]
     if first == second:
-        return Row("pair", first)
+        return HandRow("pair", first)
     is_range = kind == "pair" and match[2].strip() == "-" and second == ACE
     if ACE in (first, second) and "11" not in (match[1], match[3]) and not is_range:
-        return Row("soft", two_card_total(first, second)[0])
+        return HandRow("soft", two_card_total(first, second)[0])
     return None
 
 
-def _span_of_hands(text: str) -> list[Row]:
+def _span_of_hands(text: str) -> list[HandRow]:
     """Hands written as cards, from one to another or onward: "A2-A5", "A,8+" or "22,33"."""
     if text.endswith("+") and (row := _two_cards(text[:-1].strip(), None)):
-        return [Row(row.kind, n) for n in NUMBERS[row.kind] if n >= row.number]
+        return [HandRow(row.kind, n) for n in NUMBERS[row.kind] if n >= row.number]
     for joint in re.finditer(r" ?(-|to|\.\.|,|/|&|and|or) ?| ", text):
         first, last = _two_cards(text[: joint.start()], None), _two_cards(text[joint.end() :], None)
         if first and last and first.kind == last.kind:
             low, high = sorted((first.number, last.number))
             is_range = joint[1] in ("-", "to", "..")
-            return [Row(first.kind, n) for n in (range(low, high + 1) if is_range else (low, high))]
+            return [
+                HandRow(first.kind, n) for n in (range(low, high + 1) if is_range else (low, high))
+            ]
     return []
 
 
@@ -205,7 +207,7 @@ _IDLE_WORDS = r"\b(?:down|if|allowed|possible|permitted|otherwise|else|or|not|th
 _SPLITS_UNDER_DAS = f"y(?:es)?no?|(?:{_ACTION_WORDS[SPLIT]})(?:das)?(?:hit|h|no?|das)"
 
 
-def play_in(code: str, row: Row, rules: Rules) -> tuple[Play, bool]:
+def play_in(code: str, row: HandRow, rules: Rules) -> tuple[Preference, bool]:
     """The play that a code means in this row, and whether its fallback had to be assumed."""
     text = tidy(code)
     if not text:
@@ -226,14 +228,14 @@ def play_in(code: str, row: Row, rules: Rules) -> tuple[Play, bool]:
     return (*play, STAND if stands else HIT), stands
 
 
-def _split_answer(letters: str, rules: Rules) -> Play | None:
+def _split_answer(letters: str, rules: Rules) -> Preference | None:
     if re.fullmatch(_SPLITS_UNDER_DAS, letters):
         return (SPLIT,) if rules.double_after_split else ()
     return {"y": (SPLIT,), "yes": (SPLIT,), "n": (), "no": ()}.get(letters)
 
 
-def _actions(letters: str, code: str) -> Play:
-    plays: list[Play] = [(action,) for action in Action]
+def _actions(letters: str, code: str) -> Preference:
+    plays: list[Preference] = [(action,) for action in Action]
     plays += [(first, then) for first in (DOUBLE, SURRENDER) for then in (HIT, STAND)]
     for play in (*plays, (SURRENDER, SPLIT)):
         if re.fullmatch("".join(f"(?:{_ACTION_WORDS[action]})" for action in play), letters):
@@ -244,7 +246,7 @@ def _actions(letters: str, code: str) -> Play:
 @lru_cache(maxsize=1024)
 def is_code(cell: str) -> bool:
     try:
-        play_in(cell, Row("pair", 2), Rules())
+        play_in(cell, HandRow("pair", 2), Rules())
     except Unreadable:
         return False
     return True

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from pitboss.agents.charts.chart import ROWS, Cell, Chart, Kind, Play, Row
+from pitboss.agents.charts.chart import ROWS, Cell, Chart, HandRow, Kind, Preference
 from pitboss.agents.charts.decoding import read_text
 from pitboss.agents.charts.labels import (
     Unreadable,
@@ -26,10 +26,10 @@ from pitboss.table.rules import Rules
 from pitboss.table.spots import Action
 
 # The rows that a chart may leave out.
-_IMPLIED: dict[Row, Play] = {
-    **{Row("hard", total): (Action.HIT,) for total in range(5, 9)},
-    **{Row("hard", total): (Action.STAND,) for total in range(18, 21)},
-    Row("soft", 20): (Action.STAND,),
+_IMPLIED: dict[HandRow, Preference] = {
+    **{HandRow("hard", total): (Action.HIT,) for total in range(5, 9)},
+    **{HandRow("hard", total): (Action.STAND,) for total in range(18, 21)},
+    HandRow("soft", 20): (Action.STAND,),
 }
 _INDEX_HEADINGS = ("", "#", "id", "index", "no", "no.", "row", "unnamed: 0")
 
@@ -53,10 +53,10 @@ class _Reader:
         self._header: list[str] = []
         self._upcards: dict[int, int] = {}
         self._section: Kind | None = None
-        self._plays: dict[Cell, Play] = {}
+        self._plays: dict[Cell, Preference] = {}
         self._sources: dict[Cell, str] = {}
         self._notes: dict[Cell, str] = {}
-        self._blank_rows: set[Row] = set()
+        self._blank_rows: set[HandRow] = set()
         # Some charts list their surrenders apart, to be tried before the other plays.
         self._in_surrenders = False
         self._surrenders: set[Cell] = set()
@@ -141,13 +141,13 @@ class _Reader:
         label = " ".join(left) or next(filter(names_a_hand, names.values()), "")
         return label, next(iter(kinds), None)
 
-    def _refuse_extra_play(self, cells: list[str], row: Row) -> None:
+    def _refuse_extra_play(self, cells: list[str], row: HandRow) -> None:
         beyond = max(self._upcards) + 1
         has_heading = any(self._header[beyond : beyond + 1])
         if is_code(cells[beyond]) and not has_heading and not is_bare_kind(cells[beyond]):
             raise self._error(f"{row} has more plays than the header has upcards")
 
-    def _read_cell(self, row: Row, upcard: int, code: str) -> None:
+    def _read_cell(self, row: HandRow, upcard: int, code: str) -> None:
         cell, name = (row, upcard), f"{row} against upcard {value_name(upcard)}"
         try:
             if self._in_surrenders:

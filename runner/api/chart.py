@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pitboss.agents.basic import basic_strategy
 from pitboss.agents.charts.chart import ROWS, Cell, Chart, code_for, row_of
 from pitboss.agents.strategies import House
-from pitboss.runner.bots.checked import Probe
+from pitboss.runner.bots.checked import CheckedStrategy
 from pitboss.runner.checks import AgentSpec, FilePath, Options
-from pitboss.runner.engines.config import GameSetup
+from pitboss.runner.engines.config import GameConfig
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.plots import check_plot_file, draw
 from pitboss.runner.results.tabular import Row, Tabular
@@ -61,12 +61,12 @@ def chart(
 
 class Charting:
     def __init__(self, options: Options, hooks: Hooks) -> None:
-        game = GameSetup.read(options)
+        game = GameConfig.read(options)
         self._rules = game.rules
-        self._entrant = game.player(options.agents[0])
-        self._strategy = Probe(self._entrant, 1)
+        self._factory = game.player(options.agents[0])
+        self._strategy = CheckedStrategy(self._factory, 1)
         self._give_up = hooks.give_up
-        source = self._entrant.strategy
+        source = self._factory.strategy
         self.notes = list(source.notes) if isinstance(source, Chart) else []
 
     def cells(self) -> Codes:
@@ -93,7 +93,7 @@ class Charting:
                     cost = shares[upcard] - odds.share_of_expectation(upcard, changed)
                     differences.append(Difference(str(row), value_name(upcard), own, usual, cost))
         differences.sort(key=lambda difference: -difference.cost)
-        name, basic_ev = self._entrant.name, sum(shares.values())
+        name, basic_ev = self._factory.name, sum(shares.values())
         return ChartReport(name, self._rules, cells, ev, basic_ev, differences, self.notes)
 
     def _code(self, strategy: Strategy, cell: Cell) -> str:

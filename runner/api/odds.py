@@ -4,9 +4,9 @@ from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from pitboss.runner.bots.checked import Probe
+from pitboss.runner.bots.checked import CheckedStrategy
 from pitboss.runner.checks import AgentSpec, Options, one_of
-from pitboss.runner.engines.config import GameSetup, agent_list
+from pitboss.runner.engines.config import GameConfig, agent_list
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.tabular import Row, Tabular, plain
 from pitboss.table.cards import SUITS, Card, parse_cards, read_card, split_words
@@ -72,9 +72,9 @@ def work_out(options: Options, hooks: Hooks) -> Odds:
 
     specs = agent_list(options)
     _refuse_clashes(options, len(specs))
-    game = GameSetup.read(options)
+    game = GameConfig.read(options)
     house = game.dealer(options.dealer)
-    dealer = Probe(house, DEALER)
+    dealer = CheckedStrategy(house, DEALER)
     with ExitStack() as checks:
         checks.enter_context(dealer.checked(hooks.give_up))
         if options.hand is not None:
@@ -83,15 +83,15 @@ def work_out(options: Options, hooks: Hooks) -> Odds:
         if game.is_casino and not specs:
             ev = CasinoOdds(game.rules, dealer).expectation()
             return Odds(game.name, house.name, rules=game.rules, ev=ev)
-        entrant = game.player(specs[0] if specs else None)
-        player = Probe(entrant, 1)
+        factory = game.player(specs[0] if specs else None)
+        player = CheckedStrategy(factory, 1)
         checks.enter_context(player.checked(hooks.give_up))
         if game.is_casino:
             ev = CasinoOdds(game.rules, dealer).expectation(player)
-            return Odds(game.name, house.name, entrant.name, game.rules, ev=ev)
+            return Odds(game.name, house.name, factory.name, game.rules, ev=ev)
         push, totals = duel_odds(player, dealer)
         win = sum(totals.values())
-        return Odds(game.name, house.name, entrant.name, None, win, push, 1 - win - push, totals)
+        return Odds(game.name, house.name, factory.name, None, win, push, 1 - win - push, totals)
 
 
 def _refuse_clashes(options: Options, agents: int) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from pitboss.runner.checks import MAX_ROUNDS, MAX_SHOES, MAX_TABLES, AgentSpec, Options
 from pitboss.runner.engines.agent_table.live_table import TableObserver, seat_table
-from pitboss.runner.engines.config import Setup
+from pitboss.runner.engines.config import TableConfig
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.tabular import Row, Tabular, plain
 from pitboss.runner.watchdog.interrupts import run_to_end
@@ -55,27 +55,27 @@ class TablePlay:
         self._table = options.whole("table", 1, MAX_TABLES)
         self._first_shoe = options.whole("shoe", 1, MAX_SHOES)
         self._rounds = options.whole("rounds", 0, MAX_ROUNDS)
-        self.setup = Setup.read(options)
-        self.supervisor = Supervisor(self.setup.timeout, self.setup.replay)
+        self.config = TableConfig.read(options)
+        self.supervisor = Supervisor(self.config.timeout, self.config.replay)
         self.seconds = 0.0
 
     async def run(self, observe: TableObserver | None) -> None:
         await self.supervisor.run(lambda: self._play(observe))
 
     def run_to_end(self, hooks: Hooks) -> None:
-        backend = self.setup.backend
+        backend = self.config.backend
         run_to_end(self.supervisor, lambda: self._play(hooks.observe), backend, hooks.give_up)
 
     async def _play(self, observe: TableObserver | None) -> None:
-        one_shoe = self.setup.cards or not self._rounds
+        one_shoe = self.config.cards or not self._rounds
         rounds_left = self._rounds or sys.maxsize
         started = time.perf_counter()
         try:
-            async with seat_table(self.setup, self._table, self.supervisor, observe) as sitting:
+            async with seat_table(self.config, self._table, self.supervisor, observe) as live:
                 for shoe in itertools.count(self._first_shoe):
-                    sitting.start_shoe(shoe)
-                    while rounds_left and not sitting.shoe_is_over:
-                        (ending,) = await sitting.play_round()
+                    live.start_shoe(shoe)
+                    while rounds_left and not live.shoe_is_over:
+                        (ending,) = await live.play_round()
                         rounds_left -= isinstance(ending, RoundEnded)
                     if one_shoe or not rounds_left:
                         break
@@ -93,11 +93,11 @@ class _Recorder:
 
     def result(self) -> PlayResult:
         """The result, unless the run ended in an error."""
-        setup, ending = self.play.setup, self.play.supervisor.ending
+        config, ending = self.play.config, self.play.supervisor.ending
         rounds = [message for message in self.messages if isinstance(message, RoundEnded)]
         abandoned = sum(isinstance(message, RoundAbandoned) for message in self.messages)
         result = PlayResult(
-            setup.game.name, setup.seed, self.play.seconds, self.messages, rounds, abandoned
+            config.game.name, config.seed, self.play.seconds, self.messages, rounds, abandoned
         )
         if isinstance(ending, AgentError):
             ending.partial = result

@@ -8,7 +8,7 @@ from typing import Any
 
 from pitboss.agents.human import Human
 from pitboss.runner.checks import MAX_WORKERS, Options, one_of, require
-from pitboss.runner.engines.agent_table.engine import AgentShift
+from pitboss.runner.engines.agent_table.engine import AgentEngine
 from pitboss.runner.engines.compiled.limits import refuse_uncompilable
 from pitboss.runner.engines.config import agent_list
 from pitboss.runner.engines.job import Job
@@ -47,12 +47,12 @@ class Run:
     @property
     def hands(self) -> int:
         """Roughly how many hands the run will play, the dealer's included."""
-        return self.job.expected_rounds * len(self.job.setup.entrants)
+        return self.job.expected_rounds * len(self.job.config.factories)
 
     @property
     def workers(self) -> int:
         suitable = 1 if self.options.log else min(cores(), 1 + self.hands // _HANDS_FOR_A_WORKER)
-        return min(self._workers or suitable, self.job.most_shares)
+        return min(self._workers or suitable, self.job.most_batches)
 
     def play(self, hooks: Hooks) -> Report:
         """The report. If the run ends early, the error that is raised has it as `partial`."""
@@ -86,9 +86,9 @@ class Run:
     def _play_somewhere(self, board: Scoreboard, hooks: Hooks) -> None:
         job = self.job
         if self.options.engine == "compiled":
-            from pitboss.runner.engines.compiled.tables import Program
+            from pitboss.runner.engines.compiled.tables import CompiledTables
 
-            job = replace(job, program=Program.of(job.setup, hooks.give_up))
+            job = replace(job, program=CompiledTables.of(job.config, hooks.give_up))
         if self.options.scheduler is not None:
             from pitboss.runner.parallel.cluster import play_on_cluster
 
@@ -98,7 +98,7 @@ class Run:
 
             play_in_threads(job, self.workers, board, hooks)
         elif self.workers == 1 or not self._play_in_processes(board, hooks):
-            AgentShift(job, partial(board.post, 0), hooks).play()
+            AgentEngine(job, partial(board.post, 0), hooks).play()
 
     def _play_in_processes(self, board: Scoreboard, hooks: Hooks) -> bool:
         """Returns False if the workers were not the user's choice, and the bots cannot use them."""
@@ -115,23 +115,23 @@ class Run:
         return True
 
     def _refuse_unfit_agents(self) -> None:
-        for entrant in self.job.setup.entrants:
-            if entrant.kind is Human:
+        for factory in self.job.config.factories:
+            if factory.kind is Human:
                 raise InputError("human can only sit at a table of `play`.")
-            if entrant.is_instance:
+            if factory.is_instance:
                 raise InputError(
-                    f"{entrant.name} is an instance, but each table needs a fresh agent. "
+                    f"{factory.name} is an instance, but each table needs a fresh agent. "
                     "Give its class, or a functools.partial of it."
                 )
         if self.options.engine == "compiled":
-            refuse_uncompilable(self.job.setup)
+            refuse_uncompilable(self.job.config)
 
     def _report(self, tally: Tally, complete: bool, seconds: float) -> Report:
-        setup = self.job.setup
-        game, dealer = setup.game, setup.lineups[0].get(DEALER)
+        config = self.job.config
+        game, dealer = config.game, config.lineups[0].get(DEALER)
         facts: dict[str, Any] = {
             "game": game.name,
-            "seed": setup.seed,
+            "seed": config.seed,
             "engine": self.options.engine,
             "complete": complete,
             "seconds": seconds,
@@ -144,16 +144,16 @@ class Run:
             "penetration": game.penetration if game.is_casino else None,
             "bankroll": self._bankroll,
         }
-        rows = zip(setup.scored, tally.seats, strict=True)
+        rows = zip(config.scored, tally.seats, strict=True)
         reports = [self._seat_report(rival, seat, sums) for (rival, seat), sums in rows]
         if self._rivals:
             return Comparison(**facts, agents=reports)
         return Simulation(**facts, seats=reports)
 
     def _seat_report(self, rival: int, seat: int, tally: SeatTally) -> SeatReport:
-        setup = self.job.setup
-        report = seat_report(seat, setup.lineups[rival][seat].name, tally)
-        if setup.game.is_casino:
+        config = self.job.config
+        report = seat_report(seat, config.lineups[rival][seat].name, tally)
+        if config.game.is_casino:
             report = with_casino_figures(report, tally, self._bankroll)
         return with_difference(report, tally) if rival else report
 

@@ -5,27 +5,27 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from pitboss.runner.bots.factory import Entrant
+from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.config import DEFAULT_TIMEOUT
 from pitboss.runner.watchdog.stalls import GiveUp, is_excused, stack_of, watched
-from pitboss.table.errors import AgentError, InputError, misdeed, seat_name, user_traceback
+from pitboss.table.errors import AgentError, InputError, describe_failure, seat_name, user_traceback
 from pitboss.table.spots import Action, Spot, legal_action
 
 _TICK = 0.1
 
 
-class Probe:
+class CheckedStrategy:
     """A strategy whose answers are checked and remembered, and whose faults are `AgentError`s."""
 
-    def __init__(self, entrant: Entrant, seat: int) -> None:
-        if entrant.strategy is None:
+    def __init__(self, factory: AgentFactory, seat: int) -> None:
+        if factory.strategy is None:
             raise InputError(
-                f"{entrant.name} is an Agent, which may keep state, so it can only be played. "
+                f"{factory.name} is an Agent, which may keep state, so it can only be played. "
                 "This needs a strategy: a function of a Spot, a chart, stand-on:N or basic."
             )
-        self._strategy = entrant.strategy
+        self._strategy = factory.strategy
         self._seat = seat
-        self._name = seat_name(seat, entrant.name)
+        self._name = seat_name(seat, factory.name)
         self._answers: dict[Spot, Action] = {}
         self._asking: Spot | None = None
 
@@ -42,7 +42,7 @@ class Probe:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            raise self._fault(misdeed(error), spot, user_traceback(error)) from error
+            raise self._fault(describe_failure(error), spot, user_traceback(error)) from error
         finally:
             self._asking = None
 

@@ -1,4 +1,4 @@
-"""An entrant is a named way to make an agent. This makes one from a user's object."""
+"""An factory is a named way to make an agent. This makes one from a user's object."""
 
 import inspect
 import os
@@ -15,7 +15,7 @@ from pitboss.table.spots import Strategy
 
 
 @dataclass(frozen=True)
-class Entrant:
+class AgentFactory:
     name: str
     spec: str | None  # how the command line would name it, if it can
     build: Callable[[], Agent]
@@ -24,7 +24,7 @@ class Entrant:
     is_instance: bool = False
 
     @classmethod
-    def of(cls, bot: Any, spec: str | None = None) -> "Entrant":
+    def of(cls, bot: Any, spec: str | None = None) -> "AgentFactory":
         name = spec or _name(bot)
         spec = spec or _spec(bot)
         target = _unwrapped(bot)

@@ -9,7 +9,7 @@ from pitboss.agents.counting.counter import CardCounter, RampedCounter, check_ta
 from pitboss.agents.human import Human
 from pitboss.agents.scripted import ACTION_WORDS, INSURE, RandomAgent, Scripted
 from pitboss.agents.strategies import House, StandOn, chase, chase_ties
-from pitboss.runner.bots.factory import Entrant
+from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.userfiles import load_bot
 from pitboss.runner.checks import AgentSpec, whole_number
 from pitboss.table.cards import split_words
@@ -38,19 +38,19 @@ class Role:
     is_dealer: bool = False
 
 
-def entrant_for(spec: AgentSpec | None, role: Role) -> Entrant:
-    """The entrant that the SPEC or object names. None stands for the game's default."""
+def factory_for(spec: AgentSpec | None, role: Role) -> AgentFactory:
+    """The factory that the SPEC or object names. None stands for the game's default."""
     if spec is None:
         spec = (DEFAULT_DEALERS if role.is_dealer else DEFAULT_PLAYERS)[role.game]
     if isinstance(spec, str | os.PathLike):
         text = os.fspath(spec)
-        entrant = Entrant.of(_read_spec(text, role), text)
+        factory = AgentFactory.of(_read_spec(text, role), text)
     else:
-        entrant = Entrant.of(spec)
-    if issubclass(entrant.kind, CardCounter):
-        _check_seat(entrant.name, ("casino", False), role)
-        check_tables(entrant.kind, entrant.name)
-    return entrant
+        factory = AgentFactory.of(spec)
+    if issubclass(factory.kind, CardCounter):
+        _check_seat(factory.name, ("casino", False), role)
+        check_tables(factory.kind, factory.name)
+    return factory
 
 
 def _read_spec(spec: str, role: Role) -> object:

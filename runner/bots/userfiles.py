@@ -11,7 +11,7 @@ from itertools import permutations
 from pathlib import Path
 from types import ModuleType
 
-from pitboss.table.errors import InputError, misdeed, user_traceback
+from pitboss.table.errors import InputError, describe_failure, user_traceback
 
 # The bot files that are loaded, with the source that each had, so that an edit reloads it.
 loaded_files: dict[Path, tuple[bytes, ModuleType]] = {}
@@ -76,7 +76,7 @@ def _importing(place: str, folder: Path) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        text = f"{place} does not import: it {misdeed(error)}\n{user_traceback(error)}"
+        text = f"{place} does not import: it {describe_failure(error)}\n{user_traceback(error)}"
         raise InputError(text.rstrip()) from error
     finally:
         sys.path.remove(str(folder))

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from pitboss.agents.basic import basic_strategy
 from pitboss.agents.counting.counter import CardCounter
-from pitboss.runner.bots.factory import Entrant
-from pitboss.runner.bots.specs import DEFAULT_DEALERS, DEFAULT_PLAYERS, Role, entrant_for
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.specs import DEFAULT_DEALERS, DEFAULT_PLAYERS, Role, factory_for
 from pitboss.runner.bots.userfiles import refuse_mixed_helpers
 from pitboss.runner.checks import AgentSpec, Options, is_installed, one_of
 from pitboss.table.cards import Card, parse_cards
@@ -26,11 +26,11 @@ from pitboss.table.shuffle import MAX_SEED
 DEFAULT_TIMEOUT = 10.0
 BACKENDS = ("asyncio", "trio")
 
-Lineup = dict[int, Entrant]
+Lineup = dict[int, AgentFactory]
 
 
 @dataclass(frozen=True)
-class GameSetup:
+class GameConfig:
     """A game with its options. The rules and the penetration matter to casino alone."""
 
     name: str
@@ -39,7 +39,7 @@ class GameSetup:
     penetration: float
 
     @classmethod
-    def read(cls, options: Options, agents: int = 0) -> GameSetup:
+    def read(cls, options: Options, agents: int = 0) -> GameConfig:
         game = GAMES[one_of(options.game, "The game", GAMES)]
         if game is not Casino:
             options.refuse("rules", "penetration", "bankroll", because=f"to {game.name}")
@@ -62,18 +62,18 @@ class GameSetup:
             return Casino(self.players, self.rules, self.penetration)
         return GAMES[self.name](self.players)
 
-    def player(self, spec: AgentSpec | None) -> Entrant:
-        return entrant_for(spec, Role(self.name, self.rules))
+    def player(self, spec: AgentSpec | None) -> AgentFactory:
+        return factory_for(spec, Role(self.name, self.rules))
 
-    def dealer(self, spec: AgentSpec | None) -> Entrant:
-        return entrant_for(spec, Role(self.name, self.rules, is_dealer=True))
+    def dealer(self, spec: AgentSpec | None) -> AgentFactory:
+        return factory_for(spec, Role(self.name, self.rules, is_dealer=True))
 
 
 @dataclass(frozen=True)
-class Setup:
+class TableConfig:
     """`lineups` has one entry, or in compare one for each rival."""
 
-    game: GameSetup
+    game: GameConfig
     lineups: tuple[Lineup, ...]
     seed: int
     timeout: float
@@ -81,9 +81,9 @@ class Setup:
     cards: tuple[Card, ...] | None
 
     @classmethod
-    def read(cls, options: Options, rivals: bool = False) -> Setup:
+    def read(cls, options: Options, rivals: bool = False) -> TableConfig:
         specs = agent_list(options)
-        game = GameSetup.read(options, 0 if rivals else len(specs))
+        game = GameConfig.read(options, 0 if rivals else len(specs))
         seed = options.whole("seed", random.SystemRandom().randrange(10**9), MAX_SEED, least=0)
         timeout = options.real("timeout", DEFAULT_TIMEOUT, most=10**9)
         backend = one_of(options.backend or BACKENDS[0], "--backend", BACKENDS)
@@ -97,13 +97,13 @@ class Setup:
             options.refuse("table", "shoe", because="without the --seed of the run to go back to")
         groups = [[spec] for spec in specs] if rivals else [specs]
         lineups = tuple(_lineup(game, group, options.dealer) for group in groups)
-        setup = cls(game, lineups, seed, timeout, backend, cards)
-        refuse_mixed_helpers(entrant.spec for entrant in setup.entrants if entrant.spec)
-        return setup
+        config = cls(game, lineups, seed, timeout, backend, cards)
+        refuse_mixed_helpers(factory.spec for factory in config.factories if factory.spec)
+        return config
 
     @property
-    def entrants(self) -> list[Entrant]:
-        return [entrant for lineup in self.lineups for entrant in lineup.values()]
+    def factories(self) -> list[AgentFactory]:
+        return [factory for lineup in self.lineups for factory in lineup.values()]
 
     @property
     def scored(self) -> list[tuple[int, int]]:
@@ -143,7 +143,7 @@ class Setup:
         ):
             if value != default:
                 words += [option, value]
-        nameless = ", ".join(entrant.name for entrant in self.entrants if entrant.spec is None)
+        nameless = ", ".join(factory.name for factory in self.factories if factory.spec is None)
         hint = f"  # with a FILE.py:NAME for {nameless}" if nameless else ""
         return " ".join(_quoted(str(word)) for word in words) + hint
 
@@ -156,12 +156,12 @@ def agent_list(options: Options) -> list[AgentSpec]:
     return [] if agents is None else [agents]  # type: ignore[list-item]
 
 
-def _lineup(game: GameSetup, specs: list[AgentSpec], dealer: AgentSpec | None) -> Lineup:
+def _lineup(game: GameConfig, specs: list[AgentSpec], dealer: AgentSpec | None) -> Lineup:
     padded = [*specs, *[None] * (game.players - len(specs))]
     lineup = {seat: game.player(spec) for seat, spec in enumerate(padded, start=1)}
     if GAMES[game.name].has_dealer:
         lineup[DEALER] = game.dealer(dealer)
-    if any(issubclass(entrant.kind, CardCounter) for entrant in lineup.values()):
+    if any(issubclass(factory.kind, CardCounter) for factory in lineup.values()):
         basic_strategy(game.rules)  # derived now, and not on a counter's clock
     return lineup
 

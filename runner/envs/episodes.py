@@ -5,9 +5,9 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any
 
-from pitboss.runner.bots.checked import Probe
+from pitboss.runner.bots.checked import CheckedStrategy
 from pitboss.runner.checks import AgentSpec
-from pitboss.runner.engines.config import GameSetup
+from pitboss.runner.engines.config import GameConfig
 from pitboss.table.games import GAMES
 from pitboss.table.messages import (
     DEALER,
@@ -38,14 +38,18 @@ class Asks:
 class Episodes:
     """`question` is what a learner must answer next, and None once the round has an `ending`."""
 
-    def __init__(self, setup: GameSetup, dealer: AgentSpec | None, asks: Asks) -> None:
-        self.game = setup.new_game()
+    def __init__(self, config: GameConfig, dealer: AgentSpec | None, asks: Asks) -> None:
+        self.game = config.new_game()
         self.question: Question | None = None
         self.ending: Ending | None = None
         self.seen: Counter[int] = Counter()
         self.unseen = 0
         self._asks = asks
-        self._dealer = Probe(setup.dealer(dealer), DEALER) if GAMES[setup.name].has_dealer else None
+        self._dealer = (
+            CheckedStrategy(config.dealer(dealer), DEALER)
+            if GAMES[config.name].has_dealer
+            else None
+        )
         self._round: Generator[Question, Any, Ending]
         self._seed = self._shoe = 0
 

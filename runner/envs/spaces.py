@@ -8,7 +8,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from pitboss.runner.checks import Options, whole_number
-from pitboss.runner.engines.config import GameSetup
+from pitboss.runner.engines.config import GameConfig
 from pitboss.runner.envs.episodes import Asks, Episodes
 from pitboss.table.cards import ACE, DECK, VALUES
 from pitboss.table.errors import InputError
@@ -31,18 +31,18 @@ class Encoded:
     def __init__(
         self, options: Options, seen_cards: bool, bets: Sequence[int] | None, insurance: bool
     ) -> None:
-        setup = GameSetup.read(options)
-        if not setup.is_casino and (insurance or bets is not None):
-            raise InputError(f"bets and insurance do not apply to {setup.name}.")
+        config = GameConfig.read(options)
+        if not config.is_casino and (insurance or bets is not None):
+            raise InputError(f"bets and insurance do not apply to {config.name}.")
         if bets is not None and (np.ndim(bets) != 1 or not len(bets)):
             raise InputError(f"bets must list the bets to choose from, not {bets!r}.")
-        self.episodes = Episodes(setup, options.dealer, Asks(bets is not None, insurance))
-        self._players = setup.players if setup.name == "showdown" else 1
+        self.episodes = Episodes(config, options.dealer, Asks(bets is not None, insurance))
+        self._players = config.players if config.name == "showdown" else 1
         self._seen_cards = seen_cards
         choices = () if bets is None else bets
         # Each action is a phase and the answer that it gives there.
         self._actions: list[tuple[int, object]] = [
-            *((PLAYING, play) for play in _PLAYS[: None if setup.is_casino else 2]),
+            *((PLAYING, play) for play in _PLAYS[: None if config.is_casino else 2]),
             *((INSURING, choice) for choice in (False, True) if insurance),
             *((BETTING, whole_number(bet, "Each of bets", 0, MAX_BET)) for bet in choices),
         ]

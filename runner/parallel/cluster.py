@@ -1,4 +1,4 @@
-"""Plays a job on a Dask cluster, in the same shares as local workers get."""
+"""Plays a job on a Dask cluster, in the same batches as local workers get."""
 
 import logging
 import pickle
@@ -12,35 +12,35 @@ from typing import Any
 
 import distributed
 
-from pitboss.runner.engines.agent_table.engine import new_shift
-from pitboss.runner.engines.job import Job, Share
+from pitboss.runner.engines.agent_table.engine import new_engine
+from pitboss.runner.engines.job import Batch, Job
 from pitboss.runner.hooks import Hooks
-from pitboss.runner.parallel.packing import Parcel
+from pitboss.runner.parallel.packing import PickledJob
 from pitboss.runner.parallel.scoreboard import Scoreboard
 from pitboss.runner.results.tally import Tally
-from pitboss.table.errors import InputError, RunError, WorkerError, misdeed
+from pitboss.table.errors import InputError, RunError, WorkerError, describe_failure
 
 _CONNECT_SECONDS = 5
 _ANSWER_SECONDS = 15
 # How long a cluster may have no workers, at the start or after it has lost them.
 NO_WORKERS_SECONDS = 20
-# More shares than threads even out fast and slow machines, and keep a lost share small.
-_SHARES_A_THREAD = 3
+# More batches than threads even out fast and slow machines, and keep a lost batch small.
+_BATCHES_A_THREAD = 3
 
 Client = Any  # `distributed` is only partly typed
 _dask: Any = distributed
 
 
 def play_on_cluster(job: Job, scheduler: object, board: Scoreboard) -> None:
-    parcel = Parcel.pack(job, same_disk=False)
+    pickled = PickledJob.pack(job, same_disk=False)
     with _connected(scheduler) as client:
         try:
-            at_once = min(_wait_for_threads(client), job.most_shares)
+            at_once = min(_wait_for_threads(client), job.most_batches)
             _check_builds(client)
-            shares = job.shares(min(len(job.tables), at_once * _SHARES_A_THREAD), at_once)
-            _Dispatch(client, parcel, board).play(shares, at_once if job.concurrency else None)
+            batches = job.batches(min(len(job.tables), at_once * _BATCHES_A_THREAD), at_once)
+            _Dispatch(client, pickled, board).play(batches, at_once if job.concurrency else None)
         except _dask.KilledWorker as error:
-            raise WorkerError("One share of the tables killed worker after worker.") from error
+            raise WorkerError("One batch of the tables killed worker after worker.") from error
         except (CancelledError, OSError) as error:
             raise WorkerError("The cluster was lost: its scheduler stopped answering.") from error
 
@@ -124,21 +124,21 @@ def _check_build(worker: str, theirs: str, ours: str) -> None:
 
 
 class _Dispatch:
-    def __init__(self, client: Client, parcel: Parcel, board: Scoreboard) -> None:
+    def __init__(self, client: Client, pickled: PickledJob, board: Scoreboard) -> None:
         self._client = client
-        self._parcel = parcel
+        self._pickled = pickled
         self._board = board
         self._topic = f"pitboss-{uuid.uuid4().hex}"
         self._news: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._running: dict[int, Any] = {}
 
-    def play(self, shares: list[Share], most_at_once: int | None) -> None:
-        waiting = list(enumerate(shares))
+    def play(self, batches: list[Batch], most_at_once: int | None) -> None:
+        waiting = list(enumerate(batches))
         self._client.subscribe_topic(self._topic, lambda event: self._news.put(event[1]))
         next_census = time.monotonic()
         try:
             while waiting or self._running:
-                while waiting and len(self._running) < (most_at_once or len(shares)):
+                while waiting and len(self._running) < (most_at_once or len(batches)):
                     self._submit(*waiting.pop())
                 self._take_news()
                 self._take_results()
@@ -151,10 +151,10 @@ class _Dispatch:
                     self._client.cancel(list(self._running.values()))
                 self._client.unsubscribe_topic(self._topic)
 
-    def _submit(self, index: int, share: Share) -> None:
-        orders = pickle.dumps((self._parcel, share, index))
+    def _submit(self, index: int, batch: Batch) -> None:
+        orders = pickle.dumps((self._pickled, batch, index))
         self._running[index] = self._client.submit(
-            _play_share, orders, _build_namer()(), self._topic, key=f"{self._topic}-{index}"
+            _play_batch, orders, _build_namer()(), self._topic, key=f"{self._topic}-{index}"
         )
 
     def _take_news(self) -> None:
@@ -179,16 +179,18 @@ class _Dispatch:
                         raise ending
 
 
-def _play_share(orders: bytes, build: str, topic: str) -> bytes:
+def _play_batch(orders: bytes, build: str, topic: str) -> bytes:
     """Runs on a worker. If that dies, Dask runs it again, and it gives the same result."""
     worker = _dask.get_worker()
     _check_build(f"The worker {worker.address}", _build_namer()(), build)
     task = worker.state.tasks[worker.get_current_task()]
     try:
-        parcel, share, index = pickle.loads(orders)
-        job = parcel.open(share)
+        pickled, batch, index = pickle.loads(orders)
+        job = pickled.open(batch)
     except Exception as error:
-        raise WorkerError(f"{worker.address} could not load the run: it {misdeed(error)}") from None
+        raise WorkerError(
+            f"{worker.address} could not load the run: it {describe_failure(error)}"
+        ) from None
     latest = job.empty_tally()
 
     def tell(news: Tally | BaseException) -> None:
@@ -198,12 +200,12 @@ def _play_share(orders: bytes, build: str, topic: str) -> bytes:
         nonlocal latest
         latest = tally
         if task.state == "cancelled":
-            shift.stop(WorkerError("The share was cancelled."))
+            engine.stop(WorkerError("The batch was cancelled."))
         tell(tally)
 
-    shift = new_shift(job, post, Hooks(give_up=tell))
+    engine = new_engine(job, post, Hooks(give_up=tell))
     try:
-        shift.play()
+        engine.play()
     except RunError as ending:
         return pickle.dumps((latest, ending))
     return pickle.dumps((latest, None))

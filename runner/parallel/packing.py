@@ -19,7 +19,7 @@ import cloudpickle
 from pitboss.agents.basic import basic_strategy, derived_charts
 from pitboss.agents.charts.chart import Chart
 from pitboss.runner.bots.userfiles import load_file, loaded_files
-from pitboss.runner.engines.job import Job, Share
+from pitboss.runner.engines.job import Batch, Job
 from pitboss.table.errors import InputError
 from pitboss.table.rules import Rules
 
@@ -29,15 +29,15 @@ class NeedsThisProcess(InputError):
 
 
 @dataclass(frozen=True)
-class Parcel:
+class PickledJob:
     job: bytes
     files: list[Path]  # bot files that the receiver must load first
     charts: dict[Rules, Chart]
 
     @classmethod
-    def pack(cls, job: Job, same_disk: bool) -> "Parcel":
+    def pack(cls, job: Job, same_disk: bool) -> "PickledJob":
         """Bots go by value, as they are now. If they cannot, a local worker imports them."""
-        game = job.setup.game
+        game = job.config.game
         if game.is_casino and job.program is None:
             basic_strategy(game.rules)  # any bot may fall back on it
         charts = dict(derived_charts)
@@ -55,12 +55,12 @@ class Parcel:
                 + (", or use --workers 1." if same_disk else ".")
             ) from error
 
-    def open(self, share: Share) -> Job:
+    def open(self, batch: Batch) -> Job:
         derived_charts.update(self.charts)
         for path in self.files:
             load_file(path)
         job: Job = pickle.loads(self.job)
-        return job.only(share)
+        return job.only(batch)
 
 
 def _files_named_in(pickled: bytes) -> list[Path]:

@@ -14,7 +14,7 @@ from typing import Any
 
 from pitboss.runner.engines.job import Job
 from pitboss.runner.hooks import Hooks
-from pitboss.runner.parallel.packing import Parcel
+from pitboss.runner.parallel.packing import PickledJob
 from pitboss.runner.parallel.scoreboard import Scoreboard
 from pitboss.table.errors import WorkerError
 
@@ -127,11 +127,11 @@ class _Crew:
 
 
 def play_in_processes(job: Job, workers: int, board: Scoreboard, hooks: Hooks) -> None:
-    parcel = Parcel.pack(job, same_disk=True)
+    pickled = PickledJob.pack(job, same_disk=True)
     crew = _Crew(board, hooks)
     try:
-        for share in job.shares(workers, workers):
-            orders = (parcel, share, hooks.observe is not None)
+        for batch in job.batches(workers, workers):
+            orders = (pickled, batch, hooks.observe is not None)
             crew.hire(pickle.dumps(sys.path) + pickle.dumps(orders))
         crew.follow()
     except KeyboardInterrupt as interrupt:

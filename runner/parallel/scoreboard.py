@@ -1,4 +1,4 @@
-"""Collects the latest results of each share of a job."""
+"""Collects the latest results of each batch of a job."""
 
 from pitboss.runner.engines.job import Job
 from pitboss.runner.hooks import Hooks
@@ -6,15 +6,15 @@ from pitboss.runner.results.tally import Tally
 
 
 class Scoreboard:
-    """A share that is played again overwrites its own slot, so nothing is counted twice."""
+    """A batch that is played again overwrites its own slot, so nothing is counted twice."""
 
     def __init__(self, job: Job, hooks: Hooks) -> None:
         self._job = job
         self._progress = hooks.progress
         self._latest: dict[int, Tally] = {}
 
-    def post(self, share: int, tally: Tally) -> None:
-        self._latest[share] = tally
+    def post(self, batch: int, tally: Tally) -> None:
+        self._latest[batch] = tally
         if self._progress:
             tallies = list(self._latest.values())
             rounds = sum(tally.rounds for tally in tallies)
@@ -25,4 +25,4 @@ class Scoreboard:
         self._latest.clear()
 
     def total(self) -> Tally:
-        return Tally.merged(list(self._latest.values()), len(self._job.setup.scored))
+        return Tally.merged(list(self._latest.values()), len(self._job.config.scored))

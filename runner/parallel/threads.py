@@ -4,7 +4,7 @@ import threading
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
 
-from pitboss.runner.engines.compiled.engine import CompiledShift
+from pitboss.runner.engines.compiled.engine import CompiledEngine
 from pitboss.runner.engines.job import Job
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.scoreboard import Scoreboard
@@ -13,30 +13,30 @@ _LOADING_SECONDS = 2  # anything longer is a compilation
 
 
 def play_in_threads(job: Job, threads: int, board: Scoreboard, hooks: Hooks) -> None:
-    shifts = [
-        CompiledShift(job.only(share), partial(board.post, index), hooks)
-        for index, share in enumerate(job.shares(threads, threads))
+    engines = [
+        CompiledEngine(job.only(batch), partial(board.post, index), hooks)
+        for index, batch in enumerate(job.batches(threads, threads))
     ]
-    _load_kernels(shifts[0], hooks)
+    _load_kernels(engines[0], hooks)
     with ThreadPoolExecutor(threads, "pitboss") as pool:
         try:
-            busy = {pool.submit(shift.play) for shift in shifts}
+            busy = {pool.submit(engine.play) for engine in engines}
             while busy:
                 done, busy = wait(busy, timeout=0.1, return_when=FIRST_COMPLETED)
                 for future in done:
                     future.result()
         finally:
-            for shift in shifts:
-                shift.stop(KeyboardInterrupt())
+            for engine in engines:
+                engine.stop(KeyboardInterrupt())
 
 
-def _load_kernels(shift: CompiledShift, hooks: Hooks) -> None:
+def _load_kernels(engine: CompiledEngine, hooks: Hooks) -> None:
     """In a thread that need not be waited for, because the compiler cannot be interrupted."""
     loaded: Future[object] = Future()
 
     def load() -> None:
         try:
-            loaded.set_result(shift.call_kernel(0))
+            loaded.set_result(engine.call_kernel(0))
         except Exception as error:
             loaded.set_exception(error)
 

@@ -8,10 +8,10 @@ import threading
 from functools import partial
 from typing import Any, NoReturn
 
-from pitboss.runner.engines.agent_table.engine import Shift, new_shift
+from pitboss.runner.engines.agent_table.engine import Engine, new_engine
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.packing import NeedsThisProcess
-from pitboss.table.errors import RunError, WorkerError, misdeed
+from pitboss.table.errors import RunError, WorkerError, describe_failure
 
 _NO_TERMINAL = "A bot reached breakpoint() in a worker, which has no terminal. Use --workers 1."
 
@@ -57,26 +57,28 @@ class _Line(io.RawIOBase):
 
 def main() -> None:
     line = _Line()
-    parcel, share, logs = pickle.load(sys.stdin.buffer)
+    pickled, batch, logs = pickle.load(sys.stdin.buffer)
     orders = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdout = line.stdout
     sys.breakpointhook = lambda *_, **__: line.give_up(NeedsThisProcess(_NO_TERMINAL))
     try:
-        job = parcel.open(share)
+        job = pickled.open(batch)
     except Exception as error:
-        line.give_up(WorkerError(f"A worker could not load the agents: it {misdeed(error)}"))
+        line.give_up(
+            WorkerError(f"A worker could not load the agents: it {describe_failure(error)}")
+        )
     observe = (lambda *event: line.send("message", event)) if logs else None
-    shift = new_shift(job, partial(line.send, "tally"), Hooks(observe, line.give_up))
-    threading.Thread(target=_stop_when_closed, args=(orders, shift), daemon=True).start()
+    engine = new_engine(job, partial(line.send, "tally"), Hooks(observe, line.give_up))
+    threading.Thread(target=_stop_when_closed, args=(orders, engine), daemon=True).start()
     try:
-        shift.play()
+        engine.play()
     except (RunError, KeyboardInterrupt) as ending:
         line.end(ending)
     else:
         line.end(None)
 
 
-def _stop_when_closed(orders: int, shift: Shift) -> None:
+def _stop_when_closed(orders: int, engine: Engine) -> None:
     os.read(orders, 1)
-    shift.stop(KeyboardInterrupt())
+    engine.stop(KeyboardInterrupt())

@@ -125,7 +125,7 @@ def watch_tables(
     overstay = 0.0
     while not done.wait(supervisor.tick):
         work = agent_at_work(stack_of(thread))
-        if work and (is_excused(work.frames) or not work.seat.occupant.timed):
+        if work and (is_excused(work.frames) or not work.seat.task.timed):
             continue
         if supervisor.ending:
             overstay += supervisor.tick

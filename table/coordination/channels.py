@@ -45,7 +45,7 @@ class Inbox:
 
 
 @dataclass(frozen=True)
-class Occupant:
+class SeatTask:
     """Who sits in a seat: a task that is given two channel ends and nothing else."""
 
     name: str
@@ -54,9 +54,9 @@ class Occupant:
 
 
 class Seat:
-    def __init__(self, number: int, occupant: Occupant) -> None:
+    def __init__(self, number: int, task: SeatTask) -> None:
         self.number = number
-        self.occupant = occupant
+        self.task = task
         self.deliveries, arrivals = anyio.create_memory_object_stream[Delivery](INBOX_SIZE)
         self.inbox = Inbox(arrivals)
         self.outbox, self.answers = anyio.create_memory_object_stream[Answer](1)

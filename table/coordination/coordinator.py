@@ -10,10 +10,17 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import anyio
 from anyio.abc import TaskGroup
 
-from pitboss.table.coordination.channels import Delivery, Occupant, Seat, quick_pause
+from pitboss.table.coordination.channels import Delivery, Seat, SeatTask, quick_pause
 from pitboss.table.coordination.transcript import Page, Transcript
-from pitboss.table.errors import AgentError, Foul, PlayerLeft, misdeed, seat_name, user_traceback
-from pitboss.table.games.game import Play
+from pitboss.table.errors import (
+    AgentError,
+    Foul,
+    PlayerLeft,
+    describe_failure,
+    seat_name,
+    user_traceback,
+)
+from pitboss.table.games.game import Steps
 from pitboss.table.messages import Answer, Message, Question
 
 if TYPE_CHECKING:
@@ -32,14 +39,14 @@ class Coordinator:
     def __init__(
         self,
         table: int,
-        occupants: Mapping[int, Occupant],
+        tasks: Mapping[int, SeatTask],
         supervisor: Supervisor,
         observer: Observer | None = None,
     ) -> None:
         self.table = table
         self.waiting_for: Seat | None = None
         self.true_counts: dict[int, int] = {}
-        self._seats = {number: Seat(number, occupant) for number, occupant in occupants.items()}
+        self._seats = {number: Seat(number, task) for number, task in tasks.items()}
         self._supervisor = supervisor
         self._observer = observer
         self._transcript = Transcript()
@@ -64,7 +71,7 @@ class Coordinator:
         self._page = Page(self._delivered + len(self._news), shoe, round)
         self._transcript.turn_page(self._page, min(map(_heard, self._seats.values())))
 
-    async def run(self, play: Play[T]) -> T:
+    async def run(self, play: Steps[T]) -> T:
         """Drive a game's generator to its end, and return what it returns."""
         answer = None
         while True:
@@ -100,7 +107,7 @@ class Coordinator:
         """An agent's task. Whatever comes out of it is reported once, as that seat's fault."""
         HOSTED.set((self, seat))
         try:
-            await seat.occupant.serve(seat.inbox, seat.outbox)
+            await seat.task.serve(seat.inbox, seat.outbox)
             if self._is_behind(seat) or not self._dismissed:
                 raise Foul("stopped reading its messages.")
         except (KeyboardInterrupt, PlayerLeft) as reason:
@@ -114,7 +121,7 @@ class Coordinator:
 
     def blame(self, seat: Seat, error: BaseException) -> AgentError:
         """The fault for an error that came out of the seat's code."""
-        fault = self.fault(seat, misdeed(error), user_traceback(error))
+        fault = self.fault(seat, describe_failure(error), user_traceback(error))
         fault.__cause__ = None if isinstance(error, Foul) else error
         return fault
 
@@ -122,7 +129,7 @@ class Coordinator:
         """An error that places the fault where the seat was, which may be behind the table."""
         page = self._transcript.page_at(seat.inbox.heard)
         lines = [
-            f"{seat_name(seat.number, seat.occupant.name)} {deed}",
+            f"{seat_name(seat.number, seat.task.name)} {deed}",
             trace,
             f"Table {self.table}, shoe {page.shoe}, round {page.round}. To watch it:",
             f"  {self._supervisor.replay(self.table, page.shoe)}",

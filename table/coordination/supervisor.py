@@ -73,7 +73,7 @@ class Supervisor:
         waits: Waits = {}
         for coordinator in self.coordinators:
             seat = coordinator.waiting_for
-            if seat and seat.occupant.timed:
+            if seat and seat.task.timed:
                 wait = (seat, seat.progress)
                 waits[wait] = ticks = before.get(wait, -1) + 1
                 if ticks * self.tick >= self.timeout:

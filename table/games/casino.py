@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from pitboss.table.cards import ACE, DECK, Card
-from pitboss.table.games.game import MAX_SEATS, Game, Play, against_dealer, card_shown, outcome_of
+from pitboss.table.games.game import MAX_SEATS, Game, Steps, against_dealer, card_shown, outcome_of
 from pitboss.table.hands import BLACKJACK, NO_CARDS, Hand
 from pitboss.table.messages import (
     DEALER,
@@ -75,7 +75,7 @@ class Casino(Game):
         # Rounded first, so that a share such as 30 / 52 is not pushed up by floating point.
         self.cut = math.ceil(round(penetration * self.decks * len(DECK), 9))
 
-    def deal_and_settle(self) -> Play[RoundEnded]:
+    def deal_and_settle(self) -> Steps[RoundEnded]:
         yield from self.take_bets()
         yield from self.deal_opening_cards()
         if self.dealer.total == ACE:
@@ -88,14 +88,14 @@ class Casino(Game):
             self.dealer = yield from self.hit_until_done(DEALER, self.dealer)
         return RoundEnded(self.round, self.dealer, tuple(map(self.settle, self.boxes)))
 
-    def take_bets(self) -> Play[None]:
+    def take_bets(self) -> Steps[None]:
         self.boxes = []
         for seat in self.seats:
             bet = yield BetRequest(seat=seat, number=next(self.question_numbers))
             self.boxes.append(Box(seat, bet))
             yield BetPlaced(seat, bet)
 
-    def deal_opening_cards(self) -> Play[None]:
+    def deal_opening_cards(self) -> Steps[None]:
         yield from self.deal_to_each_box()
         self.dealer = yield from self.deal(DEALER, NO_CARDS)
         self.upcard = self.dealer.cards[0]
@@ -104,31 +104,31 @@ class Casino(Game):
             self.hole_card = yield from self.draw()
             yield CardHidden(DEALER)
 
-    def deal_to_each_box(self) -> Play[None]:
+    def deal_to_each_box(self) -> Steps[None]:
         for box in self.boxes:
             box.wagers[0].hand = yield from self.deal(box.seat, box.wagers[0].hand)
 
-    def offer_insurance(self) -> Play[None]:
+    def offer_insurance(self) -> Steps[None]:
         for box in self.boxes:
             hand, number = box.wagers[0].hand, next(self.question_numbers)
             box.insured = yield InsuranceRequest(hand, box.bet, seat=box.seat, number=number)
             if box.insured:
                 yield InsuranceTaken(box.seat)
 
-    def peek_finds_natural(self) -> Play[bool]:
+    def peek_finds_natural(self) -> Steps[bool]:
         if not self.rules.peek or self.dealer.total < 10:
             return False
         natural = is_natural(self.dealer.with_card(self.hole_card))
         yield DealerPeeked(natural)
         return natural
 
-    def play_box(self, box: Box) -> Play[None]:
+    def play_box(self, box: Box) -> Steps[None]:
         place = 0
         while place < len(box.wagers):  # splits lengthen the list
             yield from self.play_wager(box, place)
             place += 1
 
-    def play_wager(self, box: Box, place: int) -> Play[None]:
+    def play_wager(self, box: Box, place: int) -> Steps[None]:
         wager = box.wagers[place]
         while True:
             if len(wager.hand.cards) == 1:
@@ -164,17 +164,17 @@ class Casino(Game):
             split_aces=splits > 0 and hand.cards[0].value == ACE,
         )
 
-    def show_dealers_second_card(self) -> Play[None]:
+    def show_dealers_second_card(self) -> Steps[None]:
         card = self.hole_card if self.rules.peek else (yield from self.draw())
         self.dealer = self.dealer.with_card(card)
         yield card_shown(card, DEALER)
 
-    def deal(self, seat: int, hand: Hand) -> Play[Hand]:
+    def deal(self, seat: int, hand: Hand) -> Steps[Hand]:
         card = yield from self.draw()
         yield card_shown(card, seat)
         return hand.with_card(card)
 
-    def draw(self) -> Play[Card]:
+    def draw(self) -> Steps[Card]:
         try:
             return self.shoe.draw()
         except OutOfCards:

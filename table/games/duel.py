@@ -1,7 +1,7 @@
 """Duel: one player against the dealer, through a six-deck shoe to its last card."""
 
 from pitboss.table.cards import DECK, Card
-from pitboss.table.games.game import Game, Play, against_dealer, card_shown, outcome_of
+from pitboss.table.games.game import Game, Steps, against_dealer, card_shown, outcome_of
 from pitboss.table.hands import NO_CARDS, Hand
 from pitboss.table.messages import DEALER, CardHidden, RoundEnded, SeatResult
 from pitboss.table.money import CHIPS, to_units
@@ -20,7 +20,7 @@ class Duel(Game):
     dealer: Hand
     hole_card: Card
 
-    def deal_and_settle(self) -> Play[RoundEnded]:
+    def deal_and_settle(self) -> Steps[RoundEnded]:
         yield from self.deal_opening_cards()
         self.player = yield from self.hit_until_done(PLAYER, self.player)
         yield from self.reveal_hole_card()
@@ -28,7 +28,7 @@ class Duel(Game):
             self.dealer = yield from self.hit_until_done(DEALER, self.dealer, self.player.total)
         return self.settle()
 
-    def deal_opening_cards(self) -> Play[None]:
+    def deal_opening_cards(self) -> Steps[None]:
         self.player = yield from self.deal(PLAYER, NO_CARDS)
         self.dealer = yield from self.deal(DEALER, NO_CARDS)
         self.upcard = self.dealer.cards[0]
@@ -36,7 +36,7 @@ class Duel(Game):
         self.hole_card = self.shoe.draw()
         yield CardHidden(DEALER)
 
-    def reveal_hole_card(self) -> Play[None]:
+    def reveal_hole_card(self) -> Steps[None]:
         self.dealer = self.dealer.with_card(self.hole_card)
         yield card_shown(self.hole_card, DEALER)
 

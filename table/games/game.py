@@ -27,7 +27,7 @@ from pitboss.table.spots import HIT_OR_STAND, STAND, Action
 
 MAX_SEATS = 7
 T = TypeVar("T")
-Play = Generator[Message, Any, T]
+Steps = Generator[Message, Any, T]
 
 # These messages take few values, and finding one is several times quicker than making it.
 _action_taken, _round_started, _went_bust = map(cache, (ActionTaken, RoundStarted, WentBust))
@@ -84,7 +84,7 @@ class Game(ABC):
         cut = self.shoe.size if self.shoe.stacked else self.cut
         return self.round > 0 and (self.shoe.ran_dry or len(self.shoe.dealt) >= cut)
 
-    def play_round(self) -> Play[Ending]:
+    def play_round(self) -> Steps[Ending]:
         """Play a round. The caller announces its ending, which a rival's table may yet void."""
         self.round += 1
         self.shoe.clear_table()
@@ -94,13 +94,13 @@ class Game(ABC):
         except OutOfCards:
             return RoundAbandoned(self.round)
 
-    def skip_to(self, dealt: int) -> Play[None]:
+    def skip_to(self, dealt: int) -> Steps[None]:
         """Turn cards face up until the shoe has dealt this many."""
         while len(self.shoe.dealt) < dealt:
             yield CardShown(self.shoe.draw(), None)
 
     @abstractmethod
-    def deal_and_settle(self) -> Play[RoundEnded]: ...
+    def deal_and_settle(self) -> Steps[RoundEnded]: ...
 
     @abstractmethod
     def hands_of(self, seat: int) -> list[Hand]:
@@ -113,12 +113,12 @@ class Game(ABC):
                 hands += self.hands_of(other)
         return tuple(hands)
 
-    def deal(self, seat: int, hand: Hand) -> Play[Hand]:
+    def deal(self, seat: int, hand: Hand) -> Steps[Hand]:
         card = self.shoe.draw()
         yield card_shown(card, seat)
         return hand.with_card(card, self.aces_drop)
 
-    def hit(self, seat: int, hand: Hand) -> Play[Hand]:
+    def hit(self, seat: int, hand: Hand) -> Steps[Hand]:
         hand = yield from self.deal(seat, hand)
         if hand.bust:
             yield _went_bust(seat, hand.total)
@@ -130,7 +130,7 @@ class Game(ABC):
         hand: Hand,
         legal: frozenset[Action] = HIT_OR_STAND,
         to_beat: int | None = None,
-    ) -> Play[Action]:
+    ) -> Steps[Action]:
         others = self.hands_beside(seat)
         number = next(self.question_numbers)
         action: Action = yield Turn(
@@ -139,7 +139,7 @@ class Game(ABC):
         yield _action_taken(seat, action)
         return action
 
-    def hit_until_done(self, seat: int, hand: Hand, to_beat: int | None = None) -> Play[Hand]:
+    def hit_until_done(self, seat: int, hand: Hand, to_beat: int | None = None) -> Steps[Hand]:
         while hand.total < BLACKJACK:
             if (yield from self.ask(seat, hand, to_beat=to_beat)) is STAND:
                 break

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from pitboss.table.games.game import Game, Play
+from pitboss.table.games.game import Game, Steps
 from pitboss.table.hands import BLACKJACK, NO_CARDS, Hand
 from pitboss.table.messages import GameEnded, RoundEnded, SeatResult, WentBust
 from pitboss.table.spots import Action
@@ -23,7 +23,7 @@ class Showdown(Game):
     def shoe_is_over(self) -> bool:
         return self.round > 0
 
-    def deal_and_settle(self) -> Play[RoundEnded]:
+    def deal_and_settle(self) -> Steps[RoundEnded]:
         yield from self.deal_opening_cards()
         reason = self.reason_to_end(stuck=set())
         while not reason:
@@ -31,7 +31,7 @@ class Showdown(Game):
         yield GameEnded(reason)
         return self.settle()
 
-    def deal_opening_cards(self) -> Play[None]:
+    def deal_opening_cards(self) -> Steps[None]:
         self.hands = dict.fromkeys(self.seats, NO_CARDS)
         for seat in (*self.seats, *self.seats):
             self.hands[seat] = yield from self.deal(seat, self.hands[seat])
@@ -39,7 +39,7 @@ class Showdown(Game):
             if hand.bust:
                 yield WentBust(seat, hand.total)
 
-    def play_lap(self) -> Play[str | None]:
+    def play_lap(self) -> Steps[str | None]:
         stuck: set[int] = set()
         for seat in self.still_in():
             if (yield from self.ask(seat, self.hands[seat])) is Action.HIT:

@@ -8,7 +8,7 @@ import pytest
 from pitboss import AgentError, RoundEnded, Turn, play, play_table
 from pitboss.agents.agent import StrategyAgent, serve
 from pitboss.agents.strategies import chase
-from pitboss.table.coordination.channels import Occupant
+from pitboss.table.coordination.channels import SeatTask
 from pitboss.table.coordination.coordinator import Coordinator
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.games.duel import Duel
@@ -130,8 +130,8 @@ async def closes_its_inbox(inbox, outbox):
 )
 async def test_misusing_a_channel_is_a_fault(task, deed):
     supervisor, game = Supervisor(1, lambda table, shoe: ""), Duel(1)
-    dealer = Occupant("chase", partial(serve, partial(StrategyAgent, chase), ""))
-    coordinator = Coordinator(1, {1: Occupant("rogue", task), 0: dealer}, supervisor)
+    dealer = SeatTask("chase", partial(serve, partial(StrategyAgent, chase), ""))
+    coordinator = Coordinator(1, {1: SeatTask("rogue", task), 0: dealer}, supervisor)
 
     async def table():
         async with anyio.create_task_group() as tasks:

@@ -43,7 +43,7 @@ class _Summary:
 
 def run(options: Options, screen: Screen) -> None:
     play = TablePlay(options)
-    game, level = play.setup.game.name, options.log or "messages"
+    game, level = play.config.game.name, options.log or "messages"
     log, summary = Log(screen, game, level), _Summary()
 
     def observe(table: int, rival: int, message: Message) -> None:
@@ -54,7 +54,7 @@ def run(options: Options, screen: Screen) -> None:
         elif level == "messages" or isinstance(message, Ending):
             screen.write_json(message_record(message))
 
-    screen.note(f"Seed: {play.setup.seed}")
+    screen.note(f"Seed: {play.config.seed}")
     play.run_to_end(Hooks(observe, screen.give_up))
     ending = play.supervisor.ending
     if isinstance(ending, PlayerLeft):

@@ -62,7 +62,7 @@ def _suggest_compiling(run: Run, screen: Screen) -> None:
     is_long = run.hands >= _HANDS_IN_A_LONG_RUN * run.workers
     if options.engine != "agents" or options.log or not is_long:
         return
-    if not any(map(obstacle, run.job.setup.entrants)):
+    if not any(map(obstacle, run.job.config.factories)):
         install = "" if is_installed("numba") else f" It needs numba. {install_hint('fast')}"
         screen.note(
             "This is a long run, and its agents can be compiled: --engine compiled gives the same "

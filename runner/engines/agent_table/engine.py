@@ -1,4 +1,4 @@
-"""A shift plays one job in the thread that calls it. This is the agent table's."""
+"""A engine plays one job in the thread that calls it. This is the agent table's."""
 
 import asyncio
 import gc
@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 import anyio
 import anyio.to_thread
 
-from pitboss.runner.engines.agent_table.live_table import Sitting, seat_table
+from pitboss.runner.engines.agent_table.live_table import LiveTable, seat_table
 from pitboss.runner.engines.job import Job
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.tally import ShoeScore, Tally
@@ -19,13 +19,13 @@ from pitboss.runner.watchdog.interrupts import run_to_end
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.messages import RoundEnded
 
-# Takes all of a shift's results so far, so each post replaces the one before.
+# Takes all of a engine's results so far, so each post replaces the one before.
 Post = Callable[[Tally], None]
 POST_SECONDS = 0.2
 _OBJECTS_A_COLLECTION = 20_000
 
 
-class Shift(ABC):
+class Engine(ABC):
     def __init__(self, job: Job, post: Post, hooks: Hooks) -> None:
         self.job = job
         self.post = post
@@ -40,12 +40,12 @@ class Shift(ABC):
         """End the job soon. Any thread may call this."""
 
 
-def new_shift(job: Job, post: Post, hooks: Hooks) -> Shift:
+def new_engine(job: Job, post: Post, hooks: Hooks) -> Engine:
     if job.program is None:
-        return AgentShift(job, post, hooks)
-    from pitboss.runner.engines.compiled.engine import CompiledShift
+        return AgentEngine(job, post, hooks)
+    from pitboss.runner.engines.compiled.engine import CompiledEngine
 
-    return CompiledShift(job, post, hooks)
+    return CompiledEngine(job, post, hooks)
 
 
 @contextmanager
@@ -70,14 +70,14 @@ def _allow_threads(tables: int) -> None:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(threads))
 
 
-class AgentShift(Shift):
+class AgentEngine(Engine):
     """A bounded pool of live tables in one event loop."""
 
     def __init__(self, job: Job, post: Post, hooks: Hooks) -> None:
         super().__init__(job, post, hooks)
-        self._supervisor = Supervisor(job.setup.timeout, job.setup.replay)
+        self._supervisor = Supervisor(job.config.timeout, job.config.replay)
         self._supervisor.on_tick = self._post_if_due
-        self._scored = job.setup.scored
+        self._scored = job.config.scored
         self._tally = job.empty_tally()
         self._open_shoes: set[ShoeScore] = set()
         self._last_post = time.monotonic()
@@ -85,7 +85,7 @@ class AgentShift(Shift):
     def play(self) -> None:
         give_up = self._give_up if self.hooks.give_up else None
         with _rare_collections():
-            run_to_end(self._supervisor, self._play_tables, self.job.setup.backend, give_up)
+            run_to_end(self._supervisor, self._play_tables, self.job.config.backend, give_up)
         self._post_results()
         if self._supervisor.ending:
             raise self._supervisor.ending
@@ -106,22 +106,22 @@ class AgentShift(Shift):
             for table in waiting:
                 if supervisor.ending:
                     return
-                async with seat_table(job.setup, table, supervisor, self.hooks.observe) as sitting:
+                async with seat_table(job.config, table, supervisor, self.hooks.observe) as live:
                     shoes = rounds = 0
                     while shoes < job.shoes or rounds < job.rounds:
-                        rounds += await self._play_shoe(sitting, job.first_shoe + shoes)
+                        rounds += await self._play_shoe(live, job.first_shoe + shoes)
                         shoes += 1
 
-    async def _play_shoe(self, sitting: Sitting, number: int) -> int:
+    async def _play_shoe(self, live: LiveTable, number: int) -> int:
         shoe = ShoeScore(len(self._scored))
         self._open_shoes.add(shoe)
         rows = list(zip(shoe.seats, self._scored, strict=True))
-        sitting.start_shoe(number)
-        while not sitting.shoe_is_over:
-            endings = await sitting.play_round()
+        live.start_shoe(number)
+        while not live.shoe_is_over:
+            endings = await live.play_round()
             for score, (rival, seat) in rows:
                 if isinstance(ending := endings[rival], RoundEnded):
-                    true_count = sitting.coordinators[rival].true_counts.get(seat)
+                    true_count = live.coordinators[rival].true_counts.get(seat)
                     score.add_round(ending.seats[seat - 1], true_count)
             if isinstance(endings[0], RoundEnded):
                 shoe.rounds += 1

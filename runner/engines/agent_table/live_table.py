@@ -9,8 +9,8 @@ import anyio
 
 from pitboss.agents.agent import serve
 from pitboss.agents.human import Human
-from pitboss.runner.engines.config import Lineup, Setup
-from pitboss.table.coordination.channels import Occupant
+from pitboss.runner.engines.config import Lineup, TableConfig
+from pitboss.table.coordination.channels import SeatTask
 from pitboss.table.coordination.coordinator import Coordinator
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.messages import Ending, Message, RoundAbandoned
@@ -19,26 +19,26 @@ from pitboss.table.messages import Ending, Message, RoundAbandoned
 TableObserver = Callable[[int, int, Message], None]
 
 
-class Sitting:
+class LiveTable:
     def __init__(
-        self, setup: Setup, table: int, supervisor: Supervisor, observe: TableObserver | None
+        self, config: TableConfig, table: int, supervisor: Supervisor, observe: TableObserver | None
     ) -> None:
-        self._setup = setup
+        self._config = config
         self._table = table
         self.coordinators = [
             Coordinator(
-                table, self._occupants(lineup), supervisor, observe and partial(observe, table, i)
+                table, self._tasks(lineup), supervisor, observe and partial(observe, table, i)
             )
-            for i, lineup in enumerate(setup.lineups)
+            for i, lineup in enumerate(config.lineups)
         ]
-        self._games = [setup.game.new_game() for _ in setup.lineups]
+        self._games = [config.game.new_game() for _ in config.lineups]
         self._rivals = list(zip(self.coordinators, self._games, strict=True))
         self.shoe_is_over = True  # kept up by each round, which is quicker than asking the games
 
     def start_shoe(self, number: int) -> None:
         self.shoe_is_over = False
         for coordinator, game in self._rivals:
-            shoe = self._setup.new_shoe(game.decks, self._table, number)
+            shoe = self._config.new_shoe(game.decks, self._table, number)
             coordinator.begin_round(shoe.number, 1)
             coordinator.announce(game.start_shoe(shoe))
 
@@ -66,35 +66,35 @@ class Sitting:
                 await coordinator.run(game.skip_to(furthest))
         return endings
 
-    def _occupants(self, lineup: Lineup) -> dict[int, Occupant]:
+    def _tasks(self, lineup: Lineup) -> dict[int, SeatTask]:
         return {
-            seat: Occupant(
-                entrant.name,
-                partial(serve, entrant.build, self._seat_seed(seat)),
-                timed=entrant.kind is not Human,
+            seat: SeatTask(
+                factory.name,
+                partial(serve, factory.build, self._seat_seed(seat)),
+                timed=factory.kind is not Human,
             )
-            for seat, entrant in lineup.items()
+            for seat, factory in lineup.items()
         }
 
     def _seat_seed(self, seat: int) -> str:
         # Hashed, so that an agent is not handed the seed that gives the cards.
-        return random.Random(f"{self._setup.seed}/{self._table}/{seat}").randbytes(16).hex()
+        return random.Random(f"{self._config.seed}/{self._table}/{seat}").randbytes(16).hex()
 
 
 @asynccontextmanager
 async def seat_table(
-    setup: Setup, table: int, supervisor: Supervisor, observe: TableObserver | None
-) -> AsyncIterator[Sitting]:
+    config: TableConfig, table: int, supervisor: Supervisor, observe: TableObserver | None
+) -> AsyncIterator[LiveTable]:
     """Start the agents' tasks. An error in the block ends the run, through the supervisor."""
-    sitting = Sitting(setup, table, supervisor, observe)
+    live = LiveTable(config, table, supervisor, observe)
     try:
         async with anyio.create_task_group() as tasks:
-            for coordinator in sitting.coordinators:
+            for coordinator in live.coordinators:
                 coordinator.open(tasks)
             with supervisor.guard():
-                yield sitting
-                for coordinator in sitting.coordinators:
+                yield live
+                for coordinator in live.coordinators:
                     await coordinator.dismiss()
     finally:
-        for coordinator in sitting.coordinators:
+        for coordinator in live.coordinators:
             coordinator.close()

@@ -1,4 +1,4 @@
-"""The compiled engine's shift: short calls into the kernels, and exact sums between them."""
+"""The compiled engine's engine: short calls into the kernels, and exact sums between them."""
 
 import time
 from dataclasses import replace
@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from pitboss.runner.engines.agent_table.engine import POST_SECONDS, AgentShift, Post, Shift
+from pitboss.runner.engines.agent_table.engine import POST_SECONDS, AgentEngine, Engine, Post
 from pitboss.runner.engines.compiled.kernels.entry import CURSOR, entry_point
-from pitboss.runner.engines.compiled.tables import Program
+from pitboss.runner.engines.compiled.tables import CompiledTables
 from pitboss.runner.engines.job import Job, rounds_a_shoe
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.tally import COLUMNS, COUNT_COLUMNS, COUNT_LIMIT, Moments, Tally
@@ -18,21 +18,21 @@ from pitboss.table.errors import AgentError
 _HANDS_A_CALL = 2_000_000
 
 
-class CompiledShift(Shift):
+class CompiledEngine(Engine):
     def __init__(self, job: Job, post: Post, hooks: Hooks) -> None:
         super().__init__(job, post, hooks)
         assert job.program
-        self._program: Program = job.program
+        self._program: CompiledTables = job.program
         self._tally = job.empty_tally()
         self._ending: BaseException | None = None
         self._cursor = np.zeros(1, CURSOR)
         tables = job.tables
-        start = (job.setup.seed, tables.start, tables.step, tables.stop, 1, 0)
+        start = (job.config.seed, tables.start, tables.step, tables.stop, 1, 0)
         self._cursor[0] = (*start, job.shoes, job.rounds)
 
     def play(self) -> None:
         job = self.job
-        shoes = 1 + _HANDS_A_CALL // (rounds_a_shoe(job.setup.game) * len(job.setup.entrants))
+        shoes = 1 + _HANDS_A_CALL // (rounds_a_shoe(job.config.game) * len(job.config.factories))
         next_post = time.monotonic() + POST_SECONDS
         try:
             while self._cursor["table"][0] < job.tables.stop:
@@ -70,15 +70,15 @@ class CompiledShift(Shift):
     def _fail_as_agents(self, table: int, shoe: int) -> None:
         """The agent table plays the failing shoe, and raises the very error that it would have."""
         job = replace(self.job, tables=range(table, table + 1), first_shoe=shoe, shoes=1, rounds=0)
-        AgentShift(job, lambda _tally: None, Hooks()).play()
+        AgentEngine(job, lambda _tally: None, Hooks()).play()
         raise AgentError(
             "A strategy failed in a spot when it was compiled, but not when it was played there, "
-            f"so it is not pure. To watch that shoe:\n  {job.setup.replay(table, shoe)}"
+            f"so it is not pure. To watch that shoe:\n  {job.config.replay(table, shoe)}"
         )
 
     def _take_sums(self, rivals: Any) -> None:
         self._tally.abandoned += int(rivals["abandoned"][0])
-        for tally, (rival, seat) in zip(self._tally.seats, self.job.setup.scored, strict=True):
+        for tally, (rival, seat) in zip(self._tally.seats, self.job.config.scored, strict=True):
             t = rivals[rival]
             tally.moments.merge(Moments(COLUMNS, t["moments"][seat].tolist()))
             tally.squared_net += int(t["squared_net"][seat])

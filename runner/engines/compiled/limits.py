@@ -3,21 +3,21 @@
 from inspect import getattr_static
 
 from pitboss.agents.counting.counter import CardCounter
-from pitboss.runner.bots.factory import Entrant
-from pitboss.runner.engines.config import Setup
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.engines.config import TableConfig
 from pitboss.table.errors import InputError
 
 COUNTER_TABLES = ("tags", "ramp", "insure_at", "deviations")
 _COUNTER_BEHAVIOUR = ("observe", "bet", "insure", "decide", "true_count", "running_count", "unseen")
 
 
-def obstacle(entrant: Entrant) -> str | None:
-    """Why the entrant is not only data, as far as can be told without running it."""
-    if entrant.strategy is not None:
+def obstacle(factory: AgentFactory) -> str | None:
+    """Why the factory is not only data, as far as can be told without running it."""
+    if factory.strategy is not None:
         return None
-    if not issubclass(entrant.kind, CardCounter):
+    if not issubclass(factory.kind, CardCounter):
         return "it is an Agent, which may keep state or await"
-    return counter_obstacle(entrant.kind)
+    return counter_obstacle(factory.kind)
 
 
 def counter_obstacle(counter: object) -> str | None:
@@ -30,14 +30,14 @@ def counter_obstacle(counter: object) -> str | None:
     return None
 
 
-def refusal(entrant: Entrant, reason: str) -> InputError:
+def refusal(factory: AgentFactory, reason: str) -> InputError:
     return InputError(
-        f"{entrant.name} cannot be compiled: {reason}. The compiled engine takes pure functions "
+        f"{factory.name} cannot be compiled: {reason}. The compiled engine takes pure functions "
         "of a Spot, charts, and counters that only set their tables. Use --engine agents."
     )
 
 
-def refuse_uncompilable(setup: Setup) -> None:
-    for entrant in setup.entrants:
-        if reason := obstacle(entrant):
-            raise refusal(entrant, reason)
+def refuse_uncompilable(config: TableConfig) -> None:
+    for factory in config.factories:
+        if reason := obstacle(factory):
+            raise refusal(factory, reason)

@@ -1,4 +1,4 @@
-"""A setup as the arrays that the kernels read."""
+"""A config as the arrays that the kernels read."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from pitboss.agents.agent import create
 from pitboss.agents.counting.counter import CardCounter, check_tables, ramp_bet
-from pitboss.runner.bots.factory import Entrant
+from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.compiled.kernels.automaton import Automaton, automaton_for, no_automaton
 from pitboss.runner.engines.compiled.kernels.hands import Bytes
 from pitboss.runner.engines.compiled.kernels.memory import (
@@ -22,37 +22,37 @@ from pitboss.runner.engines.compiled.kernels.memory import (
 )
 from pitboss.runner.engines.compiled.limits import COUNTER_TABLES, counter_obstacle, refusal
 from pitboss.runner.engines.compiled.tabulate import counter_plays, strategy_plays
-from pitboss.runner.engines.config import Setup
+from pitboss.runner.engines.config import TableConfig
 from pitboss.runner.watchdog.stalls import GiveUp
 from pitboss.table.cards import DECK, VALUES
-from pitboss.table.errors import AgentError, misdeed, seat_name, user_traceback
+from pitboss.table.errors import AgentError, describe_failure, seat_name, user_traceback
 from pitboss.table.messages import DEALER
 from pitboss.table.money import to_chips
 
 
 @dataclass(frozen=True)
-class Program:
+class CompiledTables:
     rivals: Any  # a fresh record of the type TABLE for each lineup
     plays: Bytes
     automaton: Automaton
 
     @classmethod
-    def of(cls, setup: Setup, give_up: GiveUp | None) -> Program:
-        rivals = np.zeros(len(setup.lineups), TABLE)
-        rows = _Rows(setup, give_up)
-        for t, lineup in zip(rivals, setup.lineups, strict=True):
-            _lay_table(t, setup)
-            for seat, entrant in lineup.items():
-                rows.seat(t, seat, entrant)
+    def of(cls, config: TableConfig, give_up: GiveUp | None) -> CompiledTables:
+        rivals = np.zeros(len(config.lineups), TABLE)
+        rows = _Rows(config, give_up)
+        for t, lineup in zip(rivals, config.lineups, strict=True):
+            _lay_table(t, config)
+            for seat, factory in lineup.items():
+                rows.seat(t, seat, factory)
         plays = np.concatenate(rows.blocks)
         return cls(rivals, plays, _automaton(rivals, plays))
 
 
-def _lay_table(t: Table, setup: Setup) -> None:
-    game, rules = setup.game.new_game(), setup.game.rules
+def _lay_table(t: Table, config: TableConfig) -> None:
+    game, rules = config.game.new_game(), config.game.rules
     t["game"] = GAME_CODES[game.name]
-    t["players"] = setup.game.players
-    t["scored"] = max(seat for _, seat in setup.scored)
+    t["players"] = config.game.players
+    t["scored"] = max(seat for _, seat in config.scored)
     t["full_size"] = size = game.decks * len(DECK)
     t["fresh_cards"][:size] = [card.value for card in DECK] * game.decks
     t["cut"] = max(game.cut, 1)  # every shoe has a first round
@@ -64,19 +64,19 @@ def _lay_table(t: Table, setup: Setup) -> None:
 class _Rows:
     """Gathers every seat's rows of plays in one array. Seats that share a strategy share rows."""
 
-    def __init__(self, setup: Setup, give_up: GiveUp | None) -> None:
+    def __init__(self, config: TableConfig, give_up: GiveUp | None) -> None:
         self.blocks: list[Bytes] = []
-        self._game = setup.game
+        self._game = config.game
         self._give_up = give_up
         self._first_rows: dict[tuple[int, bool], int] = {}
 
-    def seat(self, t: Table, seat: int, entrant: Entrant) -> None:
-        if entrant.strategy is None:
-            self._seat_counter(t, seat, _counter(entrant, seat))
+    def seat(self, t: Table, seat: int, factory: AgentFactory) -> None:
+        if factory.strategy is None:
+            self._seat_counter(t, seat, _counter(factory, seat))
             return
-        key = (id(entrant.strategy), seat == DEALER)
+        key = (id(factory.strategy), seat == DEALER)
         if key not in self._first_rows:
-            plays = strategy_plays(entrant, seat, self._game.name, self._game.rules, self._give_up)
+            plays = strategy_plays(factory, seat, self._game.name, self._game.rules, self._give_up)
             self._first_rows[key] = self._add(plays)
         t["first_row"][seat] = self._first_rows[key]
 
@@ -95,22 +95,22 @@ class _Rows:
         return sum(map(len, self.blocks[:-1]))
 
 
-def _counter(entrant: Entrant, seat: int) -> CardCounter:
+def _counter(factory: AgentFactory, seat: int) -> CardCounter:
     """One counter to stand for those of all tables, which two made apart must agree with."""
     try:
-        counter, twin = (copy_context().run(create, entrant.build, seed) for seed in "ab")
+        counter, twin = (copy_context().run(create, factory.build, seed) for seed in "ab")
     except (Exception, SystemExit) as error:
-        text = f"{seat_name(seat, entrant.name)} {misdeed(error)}\n{user_traceback(error)}"
+        text = f"{seat_name(seat, factory.name)} {describe_failure(error)}\n{user_traceback(error)}"
         raise AgentError(text.rstrip(), seat) from error
     assert isinstance(counter, CardCounter)
     if reason := counter_obstacle(counter):
-        raise refusal(entrant, reason)
+        raise refusal(factory, reason)
     if "rng" in vars(counter):
-        raise refusal(entrant, "it uses `rng`")
-    check_tables(counter, entrant.name)
+        raise refusal(factory, "it uses `rng`")
+    check_tables(counter, factory.name)
     for table in COUNTER_TABLES:
         if getattr(counter, table) != getattr(twin, table):
-            raise refusal(entrant, f"its `{table}` differs from one table to the next")
+            raise refusal(factory, f"its `{table}` differs from one table to the next")
     return counter
 
 

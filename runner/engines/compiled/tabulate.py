@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pitboss.agents.counting.counter import Deviation, index_play
-from pitboss.runner.bots.checked import Probe
-from pitboss.runner.bots.factory import Entrant
+from pitboss.runner.bots.checked import CheckedStrategy
+from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.compiled.kernels.hands import CARD_SLOTS, SHAPES, Bytes, Shape
 from pitboss.runner.engines.compiled.kernels.memory import (
     ACES_LAST_SPLIT,
@@ -88,10 +88,10 @@ def _casino_spot(rules: Rules, situation: int, shape: Shape, upcard: int | None)
 
 
 def strategy_plays(
-    entrant: Entrant, seat: int, game: str, rules: Rules, give_up: GiveUp | None
+    factory: AgentFactory, seat: int, game: str, rules: Rules, give_up: GiveUp | None
 ) -> Bytes:
     questions = questions_for(game, rules, seat == DEALER)
-    probe = Probe(entrant, seat)
+    probe = CheckedStrategy(factory, seat)
 
     def code(spot: Spot) -> int:
         try:
