@@ -34,7 +34,8 @@ def snapshot(source: Path) -> None:
 def check_contents(wheel: Path) -> None:
     """A subpackage that pyproject.toml does not list would silently drop out."""
     sources = (file for folder in FOLDERS for file in (ROOT / folder).rglob("*.py"))
-    wanted = {"pitboss/py.typed", *(f"pitboss/{f.relative_to(ROOT).as_posix()}" for f in sources)}
+    wanted = {f"pitboss/{file.relative_to(ROOT).as_posix()}" for file in sources}
+    wanted |= {"pitboss/py.typed", "pitboss/__init__.pyi"}
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
     if faults := (wanted - names) | {name for name in names if not name.startswith("pitboss")}:

@@ -4,38 +4,48 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from pitboss.agents.charts.chart import ROWS, Chart, HandRow, Preference
+from pitboss.agents.strategies import House
 from pitboss.table.cards import VALUES
+from pitboss.table.coordination.clock import off_the_clock
 from pitboss.table.rules import Rules
 from pitboss.table.spots import Action, Strategy
 
 if TYPE_CHECKING:
-    from pitboss.agents.charts.chart import Chart, HandRow, Preference
     from pitboss.table.odds.casino import UpcardOdds
 
 # Resplits add or take a small part of a split's own lead or lag, so they can change its rank only
 # in a close call. Only then is their slow, exact value needed.
 CLOSE = 0.05
 
-# A run hands these on to its workers, so that none derives a chart again.
-derived_charts: dict[Rules, Chart] = {}
+_derived: dict[Rules, Chart] = {}
 
 
 def basic_strategy(rules: str | Rules | None = None) -> Strategy:
     """The basic strategy for casino under these rules, such as "6D H17 LS"."""
     if not isinstance(rules, Rules):
         rules = Rules(rules)
-    chart = derived_charts.get(rules)
+    chart = _derived.get(rules)
     if chart is None:
-        chart = derived_charts[rules] = _derive(rules)
+        with off_the_clock():
+            chart = _derived[rules] = _derive(rules)
     return chart
 
 
+def derived_charts() -> dict[Rules, Chart]:
+    """For a run to hand to its workers, so that none derives a chart again."""
+    return dict(_derived)
+
+
+def adopt_charts(charts: Mapping[Rules, Chart]) -> None:
+    _derived.update(charts)
+
+
 def _derive(rules: Rules) -> Chart:
-    from pitboss.agents.charts.chart import ROWS, Chart
-    from pitboss.agents.strategies import House
-    from pitboss.table.odds.casino import CasinoOdds
+    from pitboss.table.odds.casino import CasinoOdds  # which loads NumPy
 
     odds = CasinoOdds(rules, House(rules.hit_soft_17))
     cells = {

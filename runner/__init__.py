@@ -1,1 +1,1 @@
-"""The runner: seating tables, running many, statistics, and the command line."""
+"""The runner: from a user's request to its result. docs/architecture.md maps the folders."""

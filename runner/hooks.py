@@ -3,8 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pitboss.runner.engines.agent_table.live_table import TableObserver
-from pitboss.runner.watchdog.stalls import GiveUp
+from pitboss.table.messages import Message
+
+# Called with the table's number, the rival's index (0 outside compare) and the message.
+TableObserver = Callable[[int, int, Message], None]
+# Reports the error and ends the process. Only the command line and workers may supply one.
+GiveUp = Callable[[BaseException], None]
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,14 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
+VERSION = "0.1.0"
+SOURCE_FOLDERS = [Path(__file__).resolve().parents[1] / f for f in ("table", "agents", "runner")]
+
 
 @cache
 def source_digest() -> str:
-    root = Path(__file__).resolve().parent.parent
     digest = hashlib.sha256()
-    for folder in ("table", "agents", "runner"):
-        for path in sorted((root / folder).rglob("*.py"), key=Path.as_posix):
+    for folder in SOURCE_FOLDERS:
+        for path in sorted(folder.rglob("*.py"), key=Path.as_posix):
             digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:8]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pitboss.table.errors import InputError
 
 ACE = 11
+MAX_DECKS = 8
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("Hearts", "Spades", "Diamonds", "Clubs")
 VALUES = range(2, ACE + 1)
@@ -82,6 +83,14 @@ def read_card(word: str) -> tuple[str, str | None]:
             "a suit (H, S, D, C), as in AS, 10h or 7."
         )
     return match[1].replace("T", "10"), _SUIT_MARKS.get(match[2])
+
+
+def upcard_word(upcard: str | int) -> str:
+    """An upcard as card text. It may also be given as its value, which for an ace is 11."""
+    words = split_words(str(upcard))
+    if len(words) != 1:
+        raise InputError(f"--upcard must be one card, such as 10 or A, not {upcard!r}.")
+    return "A" if words[0] == str(ACE) else words[0]
 
 
 def check_copies(name: str, copies: int, most: int, decks: int) -> None:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from pitboss.table.cards import ACE, Card
+from pitboss.table.cards import ACE, MAX_DECKS, Card, parse_cards
+from pitboss.table.errors import InputError
 
 BLACKJACK = 21
 
@@ -21,11 +22,30 @@ def add_value(total: int, soft: bool, value: int, aces_drop: bool = True) -> tup
 
 @dataclass(frozen=True, slots=True)
 class Hand:
-    """Cards and their total. A hand is `soft` while an ace counts 11 and could count 1."""
+    """Cards and their total. A hand is `soft` while an ace counts 11 and could count 1.
+
+    `Hand(cards)` works out its own total, and `Hand.of("K Q")` reads the cards from text.
+    """
 
     cards: tuple[Card, ...] = ()
     total: int = 0
     soft: bool = False
+
+    def __post_init__(self) -> None:
+        if self.total:
+            return
+        cards, total, soft = tuple(self.cards), 0, False
+        for card in cards:
+            if not isinstance(card, Card):
+                raise InputError(f'A Hand holds Cards, not {card!r}. For text, use Hand.of("K Q").')
+            total, soft = add_value(total, soft, card.value)
+        for name, value in (("cards", cards), ("total", total), ("soft", soft)):
+            object.__setattr__(self, name, value)
+
+    @classmethod
+    def of(cls, cards: str) -> Hand:
+        """The hand of cards such as "K Q" or "AS 10h"."""
+        return cls(parse_cards(cards, MAX_DECKS))
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.cards))

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-from pitboss.table.cards import Card
-from pitboss.table.hands import Hand
+from pitboss.table.cards import Card, parse_cards, split_words, upcard_word
+from pitboss.table.errors import InputError
+from pitboss.table.hands import BLACKJACK, Hand
 from pitboss.table.money import MAX_BET
+from pitboss.table.rules import Rules, legal_actions
 from pitboss.table.spots import HIT_OR_STAND, Action, Spot, bad_answer, legal_action
-
-if TYPE_CHECKING:
-    from pitboss.table.rules import Rules
 
 DEALER = 0
 Outcome = Literal["win", "push", "loss"]
@@ -41,6 +40,8 @@ class ShoeStarted(Message):
 
 @dataclass(frozen=True, slots=True)
 class RoundStarted(Message):
+    """A round begins. Rounds count from 1 in each shoe."""
+
     round: int
 
 
@@ -61,28 +62,38 @@ class CardHidden(Message):
 
 @dataclass(frozen=True, slots=True)
 class BetPlaced(Message):
+    """A casino seat bet this many units."""
+
     seat: int
     bet: int
 
 
 @dataclass(frozen=True, slots=True)
 class InsuranceTaken(Message):
+    """A casino seat insured for half its bet."""
+
     seat: int
 
 
 @dataclass(frozen=True, slots=True)
 class DealerPeeked(Message):
+    """The dealer looked at the hole card. A natural ends the round."""
+
     natural: bool
 
 
 @dataclass(frozen=True, slots=True)
 class ActionTaken(Message):
+    """A seat, or the dealer in seat 0, made a decision."""
+
     seat: int
     action: Action
 
 
 @dataclass(frozen=True, slots=True)
 class WentBust(Message):
+    """A hand passed 21."""
+
     seat: int
     total: int
 
@@ -96,6 +107,8 @@ class GameEnded(Message):
 
 @dataclass(frozen=True, slots=True)
 class SeatResult:
+    """How a round ended for a seat. `net` is the units won, or in showdown the share of the win."""
+
     seat: int
     hands: tuple[Hand, ...]
     outcome: Outcome
@@ -123,6 +136,8 @@ class CasinoResult(SeatResult):
 
 @dataclass(frozen=True, slots=True)
 class RoundEnded(Message):
+    """A round is settled. In showdown there is no `dealer`."""
+
     round: int
     dealer: Hand | None
     seats: tuple[SeatResult, ...]
@@ -130,6 +145,8 @@ class RoundEnded(Message):
 
 @dataclass(frozen=True, slots=True)
 class RoundAbandoned(Message):
+    """The cards ran out, so the round counts for nothing."""
+
     round: int
 
 
@@ -157,6 +174,24 @@ class Turn(Question):
     upcard: Card | None = None
     others: tuple[Hand, ...] = ()
     to_beat: int | None = None
+
+    @classmethod
+    def of(
+        cls, cards: str, upcard: str | int | None = None, rules: str | Rules | None = None
+    ) -> Turn:
+        """The question that this hand would get, for a test. Only `rules` make it casino's."""
+        house, shown = Rules(rules), [] if upcard is None else [upcard_word(upcard)]
+        held = split_words(cards)
+        dealt = parse_cards(" ".join([*held, *shown]), house.decks)
+        hand, up = Hand(dealt[: len(held)]), dealt[-1] if shown else None
+        if len(held) < 2 or hand.total >= BLACKJACK:
+            raise InputError(f"Nobody is asked about {cards!r}: give two cards or more, under 21.")
+        if rules is None:
+            return cls(hand, upcard=up)
+        if up is None:
+            raise InputError("A turn under casino's rules needs the dealer's upcard.")
+        facts = (hand.total, hand.soft, hand.pair, up.value)
+        return cls(hand, legal_actions(house, *facts, two_cards=len(held) == 2), up)
 
     @property
     def spot(self) -> Spot:
@@ -194,12 +229,11 @@ class InsuranceRequest(Question):
 
 @dataclass(frozen=True, slots=True)
 class Answer(Message):
-    """A seat's reply. With a bet, a card counter also reports its true count, for statistics."""
+    """A seat's reply."""
 
     seat: int
     number: int
     value: object
-    true_count: int | None = None
 
 
 def is_bet(amount: Any) -> bool:

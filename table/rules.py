@@ -11,8 +11,8 @@ from pitboss.table.errors import InputError
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.spots import Action
 
-# Each rule's tokens and what they set it to. The first is the default.
-_CHOICES: dict[str, dict[str, Any]] = {
+# Each rule's tokens and what they set its field to. The first is the default.
+CHOICES: dict[str, dict[str, Any]] = {
     "decks": {f"{decks}D": decks for decks in (6, 1, 2, 3, 4, 5, 7, 8)},
     "hit_soft_17": {"S17": False, "H17": True},
     "double_after_split": {"DAS": True, "NDAS": False},
@@ -22,9 +22,8 @@ _CHOICES: dict[str, dict[str, Any]] = {
     "resplit_aces": {"NRSA": False, "RSA": True},
     "hit_split_aces": {"NHSA": False, "HSA": True},
     "peek": {"PEEK": True, "ENHC": False},
-    "natural_pays": {"3:2": Fraction(3, 2), "6:5": Fraction(6, 5), "1:1": Fraction(1)},
+    "natural_pays": {odds: Fraction(odds.replace(":", "/")) for odds in ("3:2", "6:5", "1:1")},
 }
-_RULE_OF = {token: rule for rule, tokens in _CHOICES.items() for token in tokens}
 _ALWAYS_SHOWN = ("decks", "hit_soft_17", "double_after_split")
 
 
@@ -42,48 +41,54 @@ class Rules:
     hit_split_aces: bool
     peek: bool
     natural_pays: Fraction
+    tokens: frozenset[str] = frozenset()  # all that are in force, one for each rule
 
     def __init__(self, text: str | Rules | None = None) -> None:
-        chosen = read_tokens("" if text is None else str(text))
-        for rule, tokens in _CHOICES.items():
-            object.__setattr__(self, rule, tokens[chosen.get(rule, next(iter(tokens)))])
+        given, chosen = read_tokens("" if text is None else str(text)), []
+        for rule, values in CHOICES.items():
+            token, *others = [token for token in given if token in values] or [next(iter(values))]
+            if others:
+                raise InputError(
+                    f"The rules {token} and {others[0]} contradict each other. "
+                    f"Give one of {', '.join(sorted(values))}."
+                )
+            object.__setattr__(self, rule, values[token])
+            chosen.append(token)
+        object.__setattr__(self, "tokens", frozenset(chosen))
 
     def __str__(self) -> str:
         return " ".join(
             token
-            for rule, tokens in _CHOICES.items()
-            for place, token in enumerate(tokens)
-            if self.has(token) and (place or rule in _ALWAYS_SHOWN)
+            for rule, values in CHOICES.items()
+            for place, token in enumerate(values)
+            if token in self.tokens and (place or rule in _ALWAYS_SHOWN)
         )
 
     def __hash__(self) -> int:
-        # Rules key the caches on hot paths, and hashing a Fraction is slow.
-        return hash((self.decks, self.hit_soft_17, self.surrender, self.splits))
+        return hash(self.tokens)  # rules key the caches on hot paths, and a Fraction hashes slowly
 
     def __repr__(self) -> str:
         return f"Rules({str(self)!r})"
 
     def has(self, token: str) -> bool:
         """Whether a token such as "H17" is in force."""
-        ((rule, token),) = read_tokens(token).items()
-        return bool(getattr(self, rule) == _CHOICES[rule][token])
+        (token,) = read_tokens(token)
+        return token in self.tokens
 
 
-def read_tokens(text: str) -> dict[str, str]:
-    """The token that the text gives for each rule that it mentions."""
-    chosen: dict[str, str] = {}
+def read_tokens(text: str) -> list[str]:
+    """The distinct tokens in the text, in capitals."""
     for word in split_words(text):
-        token = word.upper()
-        if token not in _RULE_OF:
-            others = ", ".join("/".join(tokens) for tokens in list(_CHOICES.values())[1:])
+        if not any(word.upper() in values for values in CHOICES.values()):
+            others = ", ".join("/".join(values) for values in list(CHOICES.values())[1:])
             raise InputError(f"{word!r} is not a rule. Allowed: 1D to 8D, {others}.")
-        rule = _RULE_OF[token]
-        if chosen.setdefault(rule, token) != token:
-            raise InputError(
-                f"The rules {chosen[rule]} and {token} contradict each other. "
-                f"Give one of {', '.join(sorted(_CHOICES[rule]))}."
-            )
-    return chosen
+    return list(dict.fromkeys(split_words(text.upper())))
+
+
+def refuse_unlisted(rules: Rules, listed: str, who: str) -> None:
+    """Whatever works a game out apart from the table lists its rules, so that it ignores none."""
+    if unlisted := sorted(rules.tokens.difference(listed.split())):
+        raise InputError(f"{who} cannot play {' '.join(unlisted)}. Only the agent table can.")
 
 
 def legal_actions(
@@ -91,6 +96,7 @@ def legal_actions(
     total: int,
     soft: bool,
     pair: int | None,
+    upcard: int,
     *,
     two_cards: bool = True,
     splits: int = 0,

@@ -49,6 +49,7 @@ class Spot:
 
 
 Strategy = Callable[[Spot], Action]
+UsersStrategy = Callable[[Spot], str]  # whose answers are not yet checked
 
 
 def without(spot: Spot, *actions: Action) -> Spot:

@@ -34,10 +34,7 @@ def cli(capsys):
     """Runs a command line in this process. Arguments after the first are not split."""
 
     def run_line(line, *more):
-        try:
-            status = run([*shlex.split(line), *map(str, more)])
-        except SystemExit as exit:  # after --help
-            status = exit.code
+        status = run([*shlex.split(line), *map(str, more)])
         return Outcome(status, *capsys.readouterr())
 
     return run_line

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from hypothesis import strategies as st
 
+from pitboss.table.rules import CHOICES
+
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 CASES = json.loads((DATA / "cases.json").read_text())
@@ -19,23 +21,8 @@ COMMAND = [sys.executable, "-m", "pitboss"]
 PATIENCE = 120  # seconds after which a test counts as hung
 
 seeds = st.integers(0, 2**64 - 1)
-rule_sets = st.tuples(
-    *map(
-        st.sampled_from,
-        (
-            ["1D", "2D", "6D", "8D"],
-            ["S17", "H17"],
-            ["DAS", "NDAS"],
-            ["DA2", "D9", "D10"],
-            ["NS", "LS"],
-            ["SPL3", "SPL2", "SPL1", "SPL0"],
-            ["NRSA", "RSA"],
-            ["NHSA", "HSA"],
-            ["PEEK", "ENHC"],
-            ["3:2", "6:5", "1:1"],
-        ),
-    )
-).map(" ".join)
+# Every token is drawn, so a new rule is tested on both engines without a word here.
+rule_sets = st.tuples(*(st.sampled_from(list(tokens)) for tokens in CHOICES.values())).map(" ".join)
 
 
 class Outcome(NamedTuple):

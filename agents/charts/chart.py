@@ -47,7 +47,7 @@ class HandRow(NamedTuple):
     def opening_spot(self, upcard: int, rules: Rules) -> Spot:
         total, soft = self.total
         pair = self.number if self.kind == "pair" else None
-        return Spot(total, soft, pair, upcard, legal_actions(rules, total, soft, pair))
+        return Spot(total, soft, pair, upcard, legal_actions(rules, total, soft, pair, upcard))
 
 
 ROWS = (

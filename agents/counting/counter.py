@@ -9,10 +9,11 @@ from typing import Any
 
 from pitboss.agents.agent import Agent
 from pitboss.agents.basic import basic_strategy
-from pitboss.table.cards import ACE, DECK, VALUES
+from pitboss.table.cards import ACE, DECK, VALUES, split_words
 from pitboss.table.errors import InputError
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.messages import (
+    Answer,
     BetRequest,
     CardShown,
     InsuranceRequest,
@@ -62,7 +63,7 @@ class Deviation:
             self.total == spot.total
             and self.upcard == spot.upcard
             and self.soft == spot.soft
-            and not any(map(rules.has, read_tokens(self.unless).values()))
+            and rules.tokens.isdisjoint(split_words(self.unless.upper()))
         )
 
 
@@ -92,6 +93,13 @@ INDEX_PLAYS = (
     Deviation(Action.SURRENDER, 15, 9, +2),
     Deviation(Action.SURRENDER, 15, ACE, +1, unless="H17"),
 )
+
+
+@dataclass(frozen=True, slots=True)
+class CountedBet(Answer):
+    """A bet with the count that it was made at, for the log and the report."""
+
+    true_count: int
 
 
 class CardCounter(Agent):
@@ -134,11 +142,12 @@ class CardCounter(Agent):
     async def insure(self, request: InsuranceRequest) -> bool:
         return self.insure_at is not None and self.true_count >= self.insure_at
 
-    async def decide(self, turn: Turn) -> Action:
+    async def decide(self, turn: Turn) -> Action | Any:  # Any lets a subclass return `str`
         return index_play(turn.spot, self.true_count, self.deviations, self.rules)
 
-    def _reported_count(self) -> int | None:
-        return int(self.true_count // 1)  # a subclass may keep fractions
+    def _message_for_bet(self, request: BetRequest, bet: object) -> Answer:
+        count = int(self.true_count // 1)  # a subclass may keep fractions
+        return CountedBet(request.seat, request.number, bet, count)
 
 
 class RampedCounter(CardCounter):

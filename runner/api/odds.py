@@ -1,20 +1,24 @@
-"""Exact odds: the Python form of `pitboss odds`."""
+"""`odds`."""
 
 from collections import Counter
-from contextlib import ExitStack
 from dataclasses import dataclass
 
+from pitboss.runner.api.inputs import read_game
 from pitboss.runner.bots.checked import CheckedStrategy
-from pitboss.runner.checks import AgentSpec, Options, one_of
-from pitboss.runner.engines.config import GameConfig, agent_list
-from pitboss.runner.hooks import Hooks
-from pitboss.runner.results.tabular import Row, Tabular, plain
-from pitboss.table.cards import SUITS, Card, parse_cards, read_card, split_words
+from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.bots.specs import dealer_for, player_for
+from pitboss.runner.checks import one_of, refuse
+from pitboss.runner.hooks import GiveUp
+from pitboss.runner.results.tabular import Tabular
+from pitboss.table.cards import SUITS, Card, parse_cards, read_card, split_words, upcard_word
 from pitboss.table.errors import InputError
+from pitboss.table.games.casino import Casino
+from pitboss.table.games.duel import Duel
 from pitboss.table.hands import Hand
 from pitboss.table.messages import DEALER
+from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
-from pitboss.table.spots import Action, Strategy
+from pitboss.table.spots import Action
 
 
 @dataclass(frozen=True)
@@ -33,11 +37,11 @@ class Odds(Tabular):
     hand: str | None = None
     actions: dict[Action, float] | None = None
 
-    def to_dict(self) -> Row:
+    def to_dict(self) -> Record:
         """The same data as `--format json`."""
         return {name: value for name, value in plain(self).items() if value is not None}
 
-    def to_rows(self) -> list[Row]:
+    def to_rows(self) -> list[Record]:
         """One row for each action of a hand, or else a single row."""
         if self.actions:
             return [{"action": str(action), "ev": ev} for action, ev in self.actions.items()]
@@ -59,79 +63,63 @@ def odds(
     In casino, no `agent` means the best play for each exact hand. `hand` and `upcard`, such as
     "10 6" and 10, ask for the value of each action, with any `seen` cards out of the shoe.
     """
-    agents = [] if agent is None else [agent]
-    options = Options(
-        game, agents=agents, dealer=dealer, rules=rules, hand=hand, upcard=upcard, seen=seen
-    )
-    return work_out(options, Hooks())
+    return work_out(game, agent, dealer, rules, hand, upcard, seen)
 
 
-def work_out(options: Options, hooks: Hooks) -> Odds:
+def work_out(
+    game: str,
+    agent: AgentSpec | None,
+    dealer: AgentSpec | None,
+    rules: str | Rules | None,
+    hand: str | None,
+    upcard: str | int | None,
+    seen: str | None,
+    give_up: GiveUp | None = None,
+) -> Odds:
     from pitboss.table.odds.casino import CasinoOdds
     from pitboss.table.odds.duel import duel_odds
 
-    specs = agent_list(options)
-    _refuse_clashes(options, len(specs))
-    game = GameConfig.read(options)
-    house = game.dealer(options.dealer)
-    dealer = CheckedStrategy(house, DEALER)
-    with ExitStack() as checks:
-        checks.enter_context(dealer.checked(hooks.give_up))
-        if options.hand is not None:
-            hand, actions = _action_values(options, game.rules, dealer)
-            return Odds(game.name, house.name, rules=game.rules, hand=hand, actions=actions)
-        if game.is_casino and not specs:
-            ev = CasinoOdds(game.rules, dealer).expectation()
-            return Odds(game.name, house.name, rules=game.rules, ev=ev)
-        factory = game.player(specs[0] if specs else None)
-        player = CheckedStrategy(factory, 1)
-        checks.enter_context(player.checked(hooks.give_up))
-        if game.is_casino:
-            ev = CasinoOdds(game.rules, dealer).expectation(player)
-            return Odds(game.name, house.name, factory.name, game.rules, ev=ev)
-        push, totals = duel_odds(player, dealer)
-        win = sum(totals.values())
-        return Odds(game.name, house.name, factory.name, None, win, push, 1 - win - push, totals)
+    config = read_game(one_of(game, "The game for odds", (Duel.name, Casino.name)), rules=rules)
+    if config.kind is Duel:
+        refuse("to duel", hand=hand, upcard=upcard, seen=seen)
+    if hand is None:
+        refuse("without --hand", upcard=upcard, seen=seen)
+    else:
+        refuse("beside --hand, which values every action", agent=agent)
+    house = dealer_for(dealer, config)
+    assert house
+    rules, dealing = config.rules, CheckedStrategy(house, DEALER)
+    with dealing.checked(give_up):
+        if hand is not None:
+            held, shown, gone = _read_cards(hand, upcard, seen, rules.decks)
+            against = CasinoOdds(rules, dealing, [card.value for card in gone]).against(shown.value)
+            name = f"{' '.join(card.rank for card in held)} v {shown.rank}"
+            actions = against.values_in_play([card.value for card in held])
+            return Odds(game, house.name, rules=rules, hand=name, actions=actions)
+        if config.kind is Casino and agent is None:
+            return Odds(game, house.name, rules=rules, ev=CasinoOdds(rules, dealing).expectation())
+        player = player_for(agent, config)
+        playing = CheckedStrategy(player, 1)
+        with playing.checked(give_up):
+            if config.kind is Casino:
+                ev = CasinoOdds(rules, dealing).expectation(playing)
+                return Odds(game, house.name, player.name, rules, ev=ev)
+            push, totals = duel_odds(playing, dealing)
+    win = sum(totals.values())
+    return Odds(game, house.name, player.name, None, win, push, 1 - win - push, totals)
 
 
-def _refuse_clashes(options: Options, agents: int) -> None:
-    if one_of(options.game, "The game for odds", ("duel", "casino")) == "duel":
-        options.refuse("hand", "upcard", "seen", because="to duel")
-    if agents > 1:
-        raise InputError("odds takes one --agent. To set several against each other, use compare.")
-    if options.hand is None:
-        options.refuse("upcard", "seen", because="without --hand")
-    elif options.upcard is None:
-        raise InputError('--hand needs the dealer\'s --upcard, as in --hand "10 6" --upcard 10.')
-    elif agents:
-        raise InputError("--agent does not apply beside --hand, which values every action.")
-
-
-def _action_values(
-    options: Options, rules: Rules, dealer: Strategy
-) -> tuple[str, dict[Action, float]]:
-    from pitboss.table.odds.casino import CasinoOdds
-
-    held, upcard, seen = _read_cards(options, rules.decks)
-    odds = CasinoOdds(rules, dealer, [card.value for card in seen]).against(upcard.value)
-    name = f"{' '.join(card.rank for card in held)} v {upcard.rank}"
-    return name, odds.values_in_play([card.value for card in held])
-
-
-def _read_cards(options: Options, decks: int) -> tuple[list[Card], Card, list[Card]]:
+def _read_cards(
+    hand: str, upcard: str | int | None, seen: str | None, decks: int
+) -> tuple[list[Card], Card, list[Card]]:
     """Read all the cards as one list, so that their copies are counted together."""
-    held, seen = split_words(str(options.hand)), split_words(options.seen or "")
-    upcard = ["A" if word == "11" else word for word in split_words(str(options.upcard))]
-    if len(upcard) != 1:
-        raise InputError(f"--upcard must be one card, such as 10 or A, not {options.upcard!r}.")
-    shown, *cards = parse_cards(" ".join(_spread_tens([*upcard, *held, *seen], decks)), decks)
-    hand = Hand()
-    for card in cards[: len(held)]:
-        hand = hand.with_card(card)
-    if len(held) < 2 or hand.bust:
-        raise InputError(
-            f"--hand must be two or more cards that are not bust, not {options.hand!r}."
-        )
+    if upcard is None:
+        raise InputError('--hand needs the dealer\'s --upcard, as in --hand "10 6" --upcard 10.')
+    held = split_words(str(hand))
+    words = _spread_tens([upcard_word(upcard), *held, *split_words(seen or "")], decks)
+    shown, *cards = parse_cards(" ".join(words), decks)
+    if len(held) < 2 or Hand(tuple(cards[: len(held)])).bust:
+        raise InputError(f"--hand must be two or more cards that are not bust, not {hand!r}.")
     return cards[: len(held)], shown, cards[len(held) :]
 
 

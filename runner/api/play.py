@@ -1,20 +1,24 @@
-"""Plays one table."""
+"""`play` and `play_table`."""
 
 import itertools
 import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from pitboss.runner.checks import MAX_ROUNDS, MAX_SHOES, MAX_TABLES, AgentSpec, Options
-from pitboss.runner.engines.agent_table.live_table import TableObserver, seat_table
-from pitboss.runner.engines.config import TableConfig
-from pitboss.runner.hooks import Hooks
-from pitboss.runner.results.tabular import Row, Tabular, plain
+from pitboss.runner.api.inputs import MAX_ROUNDS, read_place, read_table
+from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.checks import count_of, refuse
+from pitboss.runner.engines.agent_table.live_table import seat_table
+from pitboss.runner.hooks import Hooks, TableObserver
+from pitboss.runner.results.tabular import Tabular
 from pitboss.runner.watchdog.interrupts import run_to_end
 from pitboss.table.coordination.supervisor import Supervisor
-from pitboss.table.errors import AgentError, PlayerLeft
+from pitboss.table.errors import PlayerLeft
+from pitboss.table.failures import AgentError
 from pitboss.table.messages import Message, RoundAbandoned, RoundEnded
+from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
 
 
@@ -29,7 +33,7 @@ class PlayResult(Tabular):
     rounds: list[RoundEnded] = field(repr=False)
     abandoned: int
 
-    def to_rows(self) -> list[Row]:
+    def to_rows(self) -> list[Record]:
         """One row for each seat in each finished round."""
         return [
             {
@@ -51,11 +55,15 @@ class PlayResult(Tabular):
 class TablePlay:
     """One table's run. It keeps no messages, so the command line can watch any number."""
 
-    def __init__(self, options: Options) -> None:
-        self._table = options.whole("table", 1, MAX_TABLES)
-        self._first_shoe = options.whole("shoe", 1, MAX_SHOES)
-        self._rounds = options.whole("rounds", 0, MAX_ROUNDS)
-        self.config = TableConfig.read(options)
+    def __init__(
+        self, game: str, table: object, shoe: object, rounds: object, **seating: Any
+    ) -> None:
+        if seating.get("cards") is not None:
+            cut = seating.get("penetration")
+            refuse("to a stacked shoe (--cards)", table=table, shoe=shoe, penetration=cut)
+        self._table, self._first_shoe = read_place(table, shoe, seating.get("seed"))
+        self._rounds = count_of(rounds, "--rounds", MAX_ROUNDS)
+        self.config = read_table(game, **seating)
         self.supervisor = Supervisor(self.config.timeout, self.config.replay)
         self.seconds = 0.0
 
@@ -84,8 +92,8 @@ class TablePlay:
 
 
 class _Recorder:
-    def __init__(self, options: Options) -> None:
-        self.play = TablePlay(options)
+    def __init__(self, play: TablePlay) -> None:
+        self.play = play
         self.messages: list[Message] = []
 
     def observe(self, _table: int, _rival: int, message: Message) -> None:
@@ -97,7 +105,7 @@ class _Recorder:
         rounds = [message for message in self.messages if isinstance(message, RoundEnded)]
         abandoned = sum(isinstance(message, RoundAbandoned) for message in self.messages)
         result = PlayResult(
-            config.game.name, config.seed, self.play.seconds, self.messages, rounds, abandoned
+            config.game.kind.name, config.seed, self.play.seconds, self.messages, rounds, abandoned
         )
         if isinstance(ending, AgentError):
             ending.partial = result
@@ -126,7 +134,7 @@ def play(
 
     Raises `InputError` for a bad argument, and `AgentError` when an agent fails.
     """
-    recorder = _Recorder(Options(**locals()))
+    recorder = _Recorder(TablePlay(**locals()))
     recorder.play.run_to_end(Hooks(recorder.observe))
     return recorder.result()
 
@@ -147,6 +155,6 @@ async def play_table(
     rounds: int | None = None,
 ) -> PlayResult:
     """`play`, to be awaited in the running event loop, on asyncio or trio."""
-    recorder = _Recorder(Options(**locals()))
+    recorder = _Recorder(TablePlay(**locals()))
     await recorder.play.run(recorder.observe)
     return recorder.result()

@@ -1,18 +1,19 @@
-"""One run of `simulate` or `compare`: checks it, chooses where to play it, and reports."""
+"""What `simulate` and `compare` share: checking a run, playing it, and reporting on it."""
 
-import os
 import time
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pitboss.agents.human import Human
-from pitboss.runner.checks import MAX_WORKERS, Options, one_of, require
-from pitboss.runner.engines.agent_table.engine import AgentEngine
+from pitboss.runner.api.inputs import read_job, read_place, read_table
+from pitboss.runner.bots.factory import FilePath
+from pitboss.runner.checks import count_of, one_of, real_number, refuse
 from pitboss.runner.engines.compiled.limits import refuse_uncompilable
-from pitboss.runner.engines.config import agent_list
+from pitboss.runner.engines.config import TableConfig
 from pitboss.runner.engines.job import Job
+from pitboss.runner.extras import require
 from pitboss.runner.hooks import Hooks
+from pitboss.runner.parallel.placement import Placement
 from pitboss.runner.parallel.scoreboard import Scoreboard
 from pitboss.runner.results.plots import check_plot_file, draw
 from pitboss.runner.results.reports import Comparison, Report, Simulation
@@ -23,36 +24,26 @@ from pitboss.runner.results.seats import (
     with_difference,
 )
 from pitboss.runner.results.tally import SeatTally, Tally
-from pitboss.table.errors import InputError, Interrupted, RunError
+from pitboss.table.errors import InputError
+from pitboss.table.failures import Interrupted, RunError
 from pitboss.table.messages import DEALER
 
 ENGINES = ("agents", "compiled")
-# The hands that repay a worker's start, which takes about as long as playing them.
-_HANDS_FOR_A_WORKER = 10_000
+MAX_WORKERS = 256
+NO_LIVE_AGENTS = "to the compiled engine, which seats no live agents"
 
 
+@dataclass(frozen=True)
 class Run:
-    def __init__(self, options: Options, rivals: bool) -> None:
-        _refuse_clashes(options)
-        if rivals and len(agent_list(options)) < 2:
-            raise InputError("compare needs two or more agents: --agent A --agent B.")
-        self.options = options
-        self._rivals = rivals
-        self._workers = options.whole("workers", 0, MAX_WORKERS)
-        self._bankroll = options.real("bankroll", 0, 10**12) if options.given("bankroll") else None
-        check_plot_file(options.plot)
-        self.job = Job.read(options, rivals)
-        self._refuse_unfit_agents()
+    job: Job
+    placement: Placement
+    bankroll: float | None
+    plot: FilePath | None
 
-    @property
-    def hands(self) -> int:
-        """Roughly how many hands the run will play, the dealer's included."""
-        return self.job.expected_rounds * len(self.job.config.factories)
-
-    @property
-    def workers(self) -> int:
-        suitable = 1 if self.options.log else min(cores(), 1 + self.hands // _HANDS_FOR_A_WORKER)
-        return min(self._workers or suitable, self.job.most_batches)
+    def play_and_draw(self) -> Report:
+        report = self.play(Hooks())
+        draw(report, self.plot)
+        return report
 
     def play(self, hooks: Hooks) -> Report:
         """The report. If the run ends early, the error that is raised has it as `partial`."""
@@ -72,7 +63,7 @@ class Run:
         if give_up := hooks.give_up:
             hooks = replace(hooks, give_up=lambda ending: give_up(with_partial(ending)))
         try:
-            self._play_somewhere(board, hooks)
+            self.placement.play(self.job, board, hooks)
         except KeyboardInterrupt as interrupt:
             raise with_partial(interrupt) from None
         except RunError as error:
@@ -80,59 +71,13 @@ class Run:
             raise
         return report(complete=True)
 
-    def draw(self, report: Report) -> None:
-        draw(report, self.options.plot)
-
-    def _play_somewhere(self, board: Scoreboard, hooks: Hooks) -> None:
-        job = self.job
-        if self.options.engine == "compiled":
-            from pitboss.runner.engines.compiled.tables import CompiledTables
-
-            job = replace(job, program=CompiledTables.of(job.config, hooks.give_up))
-        if self.options.scheduler is not None:
-            from pitboss.runner.parallel.cluster import play_on_cluster
-
-            play_on_cluster(job, self.options.scheduler, board)
-        elif job.program:
-            from pitboss.runner.parallel.threads import play_in_threads
-
-            play_in_threads(job, self.workers, board, hooks)
-        elif self.workers == 1 or not self._play_in_processes(board, hooks):
-            AgentEngine(job, partial(board.post, 0), hooks).play()
-
-    def _play_in_processes(self, board: Scoreboard, hooks: Hooks) -> bool:
-        """Returns False if the workers were not the user's choice, and the bots cannot use them."""
-        from pitboss.runner.parallel.packing import NeedsThisProcess
-        from pitboss.runner.parallel.processes import play_in_processes
-
-        try:
-            play_in_processes(self.job, self.workers, board, hooks)
-        except NeedsThisProcess:
-            if self._workers:
-                raise
-            board.clear()
-            return False
-        return True
-
-    def _refuse_unfit_agents(self) -> None:
-        for factory in self.job.config.factories:
-            if factory.kind is Human:
-                raise InputError("human can only sit at a table of `play`.")
-            if factory.is_instance:
-                raise InputError(
-                    f"{factory.name} is an instance, but each table needs a fresh agent. "
-                    "Give its class, or a functools.partial of it."
-                )
-        if self.options.engine == "compiled":
-            refuse_uncompilable(self.job.config)
-
     def _report(self, tally: Tally, complete: bool, seconds: float) -> Report:
         config = self.job.config
         game, dealer = config.game, config.lineups[0].get(DEALER)
         facts: dict[str, Any] = {
-            "game": game.name,
+            "game": game.kind.name,
             "seed": config.seed,
-            "engine": self.options.engine,
+            "engine": ENGINES[self.placement.compiled],
             "complete": complete,
             "seconds": seconds,
             "tables": len(self.job.tables),
@@ -140,37 +85,78 @@ class Run:
             "rounds": tally.rounds,
             "abandoned": tally.abandoned,
             "dealer": dealer.name if dealer else None,
-            "rules": game.rules if game.is_casino else None,
-            "penetration": game.penetration if game.is_casino else None,
-            "bankroll": self._bankroll,
+            "rules": game.house_rules,
+            "penetration": game.penetration if game.kind.has_bets else None,
+            "bankroll": self.bankroll,
         }
         rows = zip(config.scored, tally.seats, strict=True)
         reports = [self._seat_report(rival, seat, sums) for (rival, seat), sums in rows]
-        if self._rivals:
+        if len(config.lineups) > 1:
             return Comparison(**facts, agents=reports)
         return Simulation(**facts, seats=reports)
 
     def _seat_report(self, rival: int, seat: int, tally: SeatTally) -> SeatReport:
         config = self.job.config
         report = seat_report(seat, config.lineups[rival][seat].name, tally)
-        if config.game.is_casino:
-            report = with_casino_figures(report, tally, self._bankroll)
+        if config.game.kind.has_bets:
+            report = with_casino_figures(report, tally, self.bankroll)
         return with_difference(report, tally) if rival else report
 
 
-def _refuse_clashes(options: Options) -> None:
-    if one_of(options.engine, "--engine", ENGINES) == "compiled":
-        live = ("log", "timeout", "concurrency", "backend", "table", "shoe")
-        options.refuse(*live, because="to the compiled engine, which seats no live agents")
+def plan_run(
+    game: str,
+    *,
+    rounds: object = None,
+    shoes: object = None,
+    tables: object = None,
+    concurrency: object = None,
+    table: object = None,
+    shoe: object = None,
+    engine: str = ENGINES[0],
+    workers: object = None,
+    scheduler: object = None,
+    bankroll: object = None,
+    plot: FilePath | None = None,
+    **seating: Any,
+) -> Run:
+    """Check the options, of which `read_table` takes the rest."""
+    if engine == "compiled":
+        live = {name: seating.get(name) for name in ("timeout", "backend")}
+        refuse(NO_LIVE_AGENTS, **live, concurrency=concurrency, table=table, shoe=shoe)
+    placement = read_placement(engine, workers, scheduler)
+    check_plot_file(plot)
+    first, first_shoe = read_place(table, shoe, seating.get("seed"))
+    config = read_table(game, **seating)
+    refuse_unfit_agents(config, placement)
+    if not config.game.kind.has_bets:
+        refuse(f"to {game}", bankroll=bankroll)
+    units = None if bankroll is None else real_number(bankroll, "--bankroll", 10**12)
+    if table is None and shoe is None:
+        return Run(read_job(config, rounds, shoes, tables, concurrency), placement, units, plot)
+    because = "to the single shoe of --table and --shoe"
+    refuse(because, rounds=rounds, shoes=shoes, tables=tables, concurrency=concurrency)
+    refuse(because, workers=workers, scheduler=scheduler)
+    return Run(Job(config, range(first, first + 1), 1, 0, 1, first_shoe), placement, units, plot)
+
+
+def read_placement(engine: str, workers: object, scheduler: object) -> Placement:
+    compiled = one_of(engine, "--engine", ENGINES) == "compiled"
+    if compiled:
         require("numba", "fast", "--engine compiled")
-    if options.scheduler is not None:
-        options.refuse("workers", "log", because="to a cluster (--scheduler)")
+    if scheduler is not None:
+        refuse("to a cluster (--scheduler)", workers=workers)
         require("distributed", "cluster", "--scheduler")
-    if options.format == "json":
-        options.refuse("log", because="beside --format json")
+    return Placement(compiled, count_of(workers, "--workers", MAX_WORKERS), scheduler)
 
 
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def refuse_unfit_agents(config: TableConfig, placement: Placement) -> None:
+    for factory in config.factories:
+        if factory.kind is Human:
+            raise InputError("human can only sit at a table of `play`.")
+        if factory.is_instance:
+            raise InputError(
+                f"{factory.name} is an instance, but each table needs a fresh agent. "
+                "Give its class, or a functools.partial of it."
+            )
+    if placement.compiled:
+        refuse_uncompilable(config)

@@ -1,12 +1,11 @@
-"""The Python forms of `pitboss simulate` and `pitboss compare`."""
+"""`simulate` and `compare`."""
 
 from collections.abc import Sequence
 from typing import Any, Literal, cast
 
-from pitboss.runner.api.run import Run
-from pitboss.runner.checks import AgentSpec, FilePath, Options
-from pitboss.runner.hooks import Hooks
-from pitboss.runner.results.reports import Comparison, Report, Simulation
+from pitboss.runner.api.run import plan_run
+from pitboss.runner.bots.factory import AgentSpec, FilePath
+from pitboss.runner.results.reports import Comparison, Simulation
 from pitboss.table.rules import Rules
 
 
@@ -36,7 +35,7 @@ def simulate(
     `scheduler` is a Dask scheduler's address or a `distributed.Client`. An `AgentError`, a
     `WorkerError` or a `KeyboardInterrupt` out of the run has the results so far as `partial`.
     """
-    return cast(Simulation, _run(Options(**locals()), rivals=False))
+    return cast(Simulation, plan_run(**locals()).play_and_draw())
 
 
 def compare(
@@ -66,11 +65,4 @@ def compare(
 
     The arguments and the errors are those of `simulate`. `table` and `shoe` replay one shoe.
     """
-    return cast(Comparison, _run(Options(**locals()), rivals=True))
-
-
-def _run(options: Options, rivals: bool) -> Report:
-    run = Run(options, rivals)
-    report = run.play(Hooks())
-    run.draw(report)
-    return report
+    return cast(Comparison, plan_run(**locals(), rivals=True).play_and_draw())

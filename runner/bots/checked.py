@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from pitboss.runner.bots.factory import AgentFactory
-from pitboss.runner.engines.config import DEFAULT_TIMEOUT
-from pitboss.runner.watchdog.stalls import GiveUp, is_excused, stack_of, watched
-from pitboss.table.errors import AgentError, InputError, describe_failure, seat_name, user_traceback
+from pitboss.runner.hooks import GiveUp
+from pitboss.runner.watchdog.stacks import is_excused, stack_of
+from pitboss.runner.watchdog.stalls import watched
+from pitboss.table.coordination.supervisor import DEFAULT_TIMEOUT
+from pitboss.table.errors import InputError
+from pitboss.table.failures import AgentError, describe_failure, seat_name, user_traceback
 from pitboss.table.spots import Action, Spot, legal_action
 
 _TICK = 0.1
@@ -57,7 +60,7 @@ class CheckedStrategy:
         last, ticks = None, 0
         while not done.wait(_TICK):
             spot = self._asking
-            stuck = spot is last and not is_excused(stack_of(thread))
+            stuck = spot is last and not is_excused(thread, stack_of(thread))
             last, ticks = spot, ticks + 1 if stuck else 0
             if spot and ticks * _TICK >= DEFAULT_TIMEOUT:
                 give_up(self._fault(f"gave no answer for {DEFAULT_TIMEOUT:g} s.", spot))

@@ -1,4 +1,4 @@
-"""An factory is a named way to make an agent. This makes one from a user's object."""
+"""A named way to make an agent, from a user's function, class or instance."""
 
 import inspect
 import os
@@ -11,7 +11,10 @@ from typing import Any
 
 from pitboss.agents.agent import Agent, StrategyAgent
 from pitboss.table.errors import InputError
-from pitboss.table.spots import Strategy
+from pitboss.table.spots import UsersStrategy
+
+FilePath = str | os.PathLike[str]
+AgentSpec = FilePath | Agent | Callable[[], Agent] | UsersStrategy
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class AgentFactory:
     spec: str | None  # how the command line would name it, if it can
     build: Callable[[], Agent]
     kind: type[Agent]
-    strategy: Strategy | None = None
+    strategy: UsersStrategy | None = None
     is_instance: bool = False
 
     @classmethod
@@ -35,6 +38,13 @@ class AgentFactory:
             return cls(name, spec, bot, target)
         _check_strategy(bot, name)
         return cls(name, spec, partial(StrategyAgent, bot), StrategyAgent, bot)
+
+
+def could_play(item: object) -> bool:
+    """Whether this is an agent class, or a function that could be a strategy."""
+    if isinstance(item, type):
+        return issubclass(item, Agent)
+    return callable(item) and _accepts(item, "spot")
 
 
 def _check_class(bot: Any, kind: type, name: str) -> None:

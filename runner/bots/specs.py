@@ -1,99 +1,108 @@
 """Reads a SPEC, such as "stand-on:17" or "bots.py:Greedy", for a given seat of a given game."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
+from pitboss.agents.basic import basic_strategy
 from pitboss.agents.counting.counter import CardCounter, RampedCounter, check_tables
 from pitboss.agents.human import Human
 from pitboss.agents.scripted import ACTION_WORDS, INSURE, RandomAgent, Scripted
 from pitboss.agents.strategies import House, StandOn, chase, chase_ties
-from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.factory import AgentFactory, AgentSpec
 from pitboss.runner.bots.userfiles import load_bot
-from pitboss.runner.checks import AgentSpec, whole_number
+from pitboss.runner.checks import refuse, whole_number
 from pitboss.table.cards import split_words
 from pitboss.table.errors import InputError
+from pitboss.table.games.casino import Casino
+from pitboss.table.games.duel import Duel
+from pitboss.table.games.game import Game, GameConfig
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.money import MAX_BET
 from pitboss.table.rules import Rules
 
-DEFAULT_PLAYERS = {"showdown": "stand-on:17", "duel": "stand-on:16", "casino": "basic"}
-DEFAULT_DEALERS = {"duel": "chase", "casino": "house"}
 CHART_SUFFIXES = (".csv", ".tsv", ".txt")
-
-# The one seat that each of these fits, as (game, whether it is the dealer's).
-_ONLY_FOR = {
-    "basic": ("casino", False),
-    "house": ("casino", True),
-    "chase": ("duel", True),
-    "chase-ties": ("duel", True),
-}
 
 
 @dataclass(frozen=True)
 class Role:
-    game: str
-    rules: Rules
+    game: GameConfig
     is_dealer: bool = False
 
 
-def factory_for(spec: AgentSpec | None, role: Role) -> AgentFactory:
-    """The factory that the SPEC or object names. None stands for the game's default."""
-    if spec is None:
-        spec = (DEFAULT_DEALERS if role.is_dealer else DEFAULT_PLAYERS)[role.game]
+class BuiltIn(NamedTuple):
+    """`make` gets the text after the colon, if any. `seat` is the one that it fits, if just one."""
+
+    usage: str
+    make: Callable[[str | None, Rules], object]
+    seat: tuple[type[Game], bool] | None = None  # a game, and whether it is the dealer's
+
+
+def player_for(spec: AgentSpec | None, game: GameConfig) -> AgentFactory:
+    """The player that the SPEC or object names. None stands for the game's default."""
+    return _factory(game.kind.default_player if spec is None else spec, Role(game))
+
+
+def dealer_for(spec: AgentSpec | None, game: GameConfig) -> AgentFactory | None:
+    if game.kind.default_dealer is None:
+        refuse(f"to {game.kind.name}, which has no dealer's hand", dealer=spec)
+        return None
+    return _factory(game.kind.default_dealer if spec is None else spec, Role(game, True))
+
+
+def _factory(spec: AgentSpec, role: Role) -> AgentFactory:
     if isinstance(spec, str | os.PathLike):
         text = os.fspath(spec)
         factory = AgentFactory.of(_read_spec(text, role), text)
     else:
         factory = AgentFactory.of(spec)
     if issubclass(factory.kind, CardCounter):
-        _check_seat(factory.name, ("casino", False), role)
+        _check_seat(factory.name, (Casino, False), role)
         check_tables(factory.kind, factory.name)
     return factory
 
 
 def _read_spec(spec: str, role: Role) -> object:
-    if spec.lower().endswith(CHART_SUFFIXES):
-        return _chart(spec, role)
-    name, colon, argument = spec.partition(":")
-    if name in _WITH_ARGUMENT:
-        return _WITH_ARGUMENT[name](argument if colon else None)
-    if name in _PLAIN and not colon:
-        if name in _ONLY_FOR:
-            _check_seat(name, _ONLY_FOR[name], role)
-        return _PLAIN[name](role.rules)
-    place, _, bot = spec.rpartition(":")
-    if place and bot and not bot.endswith(".py"):
-        return load_bot(place, bot)
-    if spec.rstrip(":").endswith(".py"):
-        raise InputError(f"Say which bot in the file: {spec.rstrip(':')}:NAME.")
-    raise InputError(
-        f"{spec!r} is not an agent. Allowed: stand-on:N, script:hit,stand, hilo, "
-        f"{', '.join(_PLAIN)}, a chart FILE.csv, FILE.py:NAME or MODULE:NAME."
-    )
+    for pattern, read in _KINDS:
+        if match := re.fullmatch(pattern, spec, re.DOTALL):
+            return read(role, *match.groups())
+    raise InputError(f"{spec!r} is not an agent. Allowed: {USAGE}.")
 
 
-def _check_seat(name: str, fits: tuple[str, bool], role: Role) -> None:
-    if fits != (role.game, role.is_dealer):
-        game, is_dealer = fits
+def _check_seat(name: str, fits: tuple[type[Game], bool], role: Role) -> None:
+    game, is_dealer = fits
+    if not issubclass(role.game.kind, game) or is_dealer != role.is_dealer:
         seat = "dealer (--dealer)" if is_dealer else "player (--agent)"
-        raise InputError(f"{name} can only be a {seat} in {game}.")
+        raise InputError(f"{name} can only be a {seat} in {game.name}.")
 
 
-def _chart(path: str, role: Role) -> object:
+def _chart(role: Role, path: str) -> object:
     from pitboss.agents.charts.reader import read_chart
 
-    if role.is_dealer or role.game == "showdown":
+    if role.is_dealer or not role.game.kind.default_dealer:
         raise InputError(f"The chart {path} is for a player who faces a dealer, in duel or casino.")
-    return read_chart(path, role.rules)
+    return read_chart(path, role.game.rules)
 
 
-def _stand_on(total: str | None) -> object:
+def _built_in(role: Role, name: str, argument: str | None = None) -> object:
+    _, make, seat = BUILT_INS[name]
+    if seat:
+        _check_seat(name, seat, role)
+    return make(argument, role.game.rules)
+
+
+def _users_bot(_role: Role, place: str, name: str | None = None) -> object:
+    return load_bot(place, name)
+
+
+def _stand_on(total: str | None, _rules: Rules) -> object:
     return StandOn(whole_number(total or "", "The N of stand-on:N", 0, BLACKJACK + 1))
 
 
-def _script(answers: str | None) -> object:
+def _script(answers: str | None, _rules: Rules) -> object:
     words = split_words((answers or "").lower())
     allowed = [*ACTION_WORDS, INSURE]
     for word in words:
@@ -102,7 +111,7 @@ def _script(answers: str | None) -> object:
     return partial(Scripted, words)
 
 
-def _hilo(ramp: str | None) -> object:
+def _hilo(ramp: str | None, _rules: Rules) -> object:
     if ramp is None:
         return CardCounter
     bets = [whole_number(bet, "Each bet of hilo's ramp", 0, MAX_BET) for bet in ramp.split(",")]
@@ -110,18 +119,28 @@ def _hilo(ramp: str | None) -> object:
     return partial(RampedCounter, bets)
 
 
-def _basic(rules: Rules) -> object:
-    from pitboss.agents.basic import basic_strategy
-
-    return basic_strategy(rules)
-
-
-_WITH_ARGUMENT = {"stand-on": _stand_on, "script": _script, "hilo": _hilo}
-_PLAIN: dict[str, Callable[[Rules], object]] = {
-    "random": lambda _: RandomAgent,
-    "human": lambda _: Human,
-    "basic": _basic,
-    "chase": lambda _: chase,
-    "chase-ties": lambda _: chase_ties,
-    "house": lambda rules: House(rules.hit_soft_17),
+BUILT_INS = {
+    "stand-on": BuiltIn("stand-on:N", _stand_on),
+    "script": BuiltIn("script:hit,stand", _script),
+    "hilo": BuiltIn("hilo[:1,2,4]", _hilo),
+    "random": BuiltIn("random", lambda *_: RandomAgent),
+    "human": BuiltIn("human", lambda *_: Human),
+    "basic": BuiltIn("basic", lambda _, rules: basic_strategy(rules), (Casino, False)),
+    "chase": BuiltIn("chase", lambda *_: chase, (Duel, True)),
+    "chase-ties": BuiltIn("chase-ties", lambda *_: chase_ties, (Duel, True)),
+    "house": BuiltIn("house", lambda _, rules: House(rules.hit_soft_17), (Casino, True)),
 }
+USAGE = (
+    ", ".join(built_in.usage for built_in in BUILT_INS.values())
+    + ", a chart FILE.csv, FILE.py, FILE.py:NAME or MODULE:NAME"
+)
+_WITH_ARGUMENT = [name for name, built_in in BUILT_INS.items() if ":" in built_in.usage]
+
+# The kinds of SPEC. The first pattern that fits hands its groups to the reader beside it.
+_KINDS: tuple[tuple[str, Callable[..., object]], ...] = (
+    (f"(?i)(.*(?:{'|'.join(map(re.escape, CHART_SUFFIXES))}))", _chart),
+    (f"({'|'.join(BUILT_INS)})", _built_in),
+    (f"({'|'.join(_WITH_ARGUMENT)}):(.*)", _built_in),
+    (r"(.*\.py):?", _users_bot),
+    (r"(.+):([^:]+)", _users_bot),
+)

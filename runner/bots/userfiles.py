@@ -1,4 +1,4 @@
-"""Finds the user's own bot, given as FILE.py:NAME or MODULE:NAME."""
+"""Finds the user's own bot, given as FILE.py, FILE.py:NAME or MODULE:NAME."""
 
 import ast
 import importlib
@@ -11,7 +11,9 @@ from itertools import permutations
 from pathlib import Path
 from types import ModuleType
 
-from pitboss.table.errors import InputError, describe_failure, user_traceback
+from pitboss.runner.bots.factory import could_play
+from pitboss.table.errors import InputError
+from pitboss.table.failures import describe_failure, user_traceback
 
 # The bot files that are loaded, with the source that each had, so that an edit reloads it.
 loaded_files: dict[Path, tuple[bytes, ModuleType]] = {}
@@ -19,15 +21,29 @@ loaded_files: dict[Path, tuple[bytes, ModuleType]] = {}
 _neighbours: dict[str, tuple[Path, bytes]] = {}
 
 
-def load_bot(place: str, name: str) -> object:
+def load_bot(place: str, name: str | None) -> object:
     is_file = place.lower().endswith(".py") or "/" in place or os.sep in place
     found: object = load_file(place) if is_file else _load_module(place)
-    defined = _names_defined_in(found)
+    defined = _defined_in(found)
+    name = name or ("bot" if hasattr(found, "bot") else _only_bot(place, defined))
     for part in name.split("."):
         if not hasattr(found, part):
-            raise InputError(f"{place} has no {name!r}. It defines: {defined or 'nothing'}.")
+            names = ", ".join(defined) or "nothing"
+            raise InputError(f"{place} has no {name!r}. It defines: {names}.")
         found = getattr(found, part)
     return found
+
+
+def _only_bot(place: str, defined: dict[str, object]) -> str:
+    bots = [name for name, item in defined.items() if could_play(item)]
+    if len(bots) == 1:
+        return bots[0]
+    if bots:
+        raise InputError(f"{place} has several bots: {', '.join(bots)}. Say which: {place}:NAME.")
+    raise InputError(
+        f"{place} has no bot: no function of a Spot, and no class that extends pitboss.Agent. "
+        f"It defines: {', '.join(defined) or 'nothing'}."
+    )
 
 
 def _path_of(place: str | Path) -> Path:
@@ -127,7 +143,9 @@ def _lives_in(folder: Path, module: str) -> bool:
 
 def refuse_mixed_helpers(specs: Iterable[str]) -> None:
     """An import that runs in mid-game cannot be told which of two bots' folders it is for."""
-    files = {_path_of(spec.rpartition(":")[0]) for spec in specs}.intersection(loaded_files)
+    files = {_path_of(p) for spec in specs for p in (spec, spec.rpartition(":")[0])} & {
+        *loaded_files
+    }
     for file, other in permutations(sorted(files), 2):
         for name in _late_imports(loaded_files[file][0]) if file.parent != other.parent else ():
             if _lives_in(file.parent, name) and _lives_in(other.parent, name):
@@ -147,7 +165,8 @@ def _late_imports(source: bytes) -> Iterator[str]:
                     yield node.module
 
 
-def _names_defined_in(module: object) -> str:
+def _defined_in(module: object) -> dict[str, object]:
+    """The public classes and functions that the module did not just import."""
     home = getattr(module, "__name__", None)
-    own = (name for name, item in vars(module).items() if getattr(item, "__module__", "") == home)
-    return ", ".join(name for name in own if not name.startswith("_"))
+    public = {name: item for name, item in vars(module).items() if not name.startswith("_")}
+    return {name: item for name, item in public.items() if getattr(item, "__module__", "") == home}

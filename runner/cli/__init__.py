@@ -1,1 +1,1 @@
-"""The command line: a file for each command, and all use of rich."""
+"""The command line."""

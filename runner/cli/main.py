@@ -4,24 +4,95 @@ import importlib
 import sys
 import threading
 from collections.abc import Sequence
-from contextlib import nullcontext
-from typing import NoReturn
+from typing import Any, NoReturn
 
+import click
+
+from pitboss.runner.cli.commands.options import Command
 from pitboss.runner.cli.display.screen import Screen
-from pitboss.runner.cli.options import parse
-from pitboss.table.errors import InputError, RunError
+from pitboss.table.build import VERSION
+from pitboss.table.errors import InputError
+from pitboss.table.failures import RunError
+from pitboss.table.games.registry import GAMES
+
+COMMANDS = ("play", "simulate", "compare", "odds", "chart")  # each has its file in commands/
+_HELP = ["-h", "--help"]
+
+
+def _load(name: str) -> click.Command:
+    command: click.Command = vars(importlib.import_module(f"{__package__}.commands.{name}"))[name]
+    return command
+
+
+class _Commands(click.Group):
+    """Imports only the command that is used. With none, it is `play`."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in COMMANDS or ctx.resilient_parsing:
+            return _load(cmd_name) if cmd_name in COMMANDS else None
+        hint = f" Try: pitboss play {cmd_name}" if cmd_name in GAMES else ""
+        raise InputError(f"{cmd_name!r} is not a command. Allowed: {', '.join(COMMANDS)}.{hint}")
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        plays = [param for param in _load("play").params if isinstance(param, click.Option)]
+        return [*plays, *super().get_params(ctx)]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args[0].startswith("-") if args else not ctx.resilient_parsing:
+            args = [word for word in args if word in (*_HELP, "--version")] or ["play", *args]
+        return super().parse_args(ctx, args)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.format_commands(ctx, formatter)
+        Command.format_options(self, ctx, formatter)  # type: ignore[arg-type]
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            super().invoke(ctx)
+            ctx.obj.flush()
+        except (RunError, KeyboardInterrupt, OSError) as error:  # before Click has its say
+            return ctx.obj.report(error)
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": _HELP},
+    subcommand_metavar="[COMMAND] [GAME]",
+    epilog="\b\nExample:\n  pitboss --players 5",
+)
+@click.version_option(VERSION, message="pitboss %(version)s")
+def _pitboss(**_: object) -> None:
+    """A blackjack table for bots. The games are showdown, duel and casino.
+
+    With no command it plays showdown. Each command has its own --help.
+    """
 
 
 def run(arguments: Sequence[str]) -> int:
     screen = Screen()
     try:
-        command, options = parse(arguments)
-        with nullcontext() if options.format == "text" else screen.kept_for_data():
-            importlib.import_module(f"pitboss.runner.cli.commands.{command}").run(options, screen)
-        screen.flush()
-    except (InputError, RunError, KeyboardInterrupt, OSError) as error:
+        return _pitboss.main(arguments, "pitboss", obj=screen, standalone_mode=False) or 0
+    except click.UsageError as error:
+        return screen.report(_reworded(error))
+    except click.Abort:
+        return screen.report(KeyboardInterrupt())
+    except InputError as error:
         return screen.report(error)
-    return 0
+
+
+def _reworded(error: click.UsageError) -> InputError:
+    """In one line, like every other input error."""
+    ctx = error.ctx
+    if isinstance(error, click.NoSuchOption) and ctx:
+        flag = error.option_name
+        if homes := [name for name in COMMANDS if any(flag in p.opts for p in _load(name).params)]:
+            where = f"does not apply to {ctx.command.name}. It belongs to: {', '.join(homes)}"
+            return InputError(f"{flag} {where}.")
+    text = " ".join(error.format_message().split())
+    return InputError(f"{text} See {ctx.command_path if ctx else 'pitboss'} --help.")
 
 
 def run_and_exit(arguments: Sequence[str]) -> NoReturn:

@@ -7,7 +7,8 @@ from typing import Any
 from gymnasium.spaces import Space
 from pettingzoo import AECEnv
 
-from pitboss.runner.checks import AgentSpec, Options
+from pitboss.runner.api.inputs import read_game
+from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.envs.spaces import Encoded, Observation
 from pitboss.table.rules import Rules
 from pitboss.table.shuffle import MAX_SEED
@@ -36,8 +37,8 @@ class BlackjackAECEnv(AECEnv):  # type: ignore[misc]
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        options = Options(game, players, dealer=dealer, rules=rules, penetration=penetration)
-        self._table = table = Encoded(options, seen_cards, bets, insurance)
+        config = read_game(game, players, rules, penetration)
+        self._table = table = Encoded(config, dealer, seen_cards, bets, insurance)
         table.episodes.reseed(random.SystemRandom().getrandbits(63))
         self._seats = {f"player_{seat}": seat for seat in table.episodes.game.seats}
         self.possible_agents = list(self._seats)

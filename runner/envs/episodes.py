@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from pitboss.runner.bots.checked import CheckedStrategy
-from pitboss.runner.checks import AgentSpec
-from pitboss.runner.engines.config import GameConfig
-from pitboss.table.games import GAMES
+from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.bots.specs import dealer_for
+from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import (
     DEALER,
     CardShown,
@@ -45,11 +45,8 @@ class Episodes:
         self.seen: Counter[int] = Counter()
         self.unseen = 0
         self._asks = asks
-        self._dealer = (
-            CheckedStrategy(config.dealer(dealer), DEALER)
-            if GAMES[config.name].has_dealer
-            else None
-        )
+        house = dealer_for(dealer, config)
+        self._dealer = CheckedStrategy(house, DEALER) if house else None
         self._round: Generator[Question, Any, Ending]
         self._seed = self._shoe = 0
 

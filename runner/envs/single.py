@@ -5,8 +5,11 @@ from typing import Any
 
 import gymnasium
 
-from pitboss.runner.checks import AgentSpec, Options, one_of
+from pitboss.runner.api.inputs import read_game
+from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.checks import one_of
 from pitboss.runner.envs.spaces import Encoded, Observation
+from pitboss.table.games.registry import GAMES
 from pitboss.table.rules import Rules
 from pitboss.table.shuffle import MAX_SEED
 
@@ -30,9 +33,9 @@ class BlackjackEnv(gymnasium.Env[Observation, Any]):
         insurance: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        game = one_of(game, "The game", ("duel", "casino"))
-        options = Options(game, rules=rules, penetration=penetration, dealer=dealer)
-        self._table = Encoded(options, seen_cards, bets, insurance)
+        one_of(game, "The game", [name for name, kind in GAMES.items() if 1 in kind.player_counts])
+        config = read_game(game, 1, rules, penetration)
+        self._table = Encoded(config, dealer, seen_cards, bets, insurance)
         self._seeded = False
         self.action_space = self._table.action_space()
         self.observation_space = self._table.observation_space()

@@ -7,11 +7,12 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from pitboss.runner.checks import Options, whole_number
-from pitboss.runner.engines.config import GameConfig
+from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.checks import whole_number
 from pitboss.runner.envs.episodes import Asks, Episodes
 from pitboss.table.cards import ACE, DECK, VALUES
 from pitboss.table.errors import InputError
+from pitboss.table.games.game import GameConfig
 from pitboss.table.hands import Hand
 from pitboss.table.messages import InsuranceRequest, Question, RoundEnded, Turn
 from pitboss.table.money import MAX_BET
@@ -29,20 +30,24 @@ class Encoded:
     """A table as a learner sees it."""
 
     def __init__(
-        self, options: Options, seen_cards: bool, bets: Sequence[int] | None, insurance: bool
+        self,
+        config: GameConfig,
+        dealer: AgentSpec | None,
+        seen_cards: bool,
+        bets: Sequence[int] | None,
+        insurance: bool,
     ) -> None:
-        config = GameConfig.read(options)
-        if not config.is_casino and (insurance or bets is not None):
-            raise InputError(f"bets and insurance do not apply to {config.name}.")
+        if not config.kind.has_bets and (insurance or bets is not None):
+            raise InputError(f"bets and insurance do not apply to {config.kind.name}.")
         if bets is not None and (np.ndim(bets) != 1 or not len(bets)):
             raise InputError(f"bets must list the bets to choose from, not {bets!r}.")
-        self.episodes = Episodes(config, options.dealer, Asks(bets is not None, insurance))
-        self._players = config.players if config.name == "showdown" else 1
+        self.episodes = Episodes(config, dealer, Asks(bets is not None, insurance))
+        self._players = 1 if config.kind.default_dealer else config.players
         self._seen_cards = seen_cards
         choices = () if bets is None else bets
         # Each action is a phase and the answer that it gives there.
         self._actions: list[tuple[int, object]] = [
-            *((PLAYING, play) for play in _PLAYS[: None if config.is_casino else 2]),
+            *((PLAYING, play) for play in _PLAYS[: None if config.kind.has_bets else 2]),
             *((INSURING, choice) for choice in (False, True) if insurance),
             *((BETTING, whole_number(bet, "Each of bets", 0, MAX_BET)) for bet in choices),
         ]

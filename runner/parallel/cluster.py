@@ -12,13 +12,13 @@ from typing import Any
 
 import distributed
 
-from pitboss.runner.engines.agent_table.engine import new_engine
-from pitboss.runner.engines.job import Batch, Job
+from pitboss.runner.engines.job import Batch, Job, NewEngine
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.packing import PickledJob
 from pitboss.runner.parallel.scoreboard import Scoreboard
 from pitboss.runner.results.tally import Tally
-from pitboss.table.errors import InputError, RunError, WorkerError, describe_failure
+from pitboss.table.errors import InputError
+from pitboss.table.failures import RunError, WorkerError, describe_failure
 
 _CONNECT_SECONDS = 5
 _ANSWER_SECONDS = 15
@@ -31,8 +31,8 @@ Client = Any  # `distributed` is only partly typed
 _dask: Any = distributed
 
 
-def play_on_cluster(job: Job, scheduler: object, board: Scoreboard) -> None:
-    pickled = PickledJob.pack(job, same_disk=False)
+def play_on_cluster(job: Job, engine: NewEngine, scheduler: object, board: Scoreboard) -> None:
+    pickled = PickledJob.pack(job, engine, same_disk=False)
     with _connected(scheduler) as client:
         try:
             at_once = min(_wait_for_threads(client), job.most_batches)
@@ -98,15 +98,11 @@ def _build_namer() -> Callable[[], str]:
         import sys
 
         try:
-            import pitboss
+            from pitboss.table.build import VERSION, source_digest
         except ImportError:
-            return "no pitboss"
-        try:
-            from pitboss.table.build import source_digest as digest
-        except ImportError:
-            return f"pitboss {pitboss.__version__}"
+            return "no pitboss, or an older one"
         python = ".".join(map(str, sys.version_info[:2]))
-        return f"pitboss {pitboss.__version__} (build {digest()}) on Python {python}"
+        return f"pitboss {VERSION} (build {source_digest()}) on Python {python}"
 
     return build
 
@@ -186,7 +182,7 @@ def _play_batch(orders: bytes, build: str, topic: str) -> bytes:
     task = worker.state.tasks[worker.get_current_task()]
     try:
         pickled, batch, index = pickle.loads(orders)
-        job = pickled.open(batch)
+        job, new_engine = pickled.open(batch)
     except Exception as error:
         raise WorkerError(
             f"{worker.address} could not load the run: it {describe_failure(error)}"

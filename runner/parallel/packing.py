@@ -16,10 +16,11 @@ from typing import Any
 
 import cloudpickle
 
-from pitboss.agents.basic import basic_strategy, derived_charts
+from pitboss.agents.basic import adopt_charts, basic_strategy, derived_charts
 from pitboss.agents.charts.chart import Chart
 from pitboss.runner.bots.userfiles import load_file, loaded_files
-from pitboss.runner.engines.job import Batch, Job
+from pitboss.runner.engines.agent_table.engine import AgentEngine
+from pitboss.runner.engines.job import Batch, Job, NewEngine
 from pitboss.table.errors import InputError
 from pitboss.table.rules import Rules
 
@@ -35,19 +36,18 @@ class PickledJob:
     charts: dict[Rules, Chart]
 
     @classmethod
-    def pack(cls, job: Job, same_disk: bool) -> "PickledJob":
+    def pack(cls, job: Job, engine: NewEngine, same_disk: bool) -> "PickledJob":
         """Bots go by value, as they are now. If they cannot, a local worker imports them."""
-        game = job.config.game
-        if game.is_casino and job.program is None:
-            basic_strategy(game.rules)  # any bot may fall back on it
-        charts = dict(derived_charts)
+        if (rules := job.config.game.house_rules) and engine is AgentEngine:
+            basic_strategy(rules)  # any bot may fall back on it
+        charts = derived_charts()
         try:
             with _users_modules_by_value():
-                return cls(_dumps(job), [], charts)
+                return cls(_dumps((job, engine)), [], charts)
         except Exception as error:
             if same_disk:
                 with suppress(Exception):
-                    by_name = _dumps(job)
+                    by_name = _dumps((job, engine))
                     return cls(by_name, _files_named_in(by_name), charts)
             raise NeedsThisProcess(
                 f"The agents cannot be sent to other processes: {error}. "
@@ -55,12 +55,12 @@ class PickledJob:
                 + (", or use --workers 1." if same_disk else ".")
             ) from error
 
-    def open(self, batch: Batch) -> Job:
-        derived_charts.update(self.charts)
+    def open(self, batch: Batch) -> tuple[Job, NewEngine]:
+        adopt_charts(self.charts)
         for path in self.files:
             load_file(path)
-        job: Job = pickle.loads(self.job)
-        return job.only(batch)
+        job, engine = pickle.loads(self.job)
+        return job.only(batch), engine
 
 
 def _files_named_in(pickled: bytes) -> list[Path]:

@@ -12,11 +12,12 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from pitboss.runner.engines.agent_table.engine import AgentEngine
 from pitboss.runner.engines.job import Job
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.packing import PickledJob
 from pitboss.runner.parallel.scoreboard import Scoreboard
-from pitboss.table.errors import WorkerError
+from pitboss.table.failures import WorkerError
 
 # Ctrl-C reaches every process in the terminal's group, and only the parent should act on it.
 _START = (
@@ -127,7 +128,7 @@ class _Crew:
 
 
 def play_in_processes(job: Job, workers: int, board: Scoreboard, hooks: Hooks) -> None:
-    pickled = PickledJob.pack(job, same_disk=True)
+    pickled = PickledJob.pack(job, AgentEngine, same_disk=True)
     crew = _Crew(board, hooks)
     try:
         for batch in job.batches(workers, workers):

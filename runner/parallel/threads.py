@@ -5,6 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
 
 from pitboss.runner.engines.compiled.engine import CompiledEngine
+from pitboss.runner.engines.compiled.tables import CompiledTables
 from pitboss.runner.engines.job import Job
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.scoreboard import Scoreboard
@@ -12,9 +13,11 @@ from pitboss.runner.parallel.scoreboard import Scoreboard
 _LOADING_SECONDS = 2  # anything longer is a compilation
 
 
-def play_in_threads(job: Job, threads: int, board: Scoreboard, hooks: Hooks) -> None:
+def play_in_threads(
+    job: Job, arrays: CompiledTables, threads: int, board: Scoreboard, hooks: Hooks
+) -> None:
     engines = [
-        CompiledEngine(job.only(batch), partial(board.post, index), hooks)
+        CompiledEngine(arrays, job.only(batch), partial(board.post, index), hooks)
         for index, batch in enumerate(job.batches(threads, threads))
     ]
     _load_kernels(engines[0], hooks)

@@ -8,10 +8,11 @@ import threading
 from functools import partial
 from typing import Any, NoReturn
 
-from pitboss.runner.engines.agent_table.engine import Engine, new_engine
+from pitboss.runner.engines.job import Engine
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.packing import NeedsThisProcess
-from pitboss.table.errors import RunError, WorkerError, describe_failure
+from pitboss.table.coordination.clock import off_the_clock
+from pitboss.table.failures import RunError, WorkerError, describe_failure
 
 _NO_TERMINAL = "A bot reached breakpoint() in a worker, which has no terminal. Use --workers 1."
 
@@ -30,7 +31,7 @@ class _Line(io.RawIOBase):
     def send(self, kind: str, content: object) -> None:
         event = pickle.dumps((kind, content))
         try:
-            with self._lock:
+            with off_the_clock(), self._lock:
                 self._pipe.write(event)
                 self._pipe.flush()
         except OSError:  # the parent is gone
@@ -63,7 +64,7 @@ def main() -> None:
     sys.stdout = line.stdout
     sys.breakpointhook = lambda *_, **__: line.give_up(NeedsThisProcess(_NO_TERMINAL))
     try:
-        job = pickled.open(batch)
+        job, new_engine = pickled.open(batch)
     except Exception as error:
         line.give_up(
             WorkerError(f"A worker could not load the agents: it {describe_failure(error)}")

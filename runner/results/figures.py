@@ -7,10 +7,9 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from pitboss.runner.api.chart import ChartReport
+from pitboss.runner.results.chart import CODE_COLOURS, CODE_LEGEND, ChartReport
 from pitboss.runner.results.estimates import Estimate
-from pitboss.runner.results.plots import CODE_COLOURS, CODE_LEGEND
-from pitboss.runner.results.reports import Comparison, Simulation, headline
+from pitboss.runner.results.reports import Comparison, Report, Simulation, headline, shares_wins
 from pitboss.runner.results.seats import SeatReport
 from pitboss.runner.results.tally import COUNT_LIMIT
 
@@ -43,8 +42,8 @@ def _simulation(report: Simulation) -> Figure:
     heights = [1.2 + 0.35 * len(report.seats), 3, *([3] if counters else [])]
     figure, (results, totals, *counts) = _panels(headline(report), heights)
     _intervals(results, [_name(seat) for seat in report.seats], [s.ev for s in report.seats])
-    results.set_xlabel(f"{_unit(report.game)}, with 95% intervals")
-    if report.game != "showdown":
+    results.set_xlabel(f"{_unit(report)}, with 95% intervals")
+    if not shares_wins(report):
         results.axvline(0, color="grey", linewidth=0.8)
     _winning_totals(totals, report)
     for panel in counts:
@@ -58,7 +57,7 @@ def _comparison(report: Comparison) -> Figure:
     names = [f"{_short(rival.agent)}\n({rival.verdict})" for rival in others]
     _intervals(panel, names, [rival.difference or Estimate() for rival in others])
     panel.axvline(0, color="grey", linewidth=0.8)
-    label = f"{_unit(report.game)} minus those of {_short(first.agent)}, with 95% intervals"
+    label = f"{_unit(report)} minus those of {_short(first.agent)}, with 95% intervals"
     panel.set_xlabel(label)
     return figure
 
@@ -131,8 +130,8 @@ def _chart(report: ChartReport) -> Figure:
     return figure
 
 
-def _unit(game: str) -> str:
-    return "Wins a round" if game == "showdown" else "Units won a round"
+def _unit(report: Report) -> str:
+    return "Wins a round" if shares_wins(report) else "Units won a round"
 
 
 def _name(seat: SeatReport) -> str:

@@ -3,17 +3,11 @@
 import os
 from pathlib import Path
 
-from pitboss.runner.checks import FilePath, require
+from pitboss.runner.bots.factory import FilePath
+from pitboss.runner.extras import require
 from pitboss.table.errors import InputError
 
 _SUFFIXES = (".png", ".svg", ".pdf")
-
-# A chart looks the same in the terminal and in a picture.
-CODE_COLOURS = {"H": "#f28b82", "S": "#fde293", "D": "#81c995", "P": "#8ab4f8", "R": "#d7d7d7"}
-CODE_LEGEND = (
-    "H hit, S stand, D double, P split, R surrender.",
-    "A second letter is the play where the first is not legal.",
-)
 
 
 def check_plot_file(file: FilePath | None) -> None:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, fields
 
 from pitboss.runner.results.seats import CASINO_FIELDS, COMPARE_FIELDS, SeatReport
-from pitboss.runner.results.tabular import Row, Tabular, plain
+from pitboss.runner.results.tabular import Tabular
+from pitboss.table.games.registry import GAMES
+from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
 
 
@@ -25,15 +27,15 @@ class Report(Tabular):
     penetration: float | None
     bankroll: float | None
 
-    def to_dict(self) -> Row:
+    def to_dict(self) -> Record:
         """The same data as `--format json`."""
-        record: Row = plain(self)
+        record: Record = plain(self)
         for entry in record[fields(self)[-1].name]:
             for name in self._idle_fields():
                 del entry[name]
         return record
 
-    def to_rows(self) -> list[Row]:
+    def to_rows(self) -> list[Record]:
         """One flat row for each seat or rival."""
         return [entry._row(self._idle_fields()) for entry in entries(self)]
 
@@ -47,6 +49,8 @@ class Report(Tabular):
 
 @dataclass(frozen=True)
 class Simulation(Report):
+    """The figures for each player's seat."""
+
     seats: list[SeatReport]
 
 
@@ -60,6 +64,10 @@ class Comparison(Report):
 def entries(report: Report) -> list[SeatReport]:
     assert isinstance(report, Simulation | Comparison)
     return report.seats if isinstance(report, Simulation) else report.agents
+
+
+def shares_wins(report: Report) -> bool:
+    return GAMES[report.game].scored_by == "shared wins"
 
 
 def headline(report: Report) -> str:

@@ -6,7 +6,6 @@ from fractions import Fraction
 from typing import Literal
 
 from pitboss.runner.results.estimates import Estimate, Z, mean, rate
-from pitboss.runner.results.tabular import Row, plain
 from pitboss.runner.results.tally import (
     BETS,
     FIRST_NET,
@@ -18,6 +17,7 @@ from pitboss.runner.results.tally import (
     SeatTally,
 )
 from pitboss.table.money import CHIPS, to_units
+from pitboss.table.records import Record, plain
 
 Verdict = Literal["better", "worse", "too close to call"]
 
@@ -62,8 +62,8 @@ class SeatReport:
     verdict: Verdict | None = None
     rounds_to_settle: int | None = None
 
-    def _row(self, leave_out: tuple[str, ...]) -> Row:
-        row: Row = {}
+    def _row(self, leave_out: tuple[str, ...]) -> Record:
+        row: Record = {}
         for field in fields(self):
             name, value = field.name, getattr(self, field.name)
             if name in (*leave_out, "winning_totals", "true_counts"):

@@ -8,9 +8,6 @@ from dataclasses import dataclass, field
 from itertools import combinations_with_replacement, starmap
 from operator import add, mul
 
-from pitboss.table.messages import CasinoResult, SeatResult
-from pitboss.table.money import to_chips
-
 # What is noted of each shoe. Money is in chips, and FIRST_NET is the first row's NET.
 SHOES, ROUNDS, NET, WINS, PUSHES, BETS, FIRST_NET = range(7)
 COLUMNS = 7
@@ -56,34 +53,6 @@ class SeatTally:
             self.by_count[count].merge(moments)
 
 
-class SeatScore:
-    """One seat's running score in the shoe being played."""
-
-    def __init__(self) -> None:
-        self.net = self.wins = self.pushes = self.bets = self.squared_net = 0
-        self.winning_totals: list[int] = []
-        self.by_count: dict[int, tuple[int, int]] = {}
-
-    def add_round(self, result: SeatResult, true_count: int | None) -> None:
-        net = to_chips(result.net)
-        self.net += net
-        self.squared_net += net * net
-        self.wins += result.outcome == "win"
-        self.pushes += result.outcome == "push"
-        self.winning_totals += result.winning_totals
-        self.bets += result.bet if isinstance(result, CasinoResult) else 1
-        if true_count is not None and isinstance(result, CasinoResult):
-            count = max(-COUNT_LIMIT, min(true_count, COUNT_LIMIT))
-            rounds, won = self.by_count.get(count, (0, 0))
-            self.by_count[count] = (rounds + 1, won + to_chips(result.unit_net))
-
-
-class ShoeScore:
-    def __init__(self, seats: int) -> None:
-        self.rounds = self.abandoned = 0
-        self.seats = [SeatScore() for _ in range(seats)]
-
-
 @dataclass
 class Tally:
     seats: list[SeatTally]
@@ -111,16 +80,3 @@ class Tally:
     @property
     def rounds(self) -> int:
         return self.seats[0].moments.total(ROUNDS)
-
-    def add_shoe(self, shoe: ShoeScore) -> None:
-        self.abandoned += shoe.abandoned
-        first_net = shoe.seats[0].net
-        for seat, score in zip(self.seats, shoe.seats, strict=True):
-            seat.moments.add_shoe(
-                shoe.rounds, score.net, score.wins, score.pushes, score.bets, first_net
-            )
-            seat.squared_net += score.squared_net
-            for total in score.winning_totals:
-                seat.winning_totals[total] += 1
-            for count, (rounds, net) in score.by_count.items():
-                seat.by_count[count].add_shoe(rounds, net)

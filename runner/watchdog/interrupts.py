@@ -12,16 +12,11 @@ from types import FrameType
 import anyio
 
 from pitboss.agents.human import Human
-from pitboss.runner.watchdog.stalls import (
-    GiveUp,
-    agent_at_work,
-    frames_from,
-    modules_of,
-    watch_tables,
-    watched,
-)
+from pitboss.runner.hooks import GiveUp
+from pitboss.runner.watchdog.stacks import agent_at_work, frames_from, modules_of
+from pitboss.runner.watchdog.stalls import watch_tables, watched
 from pitboss.table.coordination.supervisor import Supervisor
-from pitboss.table.errors import LOOP_LIBRARIES
+from pitboss.table.failures import LOOP_LIBRARIES
 
 
 def run_to_end(

@@ -50,6 +50,7 @@ class SeatTask:
 
     name: str
     serve: Callable[[Inbox, Outbox], Awaitable[None]]
+    close: Callable[[], Awaitable[None]] | None = None  # called last, whatever happened
     timed: bool = True
 
 
@@ -61,12 +62,13 @@ class Seat:
         self.inbox = Inbox(arrivals)
         self.outbox, self.answers = anyio.create_memory_object_stream[Answer](1)
         self.last_answered = 0
+        self.closing = False
         self.gone = anyio.Event()
 
     @property
-    def progress(self) -> tuple[int, int]:
+    def progress(self) -> tuple[int, int, bool]:
         """Changes with each message that the seat deals with, so that its time starts anew."""
-        return self.inbox.heard, self.last_answered
+        return self.inbox.heard, self.last_answered, self.closing
 
     def close(self) -> None:
         for end in (self.deliveries, self.inbox.deliveries, self.outbox, self.answers):

@@ -2,29 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import anyio
 from anyio.abc import TaskGroup
 
 from pitboss.table.coordination.channels import Delivery, Seat, SeatTask, quick_pause
+from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.coordination.transcript import Page, Transcript
-from pitboss.table.errors import (
-    AgentError,
-    Foul,
-    PlayerLeft,
-    describe_failure,
-    seat_name,
-    user_traceback,
-)
+from pitboss.table.errors import Foul, PlayerLeft
+from pitboss.table.failures import AgentError, describe_failure, seat_name, user_traceback
 from pitboss.table.games.game import Steps
 from pitboss.table.messages import Answer, Message, Question
-
-if TYPE_CHECKING:
-    from pitboss.table.coordination.supervisor import Supervisor
 
 T = TypeVar("T")
 Observer = Callable[[Message], None]
@@ -45,7 +39,6 @@ class Coordinator:
     ) -> None:
         self.table = table
         self.waiting_for: Seat | None = None
-        self.true_counts: dict[int, int] = {}
         self._seats = {number: Seat(number, task) for number, task in tasks.items()}
         self._supervisor = supervisor
         self._observer = observer
@@ -65,6 +58,11 @@ class Coordinator:
         self._supervisor.coordinators.discard(self)
         for seat in self._seats.values():
             seat.close()
+
+    @property
+    def this_round(self) -> list[Message]:
+        """Every message of the round so far, questions and answers too."""
+        return self._page.messages
 
     def begin_round(self, shoe: int, round: int) -> None:
         """Whatever is announced from now on belongs to this round."""
@@ -107,17 +105,27 @@ class Coordinator:
         """An agent's task. Whatever comes out of it is reported once, as that seat's fault."""
         HOSTED.set((self, seat))
         try:
-            await seat.task.serve(seat.inbox, seat.outbox)
-            if self._is_behind(seat) or not self._dismissed:
-                raise Foul("stopped reading its messages.")
+            with self._faults_of(seat):
+                await seat.task.serve(seat.inbox, seat.outbox)
+                if self._is_behind(seat) or not self._dismissed:
+                    raise Foul("stopped reading its messages.")
+        finally:
+            if seat.task.close:
+                seat.closing = True
+                with self._supervisor.closing(), self._faults_of(seat):
+                    await seat.task.close()
+            seat.gone.set()
+
+    @contextmanager
+    def _faults_of(self, seat: Seat) -> Iterator[None]:
+        try:
+            yield
         except (KeyboardInterrupt, PlayerLeft) as reason:
             self._supervisor.abort(reason)
         except BaseException as error:
             if self._supervisor.is_cancellation(error):
                 raise
             self._supervisor.abort(self.blame(seat, error))
-        finally:
-            seat.gone.set()
 
     def blame(self, seat: Seat, error: BaseException) -> AgentError:
         """The fault for an error that came out of the seat's code."""
@@ -139,6 +147,7 @@ class Coordinator:
     def overdue(self, seat: Seat) -> AgentError:
         behind = self._is_behind(seat) or self._dismissed
         deed = "stopped reading its messages" if behind else "gave no answer"
+        deed = "did not return from `aclose`" if seat.closing else deed
         tables = len({coordinator.table for coordinator in self._supervisor.coordinators})
         hint = f"{tables} tables were alive. If its bots queue for something, lower --concurrency."
         return self.fault(seat, self._supervisor.past_limit(deed), hint if tables > 1 else "")
@@ -182,11 +191,7 @@ class Coordinator:
             value = question.accept(answer.value)
         except Foul as foul:
             raise self.fault(seat, str(foul)) from None
-        if answer.true_count is not None:
-            self.true_counts[seat.number] = answer.true_count
-        if value is not answer.value:
-            answer = Answer(seat.number, answer.number, value, answer.true_count)
-        self._record(answer)
+        self._record(answer if value is answer.value else replace(answer, value=value))
         return value
 
     async def _wait(self, seat: Seat, step: Awaitable[T]) -> T:

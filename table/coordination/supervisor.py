@@ -3,14 +3,27 @@
 import math
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 import anyio
 
 from pitboss.table.coordination.channels import Seat
-from pitboss.table.coordination.coordinator import Coordinator
 
 # For how many ticks the table has waited for a seat that got no further.
 Waits = dict[tuple[Seat, object], int]
+
+DEFAULT_TIMEOUT = 10.0
+# How long agents may still take to close, once the run has been cut short.
+CLOSING_SECONDS = 1.0
+
+
+class Supervised(Protocol):
+    """What the supervisor needs of a coordinator."""
+
+    table: int
+    waiting_for: Seat | None
+
+    def overdue(self, seat: Seat) -> Exception: ...
 
 
 class Supervisor:
@@ -20,10 +33,12 @@ class Supervisor:
         self.timeout = timeout or math.inf
         self.tick = max(0.001, min(0.05, self.timeout / 10))
         self.replay = replay
-        self.coordinators: set[Coordinator] = set()
+        self.coordinators: set[Supervised] = set()
         self.ending: BaseException | None = None
         self.on_tick: Callable[[], None] = lambda: None
         self._scope: anyio.CancelScope
+        self._closing: set[anyio.CancelScope] = set()
+        self._closing_time = math.inf
 
     async def run(self, tables: Callable[[], Awaitable[None]]) -> None:
         """Run the tables until they finish or something ends the run, which `ending` then holds."""
@@ -52,6 +67,16 @@ class Supervisor:
         except (Exception, KeyboardInterrupt) as error:
             self.abort(error)
 
+    @contextmanager
+    def closing(self) -> Iterator[None]:
+        """Shield an agent's last step from the end of the run, for a moment."""
+        with anyio.CancelScope(deadline=self._closing_time, shield=True) as scope:
+            self._closing.add(scope)
+            try:
+                yield
+            finally:
+                self._closing.remove(scope)
+
     @staticmethod
     def is_cancellation(error: BaseException) -> bool:
         """Whether this task is being cancelled, as opposed to an agent raising the same class."""
@@ -62,12 +87,17 @@ class Supervisor:
         # Time is counted in ticks. A busy loop or a debugger delays the ticks as much as it
         # delays the agents, where a wall clock would blame an innocent one.
         waits: Waits = {}
-        with self.guard():
+        try:
             while self.ending is None:
                 await anyio.sleep(self.tick)
-                waits = self._time_seats(waits)
-                self.on_tick()
-        self._scope.cancel()
+                with self.guard():
+                    waits = self._time_seats(waits)
+                    self.on_tick()
+        finally:
+            self._scope.cancel()
+            self._closing_time = anyio.current_time() + CLOSING_SECONDS
+            for scope in self._closing:
+                scope.deadline = self._closing_time
 
     def _time_seats(self, before: Waits) -> Waits:
         waits: Waits = {}

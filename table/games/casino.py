@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, field
 
 from pitboss.table.cards import ACE, DECK, Card
-from pitboss.table.games.game import MAX_SEATS, Game, Steps, against_dealer, card_shown, outcome_of
-from pitboss.table.hands import BLACKJACK, NO_CARDS, Hand
+from pitboss.table.games.game import MAX_SEATS, Game, GameConfig, Steps, card_shown, outcome_of
+from pitboss.table.hands import NO_CARDS, Hand
 from pitboss.table.messages import (
     DEALER,
     BetPlaced,
@@ -18,16 +18,22 @@ from pitboss.table.messages import (
     RoundEnded,
     ShoeStarted,
 )
-from pitboss.table.money import CHIPS, to_chips, to_units
-from pitboss.table.rules import Rules, legal_actions
+from pitboss.table.money import to_units
+from pitboss.table.rules import legal_actions
+from pitboss.table.settlement import (
+    NATURAL,
+    SURRENDERED,
+    awaits_dealer,
+    chips_won,
+    finish_of,
+    insurance_won,
+)
 from pitboss.table.shoe import OutOfCards
 from pitboss.table.spots import Action
 
-DEFAULT_PENETRATION = 0.75
 
-
-def is_natural(hand: Hand) -> bool:
-    return hand.total == BLACKJACK and len(hand.cards) == 2
+def finish(hand: Hand, unsplit: bool = True) -> int:
+    return finish_of(hand.total, unsplit and len(hand.cards) == 2)
 
 
 @dataclass(slots=True)
@@ -36,7 +42,6 @@ class Wager:
 
     hand: Hand = NO_CARDS
     stake: int = 1
-    surrendered: bool = False
 
 
 @dataclass(slots=True)
@@ -48,32 +53,30 @@ class Box:
     insured: bool = False
     wagers: list[Wager] = field(default_factory=lambda: [Wager()])
 
-    @property
-    def has_natural(self) -> bool:
-        return len(self.wagers) == 1 and is_natural(self.wagers[0].hand)
-
-    @property
-    def awaits_dealer(self) -> bool:
-        live = any(not (wager.hand.bust or wager.surrendered) for wager in self.wagers)
-        return live and not self.has_natural
+    def finishes(self) -> list[tuple[int, int]]:
+        """Each hand's finish and stake."""
+        return [(finish(w.hand, len(self.wagers) == 1), w.stake) for w in self.wagers]
 
 
 class Casino(Game):
     name = "casino"
     player_counts = range(1, MAX_SEATS + 1)
     default_players = 1
+    default_player = "basic"
+    default_dealer = "house"
+    scored_by = "money"
+    has_bets = True
 
-    rules: Rules
     boxes: list[Box]
     dealer: Hand
     hole_card: Card
 
-    def __init__(self, players: int, rules: Rules, penetration: float) -> None:
-        super().__init__(players)
-        self.rules = rules
-        self.decks = rules.decks
+    def __init__(self, config: GameConfig) -> None:
+        super().__init__(config)
+        self.rules = config.rules
+        self.decks = config.rules.decks
         # Rounded first, so that a share such as 30 / 52 is not pushed up by floating point.
-        self.cut = math.ceil(round(penetration * self.decks * len(DECK), 9))
+        self.cut = math.ceil(round(config.penetration * self.decks * len(DECK), 9))
 
     def deal_and_settle(self) -> Steps[RoundEnded]:
         yield from self.take_bets()
@@ -84,7 +87,7 @@ class Casino(Game):
             for box in self.boxes:
                 yield from self.play_box(box)
         yield from self.show_dealers_second_card()
-        if any(box.awaits_dealer for box in self.boxes):
+        if any(awaits_dealer(*hand) for box in self.boxes for hand in box.finishes()):
             self.dealer = yield from self.hit_until_done(DEALER, self.dealer)
         return RoundEnded(self.round, self.dealer, tuple(map(self.settle, self.boxes)))
 
@@ -118,7 +121,7 @@ class Casino(Game):
     def peek_finds_natural(self) -> Steps[bool]:
         if not self.rules.peek or self.dealer.total < 10:
             return False
-        natural = is_natural(self.dealer.with_card(self.hole_card))
+        natural = finish(self.dealer.with_card(self.hole_card)) == NATURAL
         yield DealerPeeked(natural)
         return natural
 
@@ -147,7 +150,7 @@ class Casino(Game):
                     wager.hand = yield from self.hit(box.seat, wager.hand)
                     return
                 case Action.SURRENDER:
-                    wager.surrendered = True
+                    wager.stake = SURRENDERED
                     return
                 case Action.STAND:
                     return
@@ -159,6 +162,7 @@ class Casino(Game):
             hand.total,
             hand.soft,
             hand.pair,
+            self.dealer.total,
             two_cards=len(hand.cards) == 2,
             splits=splits,
             split_aces=splits > 0 and hand.cards[0].value == ACE,
@@ -186,10 +190,12 @@ class Casino(Game):
         return [wager.hand for wager in self.boxes[seat - 1].wagers]
 
     def settle(self, box: Box) -> CasinoResult:
-        winnings = [self.chips_won(box, wager) for wager in box.wagers]
-        chips = sum(winnings)
-        if box.insured:
-            chips += CHIPS if is_natural(self.dealer) else -CHIPS // 2
+        dealer = finish(self.dealer)
+        winnings = [
+            chips_won(self.rules, hand, stake, dealer, is_first=not place)
+            for place, (hand, stake) in enumerate(box.finishes())
+        ]
+        chips = sum(winnings) + box.insured * insurance_won(dealer)
         return CasinoResult(
             box.seat,
             tuple(wager.hand for wager in box.wagers),
@@ -200,13 +206,3 @@ class Casino(Game):
             to_units(chips),
             tuple(map(outcome_of, winnings)),
         )
-
-    def chips_won(self, box: Box, wager: Wager) -> int:
-        """What the wager wins for an opening bet of 1."""
-        if box.has_natural:
-            return 0 if is_natural(self.dealer) else to_chips(self.rules.natural_pays)
-        if is_natural(self.dealer):
-            return -wager.stake * CHIPS
-        if wager.surrendered:
-            return -CHIPS // 2
-        return wager.stake * CHIPS * against_dealer(wager.hand.total, self.dealer.total)

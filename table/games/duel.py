@@ -1,10 +1,11 @@
 """Duel: one player against the dealer, through a six-deck shoe to its last card."""
 
-from pitboss.table.cards import DECK, Card
-from pitboss.table.games.game import Game, Steps, against_dealer, card_shown, outcome_of
+from pitboss.table.cards import Card
+from pitboss.table.games.game import Game, Steps, card_shown, outcome_of
 from pitboss.table.hands import NO_CARDS, Hand
 from pitboss.table.messages import DEALER, CardHidden, RoundEnded, SeatResult
 from pitboss.table.money import CHIPS, to_units
+from pitboss.table.settlement import against_dealer
 
 PLAYER = 1
 
@@ -13,8 +14,11 @@ class Duel(Game):
     name = "duel"
     player_counts = range(1, 2)
     default_players = 1
+    default_player = "stand-on:16"
+    default_dealer = "chase"
+    scored_by = "success rate"
+    stand_word = "stay"
     decks = 6
-    cut = decks * len(DECK)
 
     player: Hand
     dealer: Hand

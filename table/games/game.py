@@ -1,10 +1,13 @@
 """What all games share. A game yields messages, and is sent the answer to each question."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Generator
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from itertools import count
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from pitboss.table.cards import DECK, Card
 from pitboss.table.hands import BLACKJACK, Hand
@@ -26,6 +29,7 @@ from pitboss.table.shoe import OutOfCards, Shoe
 from pitboss.table.spots import HIT_OR_STAND, STAND, Action
 
 MAX_SEATS = 7
+DEFAULT_PENETRATION = 0.75
 T = TypeVar("T")
 Steps = Generator[Message, Any, T]
 
@@ -40,44 +44,60 @@ def card_shown(card: Card, seat: int) -> CardShown:
     return _CARDS_SHOWN[seat][card.code]
 
 
-def sign(number: int) -> int:
-    return (number > 0) - (number < 0)
-
-
 def outcome_of(winnings: int) -> Outcome:
     return "win" if winnings > 0 else "loss" if winnings < 0 else "push"
 
 
-def against_dealer(player: int, dealer: int) -> int:
-    """1, 0 or -1 as the player's total wins, ties or loses. A bust player always loses."""
-    if player > BLACKJACK:
-        return -1
-    return 1 if dealer > BLACKJACK else sign(player - dealer)
+@dataclass(frozen=True)
+class GameConfig:
+    """A game with its options. The rules and the penetration matter only if it `has_bets`."""
+
+    kind: type[Game]
+    players: int
+    rules: Rules = field(default_factory=Rules)
+    penetration: float = DEFAULT_PENETRATION
+
+    @property
+    def house_rules(self) -> Rules | None:
+        return self.rules if self.kind.has_bets else None
+
+    def new_game(self) -> Game:
+        return self.kind(self)
 
 
 class Game(ABC):
+    """A game declares its facts here, so that nothing else need know it by name."""
+
     name: ClassVar[str]
     player_counts: ClassVar[range]
     default_players: ClassVar[int]
-    has_dealer: ClassVar[bool] = True
+    default_player: ClassVar[str]  # a SPEC
+    default_dealer: ClassVar[str | None]  # None if there is no dealer's hand
+    scored_by: ClassVar[Literal["shared wins", "success rate", "money"]]
+    stand_word: ClassVar[str] = "stand"
+    has_bets: ClassVar[bool] = False  # and with them insurance, house rules and a cut card
     aces_drop: ClassVar[bool] = True
 
     decks: int
-    cut: int  # no round after the first starts once this many cards are dealt
-    rules: Rules | None = None
     shoe: Shoe
 
-    def __init__(self, players: int) -> None:
-        self.seats = range(1, players + 1)
+    def __init__(self, config: GameConfig) -> None:
+        self.config = config
+        self.seats = range(1, config.players + 1)
         self.round = 0
         self.upcard: Card | None = None
         self.question_numbers = count(1)
 
+    @cached_property
+    def cut(self) -> int:
+        """No round after the first starts once this many cards are dealt."""
+        return self.decks * len(DECK)
+
     def start_shoe(self, shoe: Shoe) -> ShoeStarted:
         self.shoe = shoe
         self.round = 0
-        size = self.decks * len(DECK)
-        return ShoeStarted(size, self.rules, shoe.number, "stacked" if shoe.stacked else "shuffled")
+        size, rules = self.decks * len(DECK), self.config.house_rules
+        return ShoeStarted(size, rules, shoe.number, "stacked" if shoe.stacked else "shuffled")
 
     @property
     def shoe_is_over(self) -> bool:

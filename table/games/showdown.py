@@ -12,7 +12,10 @@ class Showdown(Game):
     name = "showdown"
     player_counts = range(2, 7)
     default_players = 3
-    has_dealer = False
+    default_player = "stand-on:17"
+    default_dealer = None
+    scored_by = "shared wins"
+    stand_word = "stick"
     aces_drop = False
     decks = 1
     cut = 0

@@ -15,6 +15,7 @@ from numpy.polynomial import Polynomial
 from pitboss.table.cards import ACE, VALUES
 from pitboss.table.errors import InputError
 from pitboss.table.hands import BLACKJACK
+from pitboss.table.money import CHIPS
 from pitboss.table.odds.dealer import DealerOdds
 from pitboss.table.odds.hands import (
     Counts,
@@ -27,25 +28,34 @@ from pitboss.table.odds.hands import (
 )
 from pitboss.table.odds.paths import Ways, chances_of, follow, grow, spot_of
 from pitboss.table.odds.splits import split_terms
-from pitboss.table.rules import Rules, legal_actions
+from pitboss.table.rules import Rules, legal_actions, refuse_unlisted
+from pitboss.table.settlement import NATURAL, chips_won
 from pitboss.table.spots import Action, Strategy, in_order
 
 # Chooses among the legal actions for a hand, given by its number.
 Policy = Callable[[int, frozenset[Action]], Action]
 
+_RULES = (
+    "1D 2D 3D 4D 5D 6D 7D 8D S17 H17 DAS NDAS DA2 D9 D10 NS LS SPL0 SPL1 SPL2 SPL3 "
+    "NRSA RSA NHSA HSA PEEK ENHC 3:2 6:5 1:1"
+)
+
 
 @lru_cache(maxsize=32)
 def _legal_by_hand(
-    rules: Rules, splits: int = 0, split_aces: bool = False
+    rules: Rules, upcard: int, splits: int = 0, split_aces: bool = False
 ) -> list[frozenset[Action]]:
     hands = all_hands()
-    legal = cache(partial(legal_actions, rules, splits=splits, split_aces=split_aces))
+    legal = cache(
+        partial(legal_actions, rules, upcard=upcard, splits=splits, split_aces=split_aces)
+    )
     facts = zip(hands.totals, hands.soft, hands.pairs, hands.cards, strict=True)
     return [legal(total, soft, pair, two_cards=len(c) == 2) for total, soft, pair, c in facts]
 
 
 class CasinoOdds:
     def __init__(self, rules: Rules, dealer: Strategy, seen: Sequence[int] = ()) -> None:
+        refuse_unlisted(rules, _RULES, "The exact odds")
         self._shoe = full_shoe(rules.decks) - counts_of(seen)
         self.against = cache(
             lambda upcard: UpcardOdds(rules, dealer, upcard, self._shoe - counts_of([upcard]))
@@ -68,7 +78,7 @@ class UpcardOdds:
         self._upcard = upcard
         self._shoe = shoe
         self._hands = all_hands()
-        self._legal = _legal_by_hand(rules)
+        self._legal = _legal_by_hand(rules, upcard)
         self._dealer = DealerOdds(dealer, upcard, naturals=False)
 
     def chance_of_deal(self, cards: Sequence[int]) -> float:
@@ -140,7 +150,7 @@ class UpcardOdds:
 
     def _natural_value(self) -> float:
         no_natural = self._no_natural(self._shoe - counts_of([10, ACE]))
-        return float(self._rules.natural_pays) * float(no_natural)
+        return chips_won(self._rules, NATURAL, 1, BLACKJACK) / CHIPS * float(no_natural)
 
     def _value_of_peeks(self) -> float:
         """A peeked natural takes the bet from every hand but another natural."""
@@ -151,7 +161,7 @@ class UpcardOdds:
         card, pair = counts_of([value]), self._hands.number([value, value])
 
         def play_after(splits: int) -> Callable[[int], Action]:
-            legal = _legal_by_hand(self._rules, splits, value == ACE)
+            legal = _legal_by_hand(self._rules, self._upcard, splits, value == ACE)
             return lambda hand: policy(hand, legal[hand]) if len(legal[hand]) > 1 else Action.STAND
 
         resplits = self._rules.splits - 1 if play_after(1)(pair) is Action.SPLIT else 0

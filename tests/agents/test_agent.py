@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 import pitboss
-from pitboss import Action, Agent, CardShown, InputError, Spot, Turn, play, play_table
+from pitboss import Action, ActionTaken, Agent, CardShown, InputError, Spot, Turn, play, play_table
 from tests import bots
 
 
@@ -79,11 +79,20 @@ def test_the_dealer_is_told_what_to_beat():
 
 
 @pytest.mark.parametrize(
-    "spec", ["stand-on:17", "random", "basic", "hilo", "hilo:0,5", f"{bots.__file__}:Timid"]
+    ("spec", "bet", "actions"),
+    [
+        ("stand-on:17", 1, ["hit"]),
+        ("script:double", 1, ["double"]),
+        ("basic", 1, ["surrender"]),
+        ("hilo", 1, ["surrender"]),
+        ("hilo:5,9", 5, ["surrender"]),
+        (f"{bots.__file__}:Timid", 1, ["stand"]),
+    ],
 )
-def test_every_player_gets_through_a_shoe(spec):
-    result = play("casino", agents=[spec], rules="6D S17 DAS LS", seed=5)
-    assert len(result.rounds) > 30
+def test_each_player_plays_16_against_a_ten_its_own_way(spec, bet, actions):
+    result = play("casino", agents=[spec], rules="6D S17 DAS LS", cards="10 K 6 9 5")
+    taken = [m.action for m in result.messages if isinstance(m, ActionTaken) and m.seat == 1]
+    assert (result.rounds[0].seats[0].bet, taken) == (bet, actions)
 
 
 @pytest.mark.parametrize(
@@ -104,4 +113,5 @@ def test_what_is_no_bot_is_refused(bot, complaint):
 @pytest.mark.parametrize("name", pitboss.__all__)
 def test_each_public_name_is_there_and_documented(name):
     assert getattr(pitboss, name).__name__ == name
-    assert getattr(pitboss, name).__doc__
+    doc = getattr(pitboss, name).__doc__
+    assert doc.strip().endswith(".")  # a sentence, where a dataclass would have made up its own

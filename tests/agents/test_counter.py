@@ -83,12 +83,12 @@ def test_the_count_restarts_with_the_discards():
 )
 def test_index_plays(rules, total, pair, upcard, count, action):
     rules = Rules(rules)
-    spot = Spot(total, False, pair, upcard, legal_actions(rules, total, False, pair))
+    spot = Spot(total, False, pair, upcard, legal_actions(rules, total, False, pair, upcard))
     assert index_play(spot, count, INDEX_PLAYS, rules) == action
 
 
 def test_a_double_below_its_index_gives_way_to_basic():
-    spot = Spot(19, True, None, 6, legal_actions(Rules(), 19, True, None))
+    spot = Spot(19, True, None, 6, legal_actions(Rules(), 19, True, None, 6))
     plays = [Deviation("double", 19, 6, 1, soft=True)]
     assert [index_play(spot, count, plays, Rules()) for count in (0, 1)] == ["stand", "double"]
 

@@ -1,13 +1,17 @@
 import json
+import os
 import re
+import select
 import shlex
 import subprocess
 import sys
+import time
 
 import pytest
 
-from pitboss import play
-from tests.support import BOTS, COMMAND, PATIENCE, run_pitboss, run_program
+from pitboss import play, simulate
+from tests import bots
+from tests.support import BOTS, COMMAND, PATIENCE, run_pitboss, run_program, wait_until
 
 
 @pytest.mark.parametrize(("arguments", "players"), [("", 3), ("--players 5", 5)])
@@ -98,6 +102,9 @@ def test_json_lines_have_their_fixed_form_and_no_bots_prints(cli):
         ("play duel --agent basic", "casino"),
         ("--dealer chase", "no dealer"),
         ("--workers 2", "belongs to: simulate, compare"),
+        ("--sede 1", "'--seed'"),
+        ("simulate", "Missing argument 'GAME'"),
+        ("simulate duel --plot --seed", "--plot needs a value"),
         ("--agent nobody", "'nobody' is not an agent"),
         ("--agent stand-on:x", "from 0 to 22"),
         ("--agent script:fold", "'fold'"),
@@ -215,16 +222,21 @@ def test_a_closed_pipe_ends_quietly(line):
         assert re.fullmatch(rb"(Seed: \d+\s+)?", process.stderr.read())
 
 
+@pytest.mark.skipif(os.name == "nt", reason="only POSIX can tell that a pipe is full")
 @pytest.mark.parametrize("workers", ["1", "2"])
 def test_a_slow_reader_is_not_a_bots_fault(workers):
-    options = ["--rounds", "6000", "--timeout", "0.2", "--workers", workers]
+    limit, (reader, writer) = 0.2, os.pipe()
+    options = f"--rounds 6000 --seed 1 --timeout {limit} --workers {workers}".split()
     line = [*COMMAND, "simulate", "duel", *options, "--agent", f"{BOTS}:talks"]
-    with subprocess.Popen(line, stdout=subprocess.PIPE) as process:
-        process.stdout.readline()
-        with pytest.raises(subprocess.TimeoutExpired):
-            process.wait(2)
-        process.communicate(timeout=PATIENCE)
+    with subprocess.Popen(line, stdout=writer) as process, open(reader, encoding="utf-8") as pipe:
+        wait_until(lambda: not select.select([], [writer], [], 0)[1])
+        os.close(writer)
+        time.sleep(5 * limit)  # the stall that is being tested
+        out = pipe.read()
+    asked = simulate("duel", agents=[bots.timid], rounds=6000, seed=1, engine="compiled")
     assert process.returncode == 0
+    assert f"Number of games: {asked.rounds}\n" in out
+    assert out.count("thinking") > asked.rounds * 0.9
 
 
 def test_colour_follows_the_terminal_and_no_color():

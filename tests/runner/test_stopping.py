@@ -5,13 +5,13 @@ import os
 import signal
 import subprocess
 import threading
-import time
 from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
 
 from pitboss import simulate
+from pitboss.runner.parallel.scoreboard import Scoreboard
 from tests.support import BOTS, COMMAND, PATIENCE, run_pitboss, wait_until
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests signal process groups")
@@ -65,10 +65,12 @@ def test_ctrl_c_gives_partial_results(tmp_path, options, players):
     assert "Traceback" not in err
 
 
-def test_ctrl_c_stops_the_compiled_engines_threads():
+def test_ctrl_c_stops_the_compiled_engines_threads(monkeypatch):
+    posted, post = threading.Event(), Scoreboard.post
+    monkeypatch.setattr(Scoreboard, "post", lambda *news: (post(*news), posted.set()))
+
     def interrupt_once_playing():
-        wait_until(lambda: any(t.name.startswith("pitboss_") for t in threading.enumerate()))
-        time.sleep(0.05)
+        posted.wait(PATIENCE)
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 
     threading.Thread(target=interrupt_once_playing).start()

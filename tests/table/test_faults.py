@@ -6,12 +6,14 @@ import anyio
 import pytest
 
 from pitboss import AgentError, RoundEnded, Turn, play, play_table
-from pitboss.agents.agent import StrategyAgent, serve
+from pitboss.agents.agent import StrategyAgent
+from pitboss.agents.receiver import Receiver
 from pitboss.agents.strategies import chase
 from pitboss.table.coordination.channels import SeatTask
 from pitboss.table.coordination.coordinator import Coordinator
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.games.duel import Duel
+from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import Answer, RoundStarted
 from pitboss.table.shoe import Shoe
 from tests import bots
@@ -36,8 +38,10 @@ pytestmark = pytest.mark.anyio
     ],
 )
 async def test_a_fault_names_the_seat_the_round_and_the_replay(bot, deed):
+    # Only the bots that never go on have a limit, so no outcome depends on the machine's speed.
+    timeout = 0.05 if bot in (bots.Hangs, bots.StopsReading) else 0
     with pytest.raises(AgentError) as caught:
-        await play_table(agents=["stand-on:17", bot], seed=1, timeout=0.05)
+        await play_table(agents=["stand-on:17", bot], seed=1, timeout=timeout)
     text = str(caught.value)
     assert caught.value.seat == 2
     assert text.startswith(f"Seat 2 ({getattr(bot, '__name__', bot)}) ")
@@ -129,8 +133,8 @@ async def closes_its_inbox(inbox, outbox):
     ],
 )
 async def test_misusing_a_channel_is_a_fault(task, deed):
-    supervisor, game = Supervisor(1, lambda table, shoe: ""), Duel(1)
-    dealer = SeatTask("chase", partial(serve, partial(StrategyAgent, chase), ""))
+    supervisor, game = Supervisor(1, lambda table, shoe: ""), Duel(GameConfig(Duel, 1))
+    dealer = SeatTask("chase", Receiver(partial(StrategyAgent, chase), "").serve)
     coordinator = Coordinator(1, {1: SeatTask("rogue", task), 0: dealer}, supervisor)
 
     async def table():
@@ -139,7 +143,7 @@ async def test_misusing_a_channel_is_a_fault(task, deed):
             coordinator.open(tasks)
             with supervisor.guard():
                 game.start_shoe(Shoe.shuffle(6, 1, 1, 1))
-                await anyio.sleep(0.01)
+                await anyio.wait_all_tasks_blocked()
                 await coordinator.run(game.play_round())
                 await coordinator.dismiss()
 

@@ -1,1 +1,1 @@
-"""A file for each command."""
+"""A file for each command, and the options that they share."""

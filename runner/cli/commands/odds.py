@@ -1,44 +1,26 @@
 """`pitboss odds`."""
 
-from rich.console import RenderableType
-from rich.text import Text
+from typing import Any
 
-from pitboss.runner.api.odds import Odds, work_out
-from pitboss.runner.checks import Options
+from pitboss.runner.api.odds import work_out
+from pitboss.runner.cli.commands.options import command, game_argument
+from pitboss.runner.cli.display.exact import odds_lines
 from pitboss.runner.cli.display.screen import Screen
-from pitboss.runner.cli.display.tables import bars, new_table
-from pitboss.runner.hooks import Hooks
+from pitboss.table.errors import InputError
 
 
-def run(options: Options, screen: Screen) -> None:
-    odds = work_out(options, Hooks(give_up=screen.give_up))
-    if options.format == "json":
-        screen.write_json(odds.to_dict(), indent=2)
-    elif odds.game == "duel":
-        screen.show(*_duel(odds, screen.is_ascii))
+@command(
+    game_argument(),
+    options="agent dealer rules hand upcard seen",
+    data="json",
+    example='pitboss odds casino --hand "10 6" --upcard 10',
+)
+def odds(screen: Screen, format: str, agents: tuple[str, ...], **options: Any) -> None:
+    """Work out exact probabilities. GAME is duel or casino."""
+    if len(agents) > 1:
+        raise InputError("odds takes one --agent. To set several against each other, use compare.")
+    result = work_out(agent=next(iter(agents), None), **options, give_up=screen.give_up)
+    if format == "json":
+        screen.write_json(result.to_dict(), indent=2)
     else:
-        screen.show(*_casino(odds))
-
-
-def _duel(odds: Odds, is_ascii: bool) -> list[RenderableType]:
-    title = f"duel, {odds.agent} against {odds.dealer}: exact, for a fresh shoe's first round"
-    table = new_table("Outcome", "Chance", numbers=1)
-    for outcome, chance in (("Win", odds.win), ("Push", odds.push), ("Loss", odds.loss)):
-        table.add_row(outcome, f"{chance:.5%}")
-    totals = bars(odds.winning_totals or {}, "Chance", ".5%", is_ascii)
-    return [Text(title, "bold"), "", table, "", totals]
-
-
-def _casino(odds: Odds) -> list[RenderableType]:
-    game = f"casino {odds.rules}" + ("" if odds.dealer == "house" else f", dealer {odds.dealer}")
-    if odds.actions is None:
-        play = odds.agent or "the best play for each exact hand"
-        return [
-            Text(f"{game}: exact, for a fresh shoe's first round", "bold"),
-            f"With {play}: {odds.ev:+.7f} units a round ({odds.ev:+.4%})",
-        ]
-    table = new_table("Action", "Units won for a bet of 1", "", numbers=1)
-    for action, value in odds.actions.items():
-        is_best = value == max(odds.actions.values())
-        table.add_row(action, f"{value:+.7f}", "best" * is_best, style="bold green" * is_best)
-    return [Text(f"{game}: {odds.hand}, exact", "bold"), "", table]
+        screen.show(*odds_lines(result, screen.is_ascii))

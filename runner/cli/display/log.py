@@ -7,6 +7,7 @@ from rich.text import Text
 from pitboss.runner.cli.display.rounds import result_lines
 from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.cli.display.traffic import traffic_line
+from pitboss.table.games.game import Game
 from pitboss.table.messages import Ending, GameEnded, Message, RoundStarted
 
 _RULE_WIDTH = 60
@@ -16,7 +17,11 @@ class Log:
     """`mark` names the table or the rival on each line. Unmarked, rounds are set apart."""
 
     def __init__(
-        self, screen: Screen, game: str, level: str, mark: Callable[[int, int], str] | None = None
+        self,
+        screen: Screen,
+        game: type[Game],
+        level: str,
+        mark: Callable[[int, int], str] | None = None,
     ) -> None:
         self._screen = screen
         self._game = game

@@ -3,66 +3,63 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
-from rich.console import RenderableType
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from pitboss.runner.api.run import Run
-from pitboss.runner.checks import install_hint, is_installed
+from pitboss.runner.cli.display.reports import report_lines
 from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.cli.display.traffic import traffic_line
-from pitboss.runner.engines.agent_table.live_table import TableObserver
-from pitboss.runner.engines.compiled.limits import obstacle
-from pitboss.runner.hooks import Hooks
+from pitboss.runner.engines.compiled.limits import refuse_uncompilable
+from pitboss.runner.extras import install_hint, is_installed
+from pitboss.runner.hooks import Hooks, TableObserver
+from pitboss.runner.results.plots import draw
 from pitboss.runner.results.reports import Report
-from pitboss.table.errors import AgentError
+from pitboss.table.errors import InputError
+from pitboss.table.failures import AgentError
 
 # About half a minute of one worker's time on the agent table.
 _HANDS_IN_A_LONG_RUN = 500_000
 
 
-def follow(
-    run: Run,
-    screen: Screen,
-    log: TableObserver | None,
-    layout: Callable[[Report], list[RenderableType]],
-) -> None:
+def follow(run: Run, screen: Screen, format: str, log: TableObserver | None) -> None:
     bar = _Bar(screen, shown=screen.err.is_terminal and log is None)
 
     def show(report: Report | None) -> None:
         bar.remove()
-        if report and run.options.format == "json":
+        if report and format == "json":
             screen.write_json(report.to_dict(), indent=2)
         elif report:
-            screen.show(*([""] if log else []), *layout(report))
+            screen.show(*([""] if log else []), *report_lines(report, screen.is_ascii))
 
     def show_early_end(error: BaseException) -> None:
         show(getattr(error, "partial", None))
         if isinstance(error, AgentError) and error.messages and log is None:
             screen.note("The failing round:")
             for message in error.messages:
-                line = traffic_line(message, run.options.game, screen.arrow)
+                line = traffic_line(message, run.job.config.game.kind, screen.arrow)
                 screen.err.print(line, soft_wrap=True)
 
     screen.before_report = show_early_end
-    _suggest_compiling(run, screen)
+    if log is None:
+        _suggest_compiling(run, screen)
     with bar.until_done_or_debugged():
         report = run.play(Hooks(log, screen.give_up, bar.update, screen.note))
     try:
         show(report)
     finally:  # a closed pipe must not cost the picture
-        run.draw(report)
+        draw(report, run.plot)
 
 
 def _suggest_compiling(run: Run, screen: Screen) -> None:
-    options = run.options
-    is_long = run.hands >= _HANDS_IN_A_LONG_RUN * run.workers
-    if options.engine != "agents" or options.log or not is_long:
+    is_long = run.job.expected_hands >= _HANDS_IN_A_LONG_RUN * run.placement.workers_for(run.job)
+    if run.placement.compiled or not is_long:
         return
-    if not any(map(obstacle, run.job.config.factories)):
+    with suppress(InputError):
+        refuse_uncompilable(run.job.config)
         install = "" if is_installed("numba") else f" It needs numba. {install_hint('fast')}"
         screen.note(
             "This is a long run, and its agents can be compiled: --engine compiled gives the same "

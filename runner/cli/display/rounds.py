@@ -1,25 +1,35 @@
 """How each game logs the end of a round, and the summary of a run."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping
+from fractions import Fraction
 
 from rich.text import Text
 
-from pitboss.runner.cli.display.words import OUTCOME_STYLES, amount, hand_text, listed, seat_style
+from pitboss.runner.cli.display.words import (
+    OUTCOME_STYLES,
+    amount,
+    hand_text,
+    listed,
+    seat_style,
+    seat_text,
+)
+from pitboss.table.games.game import Game
 from pitboss.table.hands import Hand
 from pitboss.table.messages import DEALER, CasinoResult, Ending, RoundAbandoned, RoundEnded
 
 _DUEL_RESULTS = {"win": "Player wins!", "loss": "Dealer wins!", "push": "Push"}
 
 
-def result_lines(ending: Ending, game: str) -> list[Text]:
+def result_lines(ending: Ending, game: type[Game]) -> list[Text]:
     if isinstance(ending, RoundAbandoned):
-        close = " There is no winner." if game == "showdown" else ""
+        close = " There is no winner." if game.scored_by == "shared wins" else ""
         text = f"Round {ending.round} is abandoned: the shoe ran out of cards.{close}"
         return [Text(text, "bold yellow")]
     if ending.dealer is None:
         return _showdown(ending)
     dealer = _hand_line("Dealer", DEALER, ending.dealer)
-    if game == "duel":
+    if game.scored_by == "success rate":
         (player,) = ending.seats
         result = Text(f"Result: {_DUEL_RESULTS[player.outcome]}", OUTCOME_STYLES[player.outcome])
         return [_hand_line("Player", 1, player.hands[0]), dealer, result]
@@ -69,3 +79,27 @@ def duel_summary(rounds: int, winning_totals: Mapping[int, int], seconds: float)
 
 def elapsed(seconds: float) -> Text:
     return Text(f"Elapsed time: {seconds:.3f} s")
+
+
+class Summary:
+    def __init__(self) -> None:
+        self._rounds = 0
+        self._winning_totals: Counter[int] = Counter()
+        self._nets: dict[int, Fraction] = defaultdict(Fraction)
+
+    def add(self, ended: RoundEnded) -> None:
+        self._rounds += 1
+        self._winning_totals.update(ended.seats[0].winning_totals)
+        for result in ended.seats:
+            self._nets[result.seat] += result.net
+
+    def lines(self, game: type[Game], seconds: float) -> list[Text]:
+        if game.scored_by == "shared wins":  # whose last line names the winner
+            return []
+        if game.scored_by == "success rate":
+            return [Text(), *duel_summary(self._rounds, self._winning_totals, seconds)]
+        nets = [
+            Text.assemble(seat_text(seat), f" net, in units: {amount(net, '+')}")
+            for seat, net in self._nets.items()
+        ]
+        return [Text(), Text(f"Number of rounds: {self._rounds}", "bold"), *nets, elapsed(seconds)]

@@ -40,13 +40,13 @@ class Screen:
         self.before_report: Callable[[BaseException], None] = lambda _error: None
 
     @contextmanager
-    def kept_for_data(self) -> Iterator[None]:
+    def kept_for_data(self, is_data: bool) -> Iterator[None]:
         """Send whatever else is printed to standard error, even by a program that a bot runs."""
-        if sys.stdout is sys.__stdout__:  # and so the process is ours to rewire
+        if is_data and sys.stdout is sys.__stdout__:  # and so the process is ours to rewire
             self.out.file = os.fdopen(os.dup(1), "w", encoding="utf-8")
             atexit.register(self.out.file.close)
             os.dup2(2, 1)
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr if is_data else sys.stdout):
             yield
 
     def show(self, *lines: RenderableType) -> None:

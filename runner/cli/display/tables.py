@@ -10,7 +10,7 @@ from rich.text import Text
 
 from pitboss.runner.cli.display.words import amount
 from pitboss.runner.results.estimates import Estimate
-from pitboss.runner.results.reports import Report, counted, headline
+from pitboss.runner.results.reports import Report, counted, headline, shares_wins
 from pitboss.runner.results.seats import SeatReport
 from pitboss.runner.results.tally import COUNT_LIMIT
 
@@ -58,7 +58,7 @@ def heading(report: Report) -> list[RenderableType]:
 def seat_table(seat: SeatReport, report: Report) -> Table:
     table = new_table("", "Total", "Estimate", "95% interval", "Unit", numbers=3)
     names = ("Wins (win rate)", "Pushes", "Losses")
-    if report.game == "showdown":
+    if shares_wins(report):
         names = ("Outright wins", "Shared wins", "Losses")
     counts, rates = (
         (seat.wins, seat.pushes, seat.losses),
@@ -66,7 +66,7 @@ def seat_table(seat: SeatReport, report: Report) -> Table:
     )
     for name, count, rate in zip(names, counts, rates, strict=True):
         table.add_row(name, f"{count:,}", *shown(rate, percent=True), "of rounds")
-    if report.game == "showdown":
+    if shares_wins(report):
         share = shown(seat.ev, percent=True)
         table.add_row("Share of all wins", amount(seat.net), *share, "of rounds", style="bold")
         return table

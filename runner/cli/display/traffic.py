@@ -2,16 +2,16 @@
 
 from rich.text import Text
 
+from pitboss.agents.counting.counter import CountedBet
 from pitboss.runner.cli.display.words import amount, card_text, hand_text, listed, seat_text
 from pitboss.table import messages as m
+from pitboss.table.games.game import Game
 from pitboss.table.spots import Action, in_order
 
-# Each game has its own word for standing.
-_STAND = {"showdown": "stick", "duel": "stay", "casino": "stand"}
 _ROUTE_WIDTH = 18
 
 
-def traffic_line(message: m.Message, game: str, arrow: str) -> Text:
+def traffic_line(message: m.Message, game: type[Game], arrow: str) -> Text:
     table = Text("Table", "dim")
     if isinstance(message, m.Question):
         sender, receiver = table, seat_text(message.seat)
@@ -24,7 +24,7 @@ def traffic_line(message: m.Message, game: str, arrow: str) -> Text:
     return Text.assemble(line, *_content(message, game))
 
 
-def _content(message: m.Message, game: str) -> list[str | Text]:
+def _content(message: m.Message, game: type[Game]) -> list[str | Text]:
     match message:
         case m.ShoeStarted():
             return [_shoe(message)]
@@ -64,8 +64,8 @@ def _content(message: m.Message, game: str) -> list[str | Text]:
     raise TypeError(f"No wording for {message!r}")
 
 
-def _verb(action: Action, game: str) -> str:
-    return _STAND[game] if action is Action.STAND else str(action)
+def _verb(action: Action, game: type[Game]) -> str:
+    return game.stand_word if action is Action.STAND else str(action)
 
 
 def _shoe(message: m.ShoeStarted) -> str:
@@ -75,12 +75,12 @@ def _shoe(message: m.ShoeStarted) -> str:
     return f"Shoe {message.shoe} {state}" + (f", {message.rules}" if message.rules else "")
 
 
-def _answer(answer: m.Answer, game: str) -> str:
+def _answer(answer: m.Answer, game: type[Game]) -> str:
     value = answer.value
     if isinstance(value, Action):
         return _verb(value, game)
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if answer.true_count is None:
+    if not isinstance(answer, CountedBet):
         return str(value)
     return f"{value} (true count {amount(answer.true_count, '+')})"

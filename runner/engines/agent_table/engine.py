@@ -1,10 +1,9 @@
-"""A engine plays one job in the thread that calls it. This is the agent table's."""
+"""The engine that seats live agents."""
 
 import asyncio
 import gc
 import time
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
@@ -12,40 +11,19 @@ import anyio
 import anyio.to_thread
 
 from pitboss.runner.engines.agent_table.live_table import LiveTable, seat_table
-from pitboss.runner.engines.job import Job
+from pitboss.runner.engines.job import POST_SECONDS, Engine, Job, Post
 from pitboss.runner.hooks import Hooks
-from pitboss.runner.results.tally import ShoeScore, Tally
+from pitboss.runner.results.scores import ShoeScore
+from pitboss.runner.results.tally import Tally
 from pitboss.runner.watchdog.interrupts import run_to_end
 from pitboss.table.coordination.supervisor import Supervisor
-from pitboss.table.messages import RoundEnded
 
-# Takes all of a engine's results so far, so each post replaces the one before.
-Post = Callable[[Tally], None]
-POST_SECONDS = 0.2
+# Tables alive in one event loop: enough for waiting bots to overlap, and few enough to stay fast.
+DEFAULT_LIVE = 256
+MAX_LIVE = 2_000
+# Strategies never wait, so they gain nothing from more tables than the processor's cache holds.
+_LIVE_STRATEGY_TABLES = 16
 _OBJECTS_A_COLLECTION = 20_000
-
-
-class Engine(ABC):
-    def __init__(self, job: Job, post: Post, hooks: Hooks) -> None:
-        self.job = job
-        self.post = post
-        self.hooks = hooks
-
-    @abstractmethod
-    def play(self) -> None:
-        """Play, posting now and then and at the end. Raises whatever ends the job early."""
-
-    @abstractmethod
-    def stop(self, reason: BaseException) -> None:
-        """End the job soon. Any thread may call this."""
-
-
-def new_engine(job: Job, post: Post, hooks: Hooks) -> Engine:
-    if job.program is None:
-        return AgentEngine(job, post, hooks)
-    from pitboss.runner.engines.compiled.engine import CompiledEngine
-
-    return CompiledEngine(job, post, hooks)
 
 
 @contextmanager
@@ -94,10 +72,14 @@ class AgentEngine(Engine):
         self._supervisor.stop(reason)
 
     async def _play_tables(self) -> None:
-        _allow_threads(self.job.live_tables)
+        job = self.job
+        may_wait = any(factory.strategy is None for factory in job.config.factories)
+        default = DEFAULT_LIVE if may_wait else _LIVE_STRATEGY_TABLES
+        live_tables = min(len(job.tables), job.concurrency or default, MAX_LIVE)
+        _allow_threads(live_tables)
         waiting = iter(self.job.tables)
         async with anyio.create_task_group() as pool:
-            for _ in range(self.job.live_tables):
+            for _ in range(live_tables):
                 pool.start_soon(self._play_in_turn, waiting)
 
     async def _play_in_turn(self, waiting: Iterator[int]) -> None:
@@ -113,22 +95,14 @@ class AgentEngine(Engine):
                         shoes += 1
 
     async def _play_shoe(self, live: LiveTable, number: int) -> int:
-        shoe = ShoeScore(len(self._scored))
+        shoe = ShoeScore(self._scored)
         self._open_shoes.add(shoe)
-        rows = list(zip(shoe.seats, self._scored, strict=True))
         live.start_shoe(number)
         while not live.shoe_is_over:
-            endings = await live.play_round()
-            for score, (rival, seat) in rows:
-                if isinstance(ending := endings[rival], RoundEnded):
-                    true_count = live.coordinators[rival].true_counts.get(seat)
-                    score.add_round(ending.seats[seat - 1], true_count)
-            if isinstance(endings[0], RoundEnded):
-                shoe.rounds += 1
-            else:
-                shoe.abandoned += 1
+            await live.play_round()
+            shoe.add_round([coordinator.this_round for coordinator in live.coordinators])
         self._open_shoes.remove(shoe)
-        self._tally.add_shoe(shoe)
+        shoe.add_to(self._tally)
         return shoe.rounds
 
     def _post_if_due(self) -> None:
@@ -140,7 +114,7 @@ class AgentEngine(Engine):
         tally = Tally.merged([self._tally], len(self._scored))
         for shoe in list(self._open_shoes):
             if shoe.rounds:
-                tally.add_shoe(shoe)
+                shoe.add_to(tally)
                 tally.unfinished_shoes += 1
         self.post(tally)
         self._last_post = time.monotonic()

@@ -1,22 +1,21 @@
 """One live table. In compare it is several, one for each rival, kept in step on the same cards."""
 
 import random
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
 import anyio
 
-from pitboss.agents.agent import serve
 from pitboss.agents.human import Human
+from pitboss.agents.receiver import Receiver
+from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.config import Lineup, TableConfig
+from pitboss.runner.hooks import TableObserver
 from pitboss.table.coordination.channels import SeatTask
 from pitboss.table.coordination.coordinator import Coordinator
 from pitboss.table.coordination.supervisor import Supervisor
-from pitboss.table.messages import Ending, Message, RoundAbandoned
-
-# Called with the table's number, the rival's index (0 outside compare) and the message.
-TableObserver = Callable[[int, int, Message], None]
+from pitboss.table.messages import Ending, RoundAbandoned
 
 
 class LiveTable:
@@ -67,18 +66,13 @@ class LiveTable:
         return endings
 
     def _tasks(self, lineup: Lineup) -> dict[int, SeatTask]:
-        return {
-            seat: SeatTask(
-                factory.name,
-                partial(serve, factory.build, self._seat_seed(seat)),
-                timed=factory.kind is not Human,
-            )
-            for seat, factory in lineup.items()
-        }
+        return {seat: self._task(seat, factory) for seat, factory in lineup.items()}
 
-    def _seat_seed(self, seat: int) -> str:
+    def _task(self, seat: int, factory: AgentFactory) -> SeatTask:
         # Hashed, so that an agent is not handed the seed that gives the cards.
-        return random.Random(f"{self._config.seed}/{self._table}/{seat}").randbytes(16).hex()
+        seed = random.Random(f"{self._config.seed}/{self._table}/{seat}").randbytes(16).hex()
+        receiver = Receiver(factory.build, seed)
+        return SeatTask(factory.name, receiver.serve, receiver.close, factory.kind is not Human)
 
 
 @asynccontextmanager

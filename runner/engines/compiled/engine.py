@@ -1,4 +1,4 @@
-"""The compiled engine's engine: short calls into the kernels, and exact sums between them."""
+"""The compiled engine: short calls into the kernels, and exact sums between them."""
 
 import time
 from dataclasses import replace
@@ -6,23 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from pitboss.runner.engines.agent_table.engine import POST_SECONDS, AgentEngine, Engine, Post
+from pitboss.runner.engines.agent_table.engine import AgentEngine
 from pitboss.runner.engines.compiled.kernels.entry import CURSOR, entry_point
 from pitboss.runner.engines.compiled.tables import CompiledTables
-from pitboss.runner.engines.job import Job, rounds_a_shoe
+from pitboss.runner.engines.job import POST_SECONDS, Engine, Job, Post, rounds_a_shoe
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.tally import COLUMNS, COUNT_COLUMNS, COUNT_LIMIT, Moments, Tally
-from pitboss.table.errors import AgentError
+from pitboss.table.failures import AgentError
 
 # A few hundredths of a second, so that progress and Ctrl-C are prompt.
 _HANDS_A_CALL = 2_000_000
 
 
 class CompiledEngine(Engine):
-    def __init__(self, job: Job, post: Post, hooks: Hooks) -> None:
+    def __init__(self, arrays: CompiledTables, job: Job, post: Post, hooks: Hooks) -> None:
         super().__init__(job, post, hooks)
-        assert job.program
-        self._program: CompiledTables = job.program
+        self._arrays = arrays
         self._tally = job.empty_tally()
         self._ending: BaseException | None = None
         self._cursor = np.zeros(1, CURSOR)
@@ -51,9 +50,9 @@ class CompiledEngine(Engine):
     def call_kernel(self, shoes: int) -> tuple[Any, int]:
         """The rivals' records after up to this many shoes, and how many were played."""
         rivals, plays, automaton = (
-            self._program.rivals.copy(),
-            self._program.plays,
-            self._program.automaton,
+            self._arrays.rivals.copy(),
+            self._arrays.plays,
+            self._arrays.automaton,
         )
         return rivals, entry_point()(rivals, plays, automaton, self._cursor, shoes)
 

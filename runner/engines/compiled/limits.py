@@ -1,4 +1,4 @@
-"""The compiled engine. This module, which says what it can play, does not import numba."""
+"""What the compiled engine can play. Asking does not import numba."""
 
 from inspect import getattr_static
 
@@ -6,13 +6,23 @@ from pitboss.agents.counting.counter import CardCounter
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.config import TableConfig
 from pitboss.table.errors import InputError
+from pitboss.table.games.casino import Casino
+from pitboss.table.games.duel import Duel
+from pitboss.table.games.showdown import Showdown
+from pitboss.table.rules import refuse_unlisted
 
+# In the order of the kernels' codes. Only these very classes: a subclass may change any rule.
+GAMES = (Showdown, Duel, Casino)
+_RULES = (
+    "1D 2D 3D 4D 5D 6D 7D 8D S17 H17 DAS NDAS DA2 D9 D10 NS LS SPL0 SPL1 SPL2 SPL3 "
+    "NRSA RSA NHSA HSA PEEK ENHC 3:2 6:5 1:1"
+)
 COUNTER_TABLES = ("tags", "ramp", "insure_at", "deviations")
 _COUNTER_BEHAVIOUR = ("observe", "bet", "insure", "decide", "true_count", "running_count", "unseen")
 
 
 def obstacle(factory: AgentFactory) -> str | None:
-    """Why the factory is not only data, as far as can be told without running it."""
+    """Why the agent is not only data, as far as can be told without running it."""
     if factory.strategy is not None:
         return None
     if not issubclass(factory.kind, CardCounter):
@@ -38,6 +48,9 @@ def refusal(factory: AgentFactory, reason: str) -> InputError:
 
 
 def refuse_uncompilable(config: TableConfig) -> None:
+    if config.game.kind not in GAMES:
+        raise InputError(f"The compiled engine cannot play {config.game.kind.name}.")
+    refuse_unlisted(config.game.rules, _RULES, "The compiled engine")
     for factory in config.factories:
         if reason := obstacle(factory):
             raise refusal(factory, reason)

@@ -1,9 +1,10 @@
-"""A config as the arrays that the kernels read."""
+"""A table's config as the arrays that the kernels read."""
 
 from __future__ import annotations
 
 from contextvars import copy_context
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,19 +16,20 @@ from pitboss.runner.engines.compiled.kernels.automaton import Automaton, automat
 from pitboss.runner.engines.compiled.kernels.hands import Bytes
 from pitboss.runner.engines.compiled.kernels.memory import (
     CASINO,
-    GAME_CODES,
+    PAYOUTS,
     TABLE,
     TRUE_COUNTS,
     Table,
 )
-from pitboss.runner.engines.compiled.limits import COUNTER_TABLES, counter_obstacle, refusal
+from pitboss.runner.engines.compiled.limits import COUNTER_TABLES, GAMES, counter_obstacle, refusal
 from pitboss.runner.engines.compiled.tabulate import counter_plays, strategy_plays
 from pitboss.runner.engines.config import TableConfig
-from pitboss.runner.watchdog.stalls import GiveUp
+from pitboss.runner.hooks import GiveUp
 from pitboss.table.cards import DECK, VALUES
-from pitboss.table.errors import AgentError, describe_failure, seat_name, user_traceback
+from pitboss.table.failures import AgentError, describe_failure, seat_name, user_traceback
 from pitboss.table.messages import DEALER
-from pitboss.table.money import to_chips
+from pitboss.table.rules import Rules
+from pitboss.table.settlement import chips_won
 
 
 @dataclass(frozen=True)
@@ -45,20 +47,29 @@ class CompiledTables:
             for seat, factory in lineup.items():
                 rows.seat(t, seat, factory)
         plays = np.concatenate(rows.blocks)
-        return cls(rivals, plays, _automaton(rivals, plays))
+        return cls(rivals, plays, _automaton(rivals, plays, config.game.rules))
 
 
 def _lay_table(t: Table, config: TableConfig) -> None:
     game, rules = config.game.new_game(), config.game.rules
-    t["game"] = GAME_CODES[game.name]
+    t["game"] = GAMES.index(type(game))
     t["players"] = config.game.players
     t["scored"] = max(seat for _, seat in config.scored)
     t["full_size"] = size = game.decks * len(DECK)
     t["fresh_cards"][:size] = [card.value for card in DECK] * game.decks
     t["cut"] = max(game.cut, 1)  # every shoe has a first round
     t["peek"], t["most_splits"] = rules.peek, rules.splits
-    t["natural_pays"] = to_chips(rules.natural_pays)
+    t["payouts"] = _payouts(rules)
     t["ramp"] = t["hand_count"] = t["bet"] = 1
+
+
+@lru_cache(maxsize=16)
+def _payouts(rules: Rules) -> Any:
+    cases = np.ndindex(PAYOUTS)
+    won = [
+        chips_won(rules, hand, stake, dealer, bool(first)) for first, stake, hand, dealer in cases
+    ]
+    return np.reshape(won, PAYOUTS)
 
 
 class _Rows:
@@ -76,7 +87,7 @@ class _Rows:
             return
         key = (id(factory.strategy), seat == DEALER)
         if key not in self._first_rows:
-            plays = strategy_plays(factory, seat, self._game.name, self._game.rules, self._give_up)
+            plays = strategy_plays(factory, seat, self._game, self._give_up)
             self._first_rows[key] = self._add(plays)
         t["first_row"][seat] = self._first_rows[key]
 
@@ -114,9 +125,9 @@ def _counter(factory: AgentFactory, seat: int) -> CardCounter:
     return counter
 
 
-def _automaton(rivals: Any, plays: Bytes) -> Automaton:
+def _automaton(rivals: Any, plays: Bytes, rules: Rules) -> Automaton:
     t = rivals[0]
     if len(rivals) > 1 or t["game"] != CASINO or t["players"] > 1 or t["counters"]:
         return no_automaton()
     player, dealer = (plays[t["first_row"][seat, 0]].tobytes() for seat in (1, DEALER))
-    return automaton_for(player, dealer, bool(t["peek"]), int(t["natural_pays"]))
+    return automaton_for(player, dealer, rules)

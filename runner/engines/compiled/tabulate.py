@@ -23,9 +23,12 @@ from pitboss.runner.engines.compiled.kernels.memory import (
     TRUE_COUNTS,
     UNSPLIT,
 )
-from pitboss.runner.watchdog.stalls import GiveUp
+from pitboss.runner.hooks import GiveUp
 from pitboss.table.cards import VALUES
-from pitboss.table.errors import AgentError
+from pitboss.table.failures import AgentError
+from pitboss.table.games.casino import Casino
+from pitboss.table.games.duel import Duel
+from pitboss.table.games.game import Game, GameConfig
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.messages import DEALER
 from pitboss.table.rules import Rules, legal_actions
@@ -44,12 +47,12 @@ class Questions:
 
 
 @lru_cache(maxsize=32)
-def questions_for(game: str, rules: Rules, is_dealer: bool) -> Questions:
-    rows, upcards = 1, list[int | None]([None] if game == "showdown" else VALUES)
+def questions_for(game: type[Game], rules: Rules, is_dealer: bool) -> Questions:
+    rows, upcards = 1, list[int | None](VALUES if game.default_dealer else [None])
     spot_in: Callable[[int, Shape, int | None], Spot | None] = _plain_spot
-    if game == "casino" and not is_dealer:
+    if game is Casino and not is_dealer:
         rows, spot_in = SITUATIONS, partial(_casino_spot, rules)
-    elif game == "duel" and is_dealer:
+    elif game is Duel and is_dealer:
         rows, spot_in = BLACKJACK + 1, _chasing_spot
     numbers: dict[Spot, int] = {}
     places = np.full((rows, len(SHAPES), CARD_SLOTS), -1)
@@ -82,31 +85,38 @@ def _casino_spot(rules: Rules, situation: int, shape: Shape, upcard: int | None)
     )
     total, soft, pair, _ = shape
     legal = legal_actions(
-        rules, total, soft, pair, two_cards=two_cards, splits=splits, split_aces=split_aces
+        rules,
+        total,
+        soft,
+        pair,
+        upcard or 0,
+        two_cards=two_cards,
+        splits=splits,
+        split_aces=split_aces,
     )
     return Spot(total, soft, pair, upcard, legal) if len(legal) > 1 else None
 
 
 def strategy_plays(
-    factory: AgentFactory, seat: int, game: str, rules: Rules, give_up: GiveUp | None
+    factory: AgentFactory, seat: int, game: GameConfig, give_up: GiveUp | None
 ) -> Bytes:
-    questions = questions_for(game, rules, seat == DEALER)
-    probe = CheckedStrategy(factory, seat)
+    questions = questions_for(game.kind, game.rules, seat == DEALER)
+    checked = CheckedStrategy(factory, seat)
 
     def code(spot: Spot) -> int:
         try:
-            return ACTION_CODES[probe(spot)]
+            return ACTION_CODES[checked(spot)]
         except AgentError:  # which matters only if the spot comes up
             return FAULT
 
-    with probe.checked(give_up):
+    with checked.checked(give_up):
         return questions.plays([code(spot) for spot in questions.spots])
 
 
 @lru_cache(maxsize=16)
 def counter_plays(deviations: tuple[Deviation, ...], rules: Rules) -> tuple[Bytes, list[int]]:
     """A set of rows for each span between the indices, and each true count's first row."""
-    questions = questions_for("casino", rules, False)
+    questions = questions_for(Casino, rules, False)
     indices = sorted({play.index for play in deviations})
     sets = [
         questions.plays(

@@ -9,17 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pitboss.runner.engines.compiled.kernels.casino import (
-    SURRENDERED,
-    awaits_dealer,
-    casino_round,
-    chips_won,
-)
+from pitboss.runner.engines.compiled.kernels.casino import casino_round
 from pitboss.runner.engines.compiled.kernels.dealing import U
 from pitboss.runner.engines.compiled.kernels.hands import (
     CARD_SLOTS,
     EMPTY,
-    NATURAL,
+    FINISH,
     SHAPES,
     TOTAL,
     WITH_CARD,
@@ -38,6 +33,8 @@ from pitboss.runner.engines.compiled.kernels.memory import (
 from pitboss.runner.engines.compiled.kernels.scores import score_round
 from pitboss.runner.results.tally import BETS, NET, PUSHES, ROUNDS, WINS
 from pitboss.table.cards import VALUES
+from pitboss.table.rules import Rules
+from pitboss.table.settlement import NATURAL, SURRENDERED, awaits_dealer, chips_won
 
 # Which card comes next.
 FIRST, UPCARD, SECOND, HOLE, HITTING, DOUBLING, DEALERS_SECOND, DEALER_HITTING = range(8)
@@ -65,19 +62,19 @@ def no_automaton() -> Automaton:
 
 
 @lru_cache(maxsize=16)
-def automaton_for(player: bytes, dealer: bytes, peek: bool, natural_pays: int) -> Automaton:
+def automaton_for(player: bytes, dealer: bytes, rules: Rules) -> Automaton:
     """The automaton for these two rows of plays."""
-    return _Builder(player, dealer, peek, natural_pays).build()
+    return _Builder(player, dealer, rules).build()
 
 
 class _Builder:
-    def __init__(self, player: bytes, dealer: bytes, peek: bool, natural_pays: int) -> None:
+    def __init__(self, player: bytes, dealer: bytes, rules: Rules) -> None:
         self._player, self._dealer = (
             np.frombuffer(plays, np.uint8).reshape(len(SHAPES), CARD_SLOTS).T.tolist()
             for plays in (player, dealer)
         )
-        self._peek = peek
-        self._natural_pays = natural_pays
+        self._rules = rules
+        self._finish = FINISH[1].tolist()
         self._with_card = WITH_CARD.tolist()
         self._endings: dict[tuple[int, int], int] = {}
         self._states: dict[_Waiting, int] = {}
@@ -104,13 +101,13 @@ class _Builder:
             player = self._with_card[player][value]
         else:
             dealer = self._with_card[dealer][value]
-        if card in (FIRST, UPCARD) or (card == SECOND and self._peek):
+        if card in (FIRST, UPCARD) or (card == SECOND and self._rules.peek):
             return self._number(
                 _Waiting(card + 1, player, dealer, value if card == UPCARD else upcard)
             )
         if card == DOUBLING:
             return self._dealers_turn(player, dealer, upcard, 2)
-        if card in (DEALERS_SECOND, DEALER_HITTING) or dealer == NATURAL:
+        if card in (DEALERS_SECOND, DEALER_HITTING) or self._finish[dealer] == NATURAL:
             return self._dealers_turn(player, dealer, upcard, stake)
         return self._players_turn(player, dealer, upcard)
 
@@ -129,10 +126,10 @@ class _Builder:
         if SHAPES[dealer].cards == 1:
             return self._number(_Waiting(DEALERS_SECOND, player, dealer, upcard, stake))
         action = self._dealer[upcard][dealer]
-        if action in (HIT, FAULT) and awaits_dealer(player, stake, True):
+        if action in (HIT, FAULT) and awaits_dealer(self._finish[player], stake):
             waiting = _Waiting(DEALER_HITTING, player, dealer, upcard, stake)
             return ESCAPE if action == FAULT else self._number(waiting)
-        chips = chips_won(player, stake, True, dealer, self._natural_pays)
+        chips = chips_won(self._rules, self._finish[player], stake, self._finish[dealer])
         ending = (chips, int(TOTAL[player]) if chips > 0 else 0)
         return self._endings.setdefault(ending, len(self._endings))
 

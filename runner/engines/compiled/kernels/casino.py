@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from numba.extending import register_jitable
-
 from pitboss.runner.engines.compiled.kernels.dealing import U, deal, draw, show, true_count
-from pitboss.runner.engines.compiled.kernels.hands import EMPTY, NATURAL, PAIR, TOTAL, WITH_CARD
+from pitboss.runner.engines.compiled.kernels.hands import EMPTY, FINISH, PAIR, WITH_CARD
 from pitboss.runner.engines.compiled.kernels.memory import (
     ACES_MAY_RESPLIT,
     DOUBLE,
@@ -20,13 +18,10 @@ from pitboss.runner.engines.compiled.kernels.memory import (
     inlined,
     kernel,
 )
-from pitboss.runner.engines.compiled.kernels.rounds import against_dealer, ask, hit_until_done
+from pitboss.runner.engines.compiled.kernels.rounds import ask, hit_until_done
 from pitboss.table.cards import ACE
-from pitboss.table.hands import BLACKJACK
 from pitboss.table.messages import DEALER
-from pitboss.table.money import CHIPS
-
-SURRENDERED = 0  # as a stake
+from pitboss.table.settlement import NATURAL, SURRENDERED, awaits_dealer, insurance_won
 
 
 @kernel
@@ -40,14 +35,14 @@ def casino_round(t: Table, plays: Plays) -> None:
     offer_insurance(t, upcard)
     dealer = WITH_CARD[EMPTY, upcard]
     awaited = False
-    if not (t.peek and WITH_CARD[dealer, hole_card] == NATURAL):
+    if not (t.peek and FINISH[1, WITH_CARD[dealer, hole_card]] == NATURAL):
         for seat in range(1, t.players + 1):
             awaited |= play_box(t, plays, seat, upcard)
     dealer = WITH_CARD[dealer, show(t, hole_card if t.peek else draw(t))]
     if awaited:
         dealer = hit_until_done(t, plays, t.first_row[DEALER, 0], dealer, upcard)
     for seat in range(1, t.players + 1):
-        settle(t, seat, dealer)
+        settle(t, seat, FINISH[1, dealer])
 
 
 @inlined
@@ -83,7 +78,7 @@ def play_box(t: Table, plays: Plays, seat: int, upcard: Any) -> Any:
         hand = WITH_CARD[WITH_CARD[EMPTY, split_card], deal(t)] if place else t.hands[seat, 0]
         hand, stake = play_wager(t, plays, seat, hand, split_card, upcard)
         t.hands[seat, place], t.stakes[seat, place] = hand, stake
-        awaits |= awaits_dealer(hand, stake, t.hand_count[seat] == 1)
+        awaits |= awaits_dealer(FINISH[U(t.hand_count[seat] == 1), U(hand)], stake)
         place += 1
     return awaits
 
@@ -116,29 +111,10 @@ def situation(t: Table, seat: int, split_card: Any) -> Any:
 
 @inlined
 def settle(t: Table, seat: int, dealer: Any) -> None:
-    chips = t.insured[seat] * (CHIPS if dealer == NATURAL else -CHIPS // 2)
+    chips = t.insured[seat] * insurance_won(dealer)
     for place in range(t.hand_count[seat]):
-        hand, stake = t.hands[seat, place], t.stakes[seat, place]
-        won = chips_won(hand, stake, t.hand_count[seat] == 1, dealer, t.natural_pays)
+        finish = FINISH[U(t.hand_count[seat] == 1), U(t.hands[seat, place])]
+        won = t.payouts[U(place == 0), U(t.stakes[seat, place]), finish, dealer]
         t.won[seat, place] = won > 0
         chips += won
     t.unit_net[seat] = chips
-
-
-# These two also run as plain Python, where they build the automaton.
-
-
-@register_jitable(_nrt=False)
-def awaits_dealer(hand: int, stake: int, unsplit: bool) -> Any:
-    return (TOTAL[hand] <= BLACKJACK) & (stake != SURRENDERED) & ((hand != NATURAL) | (not unsplit))
-
-
-@register_jitable(_nrt=False)
-def chips_won(hand: int, stake: int, unsplit: bool, dealer: int, natural_pays: int) -> Any:
-    if unsplit and hand == NATURAL:
-        return 0 if dealer == NATURAL else natural_pays
-    if dealer == NATURAL:
-        return -max(stake, 1) * CHIPS
-    if stake == SURRENDERED:
-        return -CHIPS // 2
-    return stake * CHIPS * against_dealer(TOTAL[hand], TOTAL[dealer])

@@ -1,4 +1,4 @@
-"""Plays shoe after shoe and table after table, with any rivals in step as in `live.py`."""
+"""Plays shoe after shoe and table after table, with any rivals in step as in `live_table.py`."""
 
 from collections.abc import Callable
 from functools import cache

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pitboss.table.cards import ACE, VALUES
+from pitboss.table.cards import VALUES
 from pitboss.table.hands import BLACKJACK, add_value
+from pitboss.table.settlement import finish_of
 
 Bytes = NDArray[np.uint8]
 CARD_SLOTS = 16  # a power of two that holds every card value
@@ -44,8 +45,12 @@ def _transitions(aces_drop: bool) -> Bytes:
 SHAPES = _shapes()
 NUMBERS = {shape: hand for hand, shape in enumerate(SHAPES)}
 EMPTY = NUMBERS[Shape()]
-NATURAL = NUMBERS[Shape().with_value(ACE, True).with_value(10, True)]
 WITH_CARD = _transitions(aces_drop=True)
 WITH_HIGH_CARD = _transitions(aces_drop=False)
 TOTAL = np.array([shape.total for shape in SHAPES], np.int8)
+# By whether the hand is unsplit, and then by its number.
+FINISH = np.array(
+    [[finish_of(s.total, unsplit and s.cards == 2) for s in SHAPES] for unsplit in (False, True)],
+    np.uint8,
+)
 PAIR = np.array([shape.pair or 0 for shape in SHAPES], np.uint8)

@@ -5,10 +5,12 @@ from typing import Any, TypeVar
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 
 from pitboss.agents.counting.counter import MAX_INDEX
 from pitboss.runner.engines.compiled.kernels.hands import CARD_SLOTS
 from pitboss.runner.results.tally import COLUMNS, COUNT_COLUMNS, COUNT_LIMIT, Moments
+from pitboss.table.settlement import NATURAL, against_dealer, awaits_dealer, insurance_won
 from pitboss.table.spots import Action
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -16,7 +18,6 @@ Table = Any  # a record of the type TABLE
 Plays = Any  # action codes by [row, hand, upcard]
 
 SHOWDOWN, DUEL, CASINO = range(3)
-GAME_CODES = {"showdown": SHOWDOWN, "duel": DUEL, "casino": CASINO}
 # A hand that is not asked stands. FAULT marks where a strategy raised or answered illegally.
 STAND, HIT, DOUBLE, SPLIT, SURRENDER, FAULT = range(6)
 ACTION_CODES = {
@@ -35,13 +36,16 @@ WIDEST_COUNT = MAX_INDEX + 1
 TRUE_COUNTS = range(-WIDEST_COUNT, WIDEST_COUNT + 1)
 COUNT_BINS = 2 * COUNT_LIMIT + 1
 
+PAYOUTS = (2, 3, NATURAL + 1, NATURAL + 1)  # `chips_won` by is_first, stake, finish and dealer
+
 _SEATS, _HANDS, _CARDS, _TOTALS = 8, 4, 8 * 52 + 2, 40
 _INT = np.int64
 TABLE = np.dtype(
     [
         # The game.
         *((name, _INT) for name in ("game", "players", "scored", "full_size", "cut")),
-        *((name, _INT) for name in ("peek", "most_splits", "natural_pays", "counters")),
+        *((name, _INT) for name in ("peek", "most_splits", "counters")),
+        ("payouts", np.int16, PAYOUTS),
         ("fresh_cards", np.uint8, _CARDS),
         # The agents, by seat and then by true count. The dealer's seat is 0.
         ("counts", _INT, _SEATS),
@@ -81,6 +85,10 @@ JIT_OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
     "nogil": True,
 }
+
+# The table's own functions, which kernels may then call.
+for _shared in (against_dealer, awaits_dealer, insurance_won):
+    register_jitable(_nrt=False)(_shared)
 
 
 def kernel(function: F) -> F:

@@ -2,20 +2,13 @@
 
 from typing import Any
 
-from numba.extending import register_jitable
-
 from pitboss.runner.engines.compiled.kernels.dealing import U, deal, draw
 from pitboss.runner.engines.compiled.kernels.hands import EMPTY, TOTAL, WITH_CARD, WITH_HIGH_CARD
 from pitboss.runner.engines.compiled.kernels.memory import FAULT, HIT, Plays, Table, inlined, kernel
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.messages import DEALER
 from pitboss.table.money import CHIPS
-
-
-@register_jitable(_nrt=False)
-def against_dealer(player: int, dealer: int) -> int:
-    standing = dealer if dealer <= BLACKJACK else 0
-    return int(player > standing) - int(player < standing) if player <= BLACKJACK else -1
+from pitboss.table.settlement import against_dealer
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""Adds rounds to the shoe's score, and shoes to the sums, as `stats/tally.py` does."""
+"""Adds rounds to the shoe's score, and shoes to the sums, as `results/scores.py` does."""
 
 from typing import Any
 

@@ -1,0 +1,86 @@
+"""The loop that connects an agent to its channels."""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from types import CoroutineType
+from typing import TypeVar
+
+import anyio
+
+from pitboss.agents.agent import Agent, StrategyAgent, create, reseed
+from pitboss.table.coordination.channels import Inbox, Outbox, quick_pause
+from pitboss.table.errors import Foul
+from pitboss.table.messages import (
+    Answer,
+    BetRequest,
+    InsuranceRequest,
+    Message,
+    Question,
+    ShoeStarted,
+    Turn,
+)
+
+T = TypeVar("T")
+
+
+class Receiver:
+    """Makes an agent, passes it each message until the inbox closes, and then closes it."""
+
+    def __init__(self, build: Callable[[], Agent], seed: str) -> None:
+        self._build = build
+        self._seed = seed
+        self._agent = Agent()  # until its own task can make the real one
+
+    async def serve(self, inbox: Inbox, outbox: Outbox) -> None:
+        self._agent = agent = create(self._build, self._seed)
+        # A strategy hears nothing and never waits, so it is quicker to ask it directly.
+        strategy = agent.strategy if type(agent) is StrategyAgent else None
+        pause = quick_pause()
+        while True:
+            await pause()
+            try:
+                try:
+                    news, question = inbox.deliveries.receive_nowait()
+                except anyio.WouldBlock:
+                    news, question = await inbox.deliveries.receive()
+            except anyio.EndOfStream:
+                return
+            if strategy is None:
+                await self._hear(news, inbox)
+            else:
+                inbox.heard += len(news)
+            if strategy is not None and type(question) is Turn:
+                outbox.send_nowait(Answer(question.seat, question.number, strategy(question.spot)))
+            elif question:
+                outbox.send_nowait(await _answer(agent, question))
+
+    async def close(self) -> None:
+        await _awaitable(self._agent.aclose(), "aclose")
+
+    async def _hear(self, news: tuple[Message, ...], inbox: Inbox) -> None:
+        agent = self._agent
+        observes = getattr(agent.observe, "__func__", None) is not Agent.observe
+        for message in news:
+            inbox.heard += 1
+            if type(message) is ShoeStarted and message.origin != "discards":
+                reseed(agent, f"{self._seed}/{message.shoe}")
+            if observes:
+                await _awaitable(agent.observe(message), "observe")
+
+
+async def _answer(agent: Agent, question: Question) -> Answer:
+    value: object
+    if isinstance(question, Turn):
+        value = await _awaitable(agent.decide(question), "decide")
+    elif isinstance(question, InsuranceRequest):
+        value = await _awaitable(agent.insure(question), "insure")
+    else:
+        assert isinstance(question, BetRequest)
+        return agent._message_for_bet(question, await _awaitable(agent.bet(question), "bet"))
+    return Answer(question.seat, question.number, value)
+
+
+def _awaitable(result: Awaitable[T], method: str) -> Awaitable[T]:
+    if type(result) is not CoroutineType and not inspect.isawaitable(result):
+        raise Foul(f"forgot `async`: write `async def {method}`.")
+    return result

@@ -1,0 +1,45 @@
+# The whole public API. `__init__.py` reads this file.
+from .agents.agent import Agent as Agent
+from .agents.basic import basic_strategy as basic_strategy
+from .agents.counting.counter import CardCounter as CardCounter
+from .agents.counting.counter import Deviation as Deviation
+from .runner.api.chart import chart as chart
+from .runner.api.odds import Odds as Odds
+from .runner.api.odds import odds as odds
+from .runner.api.play import PlayResult as PlayResult
+from .runner.api.play import play as play
+from .runner.api.play import play_table as play_table
+from .runner.api.simulate import compare as compare
+from .runner.api.simulate import simulate as simulate
+from .runner.results.chart import ChartReport as ChartReport
+from .runner.results.estimates import Estimate as Estimate
+from .runner.results.reports import Comparison as Comparison
+from .runner.results.reports import Simulation as Simulation
+from .runner.results.seats import SeatReport as SeatReport
+from .table.cards import Card as Card
+from .table.errors import InputError as InputError
+from .table.failures import AgentError as AgentError
+from .table.failures import WorkerError as WorkerError
+from .table.hands import Hand as Hand
+from .table.messages import ActionTaken as ActionTaken
+from .table.messages import BetPlaced as BetPlaced
+from .table.messages import BetRequest as BetRequest
+from .table.messages import CardHidden as CardHidden
+from .table.messages import CardShown as CardShown
+from .table.messages import DealerPeeked as DealerPeeked
+from .table.messages import GameEnded as GameEnded
+from .table.messages import InsuranceRequest as InsuranceRequest
+from .table.messages import InsuranceTaken as InsuranceTaken
+from .table.messages import Message as Message
+from .table.messages import RoundAbandoned as RoundAbandoned
+from .table.messages import RoundEnded as RoundEnded
+from .table.messages import RoundStarted as RoundStarted
+from .table.messages import SeatResult as SeatResult
+from .table.messages import ShoeStarted as ShoeStarted
+from .table.messages import Turn as Turn
+from .table.messages import WentBust as WentBust
+from .table.rules import Rules as Rules
+from .table.spots import Action as Action
+from .table.spots import Spot as Spot
+
+__version__: str

@@ -1,0 +1,1 @@
+"""What is worked out from the odds and from runs."""

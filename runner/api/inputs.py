@@ -1,0 +1,124 @@
+"""The edge: turns the options that commands share, typed or passed, into checked values."""
+
+import math
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from pitboss.agents.basic import basic_strategy
+from pitboss.agents.counting.counter import CardCounter
+from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.bots.specs import dealer_for, player_for
+from pitboss.runner.bots.userfiles import refuse_mixed_helpers
+from pitboss.runner.checks import count_of, one_of, real_number, refuse, whole_number
+from pitboss.runner.engines.config import BACKENDS, Lineup, TableConfig
+from pitboss.runner.engines.job import Job, rounds_a_shoe
+from pitboss.runner.extras import is_installed
+from pitboss.table.cards import parse_cards
+from pitboss.table.coordination.supervisor import DEFAULT_TIMEOUT
+from pitboss.table.errors import InputError
+from pitboss.table.games.game import DEFAULT_PENETRATION, GameConfig
+from pitboss.table.games.registry import GAMES
+from pitboss.table.messages import DEALER
+from pitboss.table.rules import Rules
+from pitboss.table.shuffle import MAX_SEED
+
+DEFAULT_ROUNDS, MAX_ROUNDS = 50_000, 10**12
+DEFAULT_TABLES, MAX_TABLES = 100, 1_000_000
+MAX_SHOES = 10**12
+
+
+def read_game(
+    game: str,
+    players: object = None,
+    rules: str | Rules | None = None,
+    penetration: object = None,
+    agents: int = 0,
+) -> GameConfig:
+    """Unless `players` says otherwise, the table grows to seat this many `agents`."""
+    kind = GAMES[one_of(game, "The game", GAMES)]
+    if not kind.has_bets:
+        refuse(f"to {game}", rules=rules, penetration=penetration)
+    least, most = kind.player_counts[0], kind.player_counts[-1]
+    if players is None:
+        players = max(kind.default_players, min(agents, most))
+    seats = whole_number(players, "--players", least, most, f" in {game}")
+    if agents > seats:
+        raise InputError(f"{agents} agents were given, but this {game} seats {seats}.")
+    cut = real_number(_or(penetration, DEFAULT_PENETRATION), "--penetration", 1)
+    return GameConfig(kind, seats, Rules(rules), cut)
+
+
+def read_table(
+    game: str,
+    *,
+    rivals: bool = False,
+    players: object = None,
+    agents: Sequence[AgentSpec] = (),
+    dealer: AgentSpec | None = None,
+    rules: str | Rules | None = None,
+    penetration: object = None,
+    seed: object = None,
+    timeout: object = None,
+    backend: str | None = None,
+    cards: str | None = None,
+) -> TableConfig:
+    """`rivals` each get seat 1 at a table of their own, where other agents fill the seats."""
+    specs = agent_list(agents)
+    if rivals and len(specs) < 2:
+        raise InputError("compare needs two or more agents: --agent A --agent B.")
+    config = read_game(game, players, rules, penetration, 0 if rivals else len(specs))
+    seed = whole_number(_or(seed, random.SystemRandom().randrange(10**9)), "--seed", 0, MAX_SEED)
+    timeout = real_number(_or(timeout, DEFAULT_TIMEOUT), "--timeout", 10**9)
+    backend = one_of(backend or BACKENDS[0], "--backend", BACKENDS)
+    if not is_installed(backend):
+        raise InputError(f"--backend {backend} needs that library: pip install {backend}")
+    stack = None if cards is None else parse_cards(cards, config.new_game().decks)
+    groups = [[spec] for spec in specs] if rivals else [specs]
+    lineups = tuple(_lineup(config, group, dealer) for group in groups)
+    table = TableConfig(config, lineups, seed, timeout, backend, stack)
+    refuse_mixed_helpers(factory.spec for factory in table.factories if factory.spec)
+    return table
+
+
+def read_place(table: object, shoe: object, seed: object) -> tuple[int, int]:
+    """The table and the shoe to go back to."""
+    if seed is None:
+        refuse("without the --seed of the run to go back to", table=table, shoe=shoe)
+    return count_of(table, "--table", MAX_TABLES) or 1, count_of(shoe, "--shoe", MAX_SHOES) or 1
+
+
+def read_job(
+    config: TableConfig, rounds: object, shoes: object, tables: object, concurrency: object
+) -> Job:
+    if rounds is not None:
+        refuse("beside --rounds: give one or the other", shoes=shoes)
+    shoes, tables = count_of(shoes, "--shoes", MAX_SHOES), count_of(tables, "--tables", MAX_TABLES)
+    rounds = 0 if shoes else count_of(rounds, "--rounds", MAX_ROUNDS) or DEFAULT_ROUNDS
+    enough = DEFAULT_TABLES if shoes else math.ceil(rounds / rounds_a_shoe(config.game))
+    tables = tables or min(DEFAULT_TABLES, enough)
+    if (shoes or 1) * tables > MAX_SHOES:
+        raise InputError(f"--shoes times --tables must be at most {MAX_SHOES:,}.")
+    concurrency = count_of(concurrency, "--concurrency", MAX_TABLES)
+    return Job(config, range(1, tables + 1), shoes or 1, -(-rounds // tables), concurrency)
+
+
+def agent_list(agents: Any) -> list[AgentSpec]:
+    """The agents that were given. A lone one need not be in a list."""
+    if isinstance(agents, list | tuple):
+        return list(agents)
+    return [] if agents is None else [agents]
+
+
+def _or(value: object, default: object) -> object:
+    return default if value is None else value
+
+
+def _lineup(game: GameConfig, specs: list[AgentSpec], dealer: AgentSpec | None) -> Lineup:
+    padded = [*specs, *[None] * (game.players - len(specs))]
+    lineup = {seat: player_for(spec, game) for seat, spec in enumerate(padded, start=1)}
+    if house := dealer_for(dealer, game):
+        lineup[DEALER] = house
+    if any(issubclass(factory.kind, CardCounter) for factory in lineup.values()):
+        basic_strategy(game.rules)  # derived now, and not in mid-game
+    return lineup

@@ -1,0 +1,128 @@
+"""The options that commands share, and the form of their help. `api/` checks the values."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from pitboss.runner.bots.specs import BUILT_INS, USAGE
+from pitboss.table.games.registry import GAMES
+
+# Each option's value and help, under its heading.
+_OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
+    "The table": {
+        "players": ("N", "showdown: 2 to 6 (default 3); duel: 1; casino: 1 to 7 (default 1)"),
+        "agent": ("SPEC", "repeat to fill seats in order; in compare, the rivals"),
+        "dealer": ("SPEC", "the dealer's agent, in duel and casino"),
+        "rules": ("TEXT", 'casino\'s rules, such as "6D H17 DAS LS"'),
+        "timeout": ("SECONDS", "an agent's time for one answer (default 10; 0 for none)"),
+    },
+    "The cards": {
+        "seed": ("N", "fixes the cards (default: drawn at random, and shown)"),
+        "penetration": ("X", "the share of casino's shoe dealt before a shuffle (default 0.75)"),
+        "cards": ("LIST", 'a stacked shoe, such as "AS 10h K 7"'),
+        "table": ("T", "with --seed, go straight to this table of a run"),
+        "shoe": ("K", "with --seed, go straight to this shoe of it"),
+        "hand": ("CARDS", 'in casino, value each action for this hand, such as "10 6"'),
+        "upcard": ("CARD", "the dealer's card against --hand"),
+        "seen": ("CARDS", "with --hand, other cards that are out of the shoe"),
+    },
+    "How much to play": {
+        "rounds": ("N", "rounds to play (default: one shoe in play, and otherwise 50,000)"),
+        "shoes": ("K", "in place of --rounds, the shoes that each table plays"),
+        "tables": ("N", "tables to play (default 100, or fewer in a short run)"),
+    },
+    "Where it runs": {
+        "engine": ("agents|compiled", "compiled gives the same results far faster"),
+        "workers": ("N", "processes or threads (default: what suits the run and the machine)"),
+        "concurrency": ("N", "the most tables alive at once, over all workers"),
+        "scheduler": ("ADDRESS", "run on this Dask cluster"),
+        "backend": ("asyncio|trio", "the event loop that agents run on (default asyncio)"),
+    },
+    "Output": {
+        "log": ("messages|results", "show every message, or the results alone"),
+        "bankroll": ("UNITS", "in casino, also report the risk of losing this much"),
+        "plot": ("FILE", "also write a picture: PNG, SVG or PDF"),
+    },
+}
+_HEADINGS = {name: heading for heading, options in _OPTIONS.items() for name in options}
+TABLE = "players agent dealer rules timeout seed penetration backend"
+RUN = f"{TABLE} rounds shoes tables engine workers concurrency scheduler bankroll plot"
+
+
+class Command(click.Command):
+    """Its help lists the options under headings."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        def place(param: click.Parameter) -> int:
+            return list(_OPTIONS).index(_HEADINGS.get(param.opts[0][2:], "Output"))
+
+        options = sorted(
+            (p for p in self.get_params(ctx) if isinstance(p, click.Option)), key=place
+        )
+        for index, group in groupby(options, place):
+            with formatter.section(list(_OPTIONS)[index]):
+                formatter.write_dl([row for p in group if (row := p.get_help_record(ctx))])
+
+
+def command(
+    *arguments: click.Argument, options: str, data: str, example: str
+) -> Callable[[Callable[..., None]], click.Command]:
+    """Make a command of a function, which gets the screen and then the options by name.
+
+    `data` is the format that it offers beside text.
+    """
+    form = click.Choice(["text", data])
+    params = [*arguments, *map(_option, sorted(options.split(), key=list(_HEADINGS).index))]
+    params.append(click.Option(["--format"], type=form, default="text", help="default: text"))
+    epilog = f"A SPEC is one of: {USAGE}.\n\n\b\nExample:\n  {example}"
+
+    def decorate(function: Callable[..., None]) -> click.Command:
+        def run(**given: Any) -> None:
+            screen = click.get_current_context().obj
+            with screen.kept_for_data(given["format"] != "text"):
+                function(screen, **given)
+
+        about = function.__doc__
+        return Command(function.__name__, callback=run, params=params, help=about, epilog=epilog)
+
+    return decorate
+
+
+def game_argument(**settings: Any) -> click.Argument:
+    return click.Argument(["game"], shell_complete=partial(_complete, GAMES), **settings)
+
+
+def spec_argument(name: str) -> click.Argument:
+    return click.Argument([name], shell_complete=partial(_complete, BUILT_INS))
+
+
+def _option(name: str) -> click.Option:
+    value, purpose = _OPTIONS[_HEADINGS[name]][name]
+    settings: dict[str, Any] = {"metavar": value, "help": purpose, "callback": _has_a_value}
+    if "|" in value:
+        settings["type"] = click.Choice(value.split("|"))
+        settings["default"] = "agents" if name == "engine" else None
+    elif value in ("SPEC", "FILE"):
+        settings["shell_complete"] = partial(_complete, BUILT_INS if value == "SPEC" else ())
+    if name == "agent":
+        return click.Option(["--agent", "agents"], multiple=True, **settings)
+    return click.Option([f"--{name}"], **settings)
+
+
+def _has_a_value(_ctx: click.Context, param: click.Parameter, value: Any) -> Any:
+    """Click would take the next option for the missing value."""
+    if any(str(word).startswith("--") for word in (value if param.multiple else [value])):
+        raise click.UsageError(f"{param.opts[0]} needs a value.")
+    return value
+
+
+def _complete(
+    words: Iterable[str], _ctx: object, _param: object, typed: str
+) -> list[CompletionItem]:
+    """The words that fit, or else the names of files."""
+    fitting = [CompletionItem(word) for word in words if word.startswith(typed)]
+    return fitting or [CompletionItem(typed, type="file")]

@@ -1,0 +1,76 @@
+"""The exact results: odds and charts."""
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from pitboss.runner.api.odds import Odds
+from pitboss.runner.cli.display.tables import bars, new_table
+from pitboss.runner.results.chart import CODE_COLOURS, CODE_LEGEND, ChartReport
+from pitboss.runner.results.reports import counted
+from pitboss.table.cards import VALUES, value_name
+
+UPCARDS = [value_name(value) for value in VALUES]
+_COSTLIEST = 10
+
+
+def odds_lines(odds: Odds, is_ascii: bool) -> list[RenderableType]:
+    return _casino(odds) if odds.rules else _duel(odds, is_ascii)
+
+
+def chart_lines(report: ChartReport) -> list[RenderableType]:
+    return [*_grid(report), "", *_costs(report)]
+
+
+def _duel(odds: Odds, is_ascii: bool) -> list[RenderableType]:
+    title = f"duel, {odds.agent} against {odds.dealer}: exact, for a fresh shoe's first round"
+    table = new_table("Outcome", "Chance", numbers=1)
+    for outcome, chance in (("Win", odds.win), ("Push", odds.push), ("Loss", odds.loss)):
+        table.add_row(outcome, f"{chance:.5%}")
+    totals = bars(odds.winning_totals or {}, "Chance", ".5%", is_ascii)
+    return [Text(title, "bold"), "", table, "", totals]
+
+
+def _casino(odds: Odds) -> list[RenderableType]:
+    game = f"casino {odds.rules}" + ("" if odds.dealer == "house" else f", dealer {odds.dealer}")
+    if odds.actions is None:
+        play = odds.agent or "the best play for each exact hand"
+        return [
+            Text(f"{game}: exact, for a fresh shoe's first round", "bold"),
+            f"With {play}: {odds.ev:+.7f} units a round ({odds.ev:+.4%})",
+        ]
+    table = new_table("Action", "Units won for a bet of 1", "", numbers=1)
+    for action, value in odds.actions.items():
+        is_best = value == max(odds.actions.values())
+        table.add_row(action, f"{value:+.7f}", "best" * is_best, style="bold green" * is_best)
+    return [Text(f"{game}: {odds.hand}, exact", "bold"), "", table]
+
+
+def _grid(report: ChartReport) -> list[RenderableType]:
+    marked = {(cell.hand, cell.upcard) for cell in report.differences}
+    lines: list[RenderableType] = [Text(f"{report.agent}, under {report.rules}", "bold")]
+    kind = None
+    for hand, codes in report.cells.items():
+        if kind != (kind := hand.split()[0]):
+            lines += ["", Text(" " * 9 + "".join(f" {up:4}" for up in UPCARDS).rstrip(), "bold")]
+        line = Text(f"{hand:9}")
+        for upcard, code in codes.items():
+            differs = (hand, upcard) in marked
+            style = f"{'bold underline ' * differs}black on {CODE_COLOURS[code[0]]}"
+            line.append(f" {code + '*' * differs:4}", style)
+        lines.append(line)
+    return [*lines, "", *(Text(line, "dim") for line in CODE_LEGEND)]
+
+
+def _costs(report: ChartReport) -> list[RenderableType]:
+    expectation = Text(
+        f"Exact expectation: {report.ev:+.7f} units a round from a fresh shoe ({report.ev:+.4%})",
+        "bold",
+    )
+    if not report.differences:
+        return ["No cell differs from basic.", expectation]
+    table = new_table("Costliest", "Plays", "Basic", "Units lost a round", numbers=3)
+    for cell in report.differences[:_COSTLIEST]:
+        table.add_row(f"{cell.hand} v {cell.upcard}", cell.play, cell.basic, f"{cell.cost:.7f}")
+    count = f"* Differs from basic, in {counted(len(report.differences), 'cell')}."
+    basic = f"Basic strategy:    {report.basic_ev:+.7f} units a round ({report.basic_ev:+.4%})"
+    return [count, "", table, "", expectation, basic]

@@ -1,0 +1,70 @@
+"""Chooses where a job runs, and plays it there."""
+
+import os
+from dataclasses import dataclass
+from functools import partial
+
+from pitboss.runner.engines.agent_table.engine import AgentEngine
+from pitboss.runner.engines.job import Job, NewEngine
+from pitboss.runner.hooks import Hooks
+from pitboss.runner.parallel.scoreboard import Scoreboard
+
+# The hands that repay a worker's start, which takes about as long as playing them.
+_HANDS_FOR_A_WORKER = 10_000
+
+
+@dataclass(frozen=True)
+class Placement:
+    """`workers` is None where the user left the number open. The libraries load when needed."""
+
+    compiled: bool = False
+    workers: int | None = None
+    scheduler: object = None
+
+    def workers_for(self, job: Job) -> int:
+        suitable = min(cores(), 1 + job.expected_hands // _HANDS_FOR_A_WORKER)
+        return min(self.workers or suitable, job.most_batches)
+
+    def play(self, job: Job, board: Scoreboard, hooks: Hooks) -> None:
+        if self.compiled:
+            self._play_compiled(job, board, hooks)
+        elif self.scheduler is not None:
+            self._play_on_cluster(job, AgentEngine, board)
+        elif self.workers_for(job) == 1 or not self._play_in_processes(job, board, hooks):
+            AgentEngine(job, partial(board.post, 0), hooks).play()
+
+    def _play_compiled(self, job: Job, board: Scoreboard, hooks: Hooks) -> None:
+        from pitboss.runner.engines.compiled.engine import CompiledEngine
+        from pitboss.runner.engines.compiled.tables import CompiledTables
+        from pitboss.runner.parallel.threads import play_in_threads
+
+        arrays = CompiledTables.of(job.config, hooks.give_up)
+        if self.scheduler is None:
+            play_in_threads(job, arrays, self.workers_for(job), board, hooks)
+        else:
+            self._play_on_cluster(job, partial(CompiledEngine, arrays), board)
+
+    def _play_on_cluster(self, job: Job, engine: NewEngine, board: Scoreboard) -> None:
+        from pitboss.runner.parallel.cluster import play_on_cluster
+
+        play_on_cluster(job, engine, self.scheduler, board)
+
+    def _play_in_processes(self, job: Job, board: Scoreboard, hooks: Hooks) -> bool:
+        """Returns False if the workers were not the user's choice, and the bots cannot use them."""
+        from pitboss.runner.parallel.packing import NeedsThisProcess
+        from pitboss.runner.parallel.processes import play_in_processes
+
+        try:
+            play_in_processes(job, self.workers_for(job), board, hooks)
+        except NeedsThisProcess:
+            if self.workers:
+                raise
+            board.clear()
+            return False
+        return True
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

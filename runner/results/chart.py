@@ -1,0 +1,46 @@
+"""What `chart` returns."""
+
+from dataclasses import dataclass, field
+
+from pitboss.runner.results.tabular import Tabular
+from pitboss.table.records import Record
+from pitboss.table.rules import Rules
+
+# A chart looks the same in the terminal and in a picture.
+CODE_COLOURS = {"H": "#f28b82", "S": "#fde293", "D": "#81c995", "P": "#8ab4f8", "R": "#d7d7d7"}
+CODE_LEGEND = (
+    "H hit, S stand, D double, P split, R surrender.",
+    "A second letter is the play where the first is not legal.",
+)
+Codes = dict[str, dict[str, str]]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A cell that is not basic strategy. `cost` is what it alone loses a round, in units."""
+
+    hand: str
+    upcard: str
+    play: str
+    basic: str
+    cost: float
+
+
+@dataclass(frozen=True)
+class ChartReport(Tabular):
+    """`cells["hard 16"]["10"]` is a code such as "Rh". The differences come costliest first."""
+
+    agent: str
+    rules: Rules
+    cells: Codes = field(repr=False)
+    ev: float
+    basic_ev: float
+    differences: list[Difference] = field(repr=False)
+    notes: list[str]
+
+    def to_rows(self) -> list[Record]:
+        """One row for each hand, with a column for each upcard."""
+        return [{"hand": hand, **codes} for hand, codes in self.cells.items()]
+
+    def _caption(self) -> str:
+        return f"{self.agent} under {self.rules}: {self.ev:+.3%} a round"

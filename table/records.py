@@ -1,0 +1,44 @@
+"""Messages and other values in JSON's types."""
+
+import re
+from dataclasses import fields, is_dataclass
+from fractions import Fraction
+from typing import Any
+
+from pitboss.table.cards import Card
+from pitboss.table.hands import Hand
+from pitboss.table.messages import Answer, Message
+from pitboss.table.rules import Rules
+from pitboss.table.spots import in_order
+
+Record = dict[str, Any]
+
+
+def plain(value: Any) -> Any:
+    """The value in JSON's types."""
+    match value:
+        case Card():
+            return value.code
+        case Hand():
+            return {"cards": plain(value.cards), "total": value.total}
+        case Fraction():
+            return int(value) if value.denominator == 1 else float(value)
+        case Rules() | str():
+            return str(value)
+        case frozenset():
+            return plain(in_order(value))
+        case tuple() | list():
+            return [plain(item) for item in value]
+        case dict():
+            return {str(key): plain(item) for key, item in value.items()}
+    if is_dataclass(value):
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+    return value
+
+
+def message_record(message: Message) -> Record:
+    if isinstance(message, Answer):  # a counter's bet has a true count, and the rest have null
+        record = {"type": "answer", **plain(message)}
+        return record | {"true_count": record.get("true_count")}
+    kind = re.sub(r"\B(?=[A-Z])", "_", type(message).__name__).lower()
+    return {"type": kind, **plain(message)}

@@ -1,0 +1,87 @@
+"""A rule, a game or a command goes in one place."""
+
+import ast
+import graphlib
+from collections import defaultdict
+
+import pytest
+
+from pitboss import InputError, Rules, ShoeStarted, odds, play, simulate
+from pitboss.runner.cli.main import COMMANDS
+from pitboss.table.games.duel import Duel
+from pitboss.table.games.registry import GAMES
+from pitboss.table.rules import CHOICES
+from tests.support import ROOT
+
+
+def test_no_folders_import_each_other_in_a_circle():
+    imports = defaultdict(set)
+    for file in (f for top in ("table", "agents", "runner") for f in (ROOT / top).rglob("*.py")):
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("pitboss."):
+                target = ROOT.joinpath(*node.module.split(".")[1:])
+                imports[file.parent] |= {target if target.is_dir() else target.parent} - {
+                    file.parent
+                }
+    order = list(graphlib.TopologicalSorter(imports).static_order())
+    assert order[0] == ROOT / "table"
+
+
+class QuickDuel(Duel):
+    name = "quick-duel"
+    decks = 1
+    default_player = "stand-on:15"
+    stand_word = "rest"
+
+
+def test_a_new_game_needs_only_its_class(monkeypatch, cli):
+    monkeypatch.setitem(GAMES, QuickDuel.name, QuickDuel)
+    shoe = play("quick-duel", seed=1)
+    report = simulate("quick-duel", seed=1, tables=1, shoes=1)
+    assert shoe.messages[0] == ShoeStarted(52)
+    assert (report.rounds, report.seats[0].agent) == (len(shoe.rounds), "stand-on:15")
+    assert report.seats[0].net == sum(ended.seats[0].net for ended in shoe.rounds)
+    assert "Player 1 rests" in cli("play quick-duel --seed 1").out
+    assert "Player Success" in cli("simulate quick-duel --rounds 50 --workers 2").out
+    with pytest.raises(InputError, match="cannot play quick-duel"):
+        simulate("quick-duel", engine="compiled")
+    with pytest.raises(InputError, match="duel, casino"):
+        odds("quick-duel")
+
+
+def test_a_rule_that_only_the_table_knows_is_refused_elsewhere(monkeypatch):
+    monkeypatch.setitem(CHOICES, "charlie", {"NC": None, "5CC": 5})
+    assert play("casino", agents=["stand-on:17"], rules="5CC", seed=1).messages[0].rules.has("5CC")
+    with pytest.raises(InputError, match="exact odds cannot play 5CC"):
+        odds("casino", rules="5CC")
+    with pytest.raises(InputError, match="compiled engine cannot play 5CC"):
+        simulate("casino", agents=["stand-on:17"], rules=Rules("5CC"), engine="compiled")
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_groups_the_options_and_shows_an_example(cli, command):
+    status, out, _ = cli(f"{command} -h")
+    assert status == 0
+    assert "\nOutput:\n" in out
+    assert f"Example:\n    pitboss {command}" in out
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("si", "plain,simulate"),
+        ("--pla", "plain,--players"),
+        ("play d", "plain,duel"),
+        ("compare duel --eng", "plain,--engine"),
+        ("simulate duel --engine c", "plain,compiled"),
+        ("play casino --agent bas", "plain,basic"),
+        ("chart mine", "file,mine"),
+    ],
+)
+def test_the_shell_completes(cli, monkeypatch, capsys, typed, offered):
+    monkeypatch.setenv("_PITBOSS_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", f"pitboss {typed}")
+    monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
+    with pytest.raises(SystemExit):
+        cli("")
+    assert capsys.readouterr().out.split() == [offered]
