@@ -17,13 +17,15 @@ CHOICES: dict[str, dict[str, Any]] = {
     "hit_soft_17": {"S17": False, "H17": True},
     "double_after_split": {"DAS": True, "NDAS": False},
     "double_from": {"DA2": None, "D9": 9, "D10": 10},
-    "surrender": {"NS": False, "LS": True},
+    "surrender": {"NS": False, "LS": True, "ES10": True, "ES": True},
     "splits": {f"SPL{splits}": splits for splits in (3, 0, 1, 2)},
     "resplit_aces": {"NRSA": False, "RSA": True},
     "hit_split_aces": {"NHSA": False, "HSA": True},
     "peek": {"PEEK": True, "ENHC": False},
-    "natural_pays": {odds: Fraction(odds.replace(":", "/")) for odds in ("3:2", "6:5", "1:1")},
+    "original_bet_only": {"NOBO": False, "OBO": True},
+    "natural_pays": {p: Fraction(p.replace(":", "/")) for p in ("3:2", "6:5", "1:1", "7:5", "2:1")},
 }
+EARLY_SURRENDERS = frozenset({"ES10", "ES"})
 _ALWAYS_SHOWN = ("decks", "hit_soft_17", "double_after_split")
 
 
@@ -41,6 +43,7 @@ class Rules:
     hit_split_aces: bool
     peek: bool
     natural_pays: Fraction
+    original_bet_only: bool = False
     tokens: frozenset[str] = frozenset()  # all that are in force, one for each rule
 
     def __init__(self, text: str | Rules | None = None) -> None:
@@ -55,6 +58,11 @@ class Rules:
             object.__setattr__(self, rule, values[token])
             chosen.append(token)
         object.__setattr__(self, "tokens", frozenset(chosen))
+        if self.peek and (european := sorted(self.tokens & {*EARLY_SURRENDERS, "OBO"})):
+            raise InputError(
+                f"{european[0]} needs ENHC. A hole-card game with early surrender is the same "
+                'game as "ENHC OBO ES".'
+            )
 
     def __str__(self) -> str:
         return " ".join(
@@ -114,6 +122,7 @@ def legal_actions(
     total_may_double = rules.double_from is None or (not soft and rules.double_from <= total <= 11)
     if two_cards and total_may_double and (not splits or rules.double_after_split):
         legal.add(Action.DOUBLE)
-    if two_cards and rules.surrender and not splits:
+    may_surrender = rules.surrender and not (upcard == ACE and "ES10" in rules.tokens)
+    if two_cards and may_surrender and not splits:
         legal.add(Action.SURRENDER)
     return frozenset(legal)

@@ -2,7 +2,7 @@
 
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.money import CHIPS, to_chips
-from pitboss.table.rules import Rules
+from pitboss.table.rules import EARLY_SURRENDERS, Rules
 
 # A casino hand's finish is its total, or one of these.
 BUST, NATURAL = BLACKJACK + 1, BLACKJACK + 2
@@ -29,10 +29,10 @@ def chips_won(rules: Rules, finish: int, stake: int, dealer: int, is_first: bool
     """What one of a seat's hands wins for an opening bet of 1, given the dealer's finish."""
     if finish == NATURAL:
         return 0 if dealer == NATURAL else to_chips(rules.natural_pays)
-    if dealer == NATURAL:
-        return -max(stake, 1) * CHIPS
-    if stake == SURRENDERED:
+    if stake == SURRENDERED and (dealer != NATURAL or rules.tokens & EARLY_SURRENDERS):
         return -CHIPS // 2
+    if dealer == NATURAL:
+        return -CHIPS * (is_first if rules.original_bet_only else max(stake, 1))
     return stake * CHIPS * against_dealer(finish, dealer)
 
 

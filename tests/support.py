@@ -21,8 +21,14 @@ COMMAND = [sys.executable, "-m", "pitboss"]
 PATIENCE = 120  # seconds after which a test counts as hung
 
 seeds = st.integers(0, 2**64 - 1)
+
+
+def _as_rules(tokens):
+    return " ".join(tokens).replace("PEEK", "ENHC" if {"ES", "ES10", "OBO"} & {*tokens} else "PEEK")
+
+
 # Every token is drawn, so a new rule is tested on both engines without a word here.
-rule_sets = st.tuples(*(st.sampled_from(list(tokens)) for tokens in CHOICES.values())).map(" ".join)
+rule_sets = st.tuples(*(st.sampled_from([*tokens]) for tokens in CHOICES.values())).map(_as_rules)
 
 
 class Outcome(NamedTuple):

@@ -88,10 +88,10 @@ INDEX_PLAYS = (
     Deviation(Action.DOUBLE, 9, 7, +3),
     Deviation(Action.SPLIT, 20, 5, +5),
     Deviation(Action.SPLIT, 20, 6, +4),
-    Deviation(Action.SURRENDER, 14, 10, +3),
-    Deviation(Action.SURRENDER, 15, 10, 0),
+    Deviation(Action.SURRENDER, 14, 10, +3, unless="ES10 ES"),
+    Deviation(Action.SURRENDER, 15, 10, 0, unless="ES10 ES"),
     Deviation(Action.SURRENDER, 15, 9, +2),
-    Deviation(Action.SURRENDER, 15, ACE, +1, unless="H17"),
+    Deviation(Action.SURRENDER, 15, ACE, +1, unless="H17 ES10 ES"),
 )
 
 

@@ -1,8 +1,8 @@
 """The exact odds of casino's first round, for a bet of 1 and with no insurance.
 
 Values are kept as what comes back to the player minus what was put at risk. A bust hand brings
-nothing back, so only hands that are not bust need to be listed. Under PEEK, a value covers just the
-deals in which the dealer has no natural, and is not yet divided by their chance.
+nothing back, so only hands that are not bust need to be listed. Where a dealer's natural takes only
+the opening bet, as under PEEK and OBO, that loss is left out of a value and added at the end.
 """
 
 from collections.abc import Callable, Sequence
@@ -29,15 +29,15 @@ from pitboss.table.odds.hands import (
 from pitboss.table.odds.paths import Ways, chances_of, follow, grow, spot_of
 from pitboss.table.odds.splits import split_terms
 from pitboss.table.rules import Rules, legal_actions, refuse_unlisted
-from pitboss.table.settlement import NATURAL, chips_won
+from pitboss.table.settlement import NATURAL, SURRENDERED, chips_won
 from pitboss.table.spots import Action, Strategy, in_order
 
 # Chooses among the legal actions for a hand, given by its number.
 Policy = Callable[[int, frozenset[Action]], Action]
 
 _RULES = (
-    "1D 2D 3D 4D 5D 6D 7D 8D S17 H17 DAS NDAS DA2 D9 D10 NS LS SPL0 SPL1 SPL2 SPL3 "
-    "NRSA RSA NHSA HSA PEEK ENHC 3:2 6:5 1:1"
+    "1D 2D 3D 4D 5D 6D 7D 8D S17 H17 DAS NDAS DA2 D9 D10 NS LS ES10 ES SPL0 SPL1 SPL2 SPL3 "
+    "NRSA RSA NHSA HSA PEEK ENHC NOBO OBO 3:2 6:5 1:1 7:5 2:1"
 )
 
 
@@ -80,6 +80,9 @@ class UpcardOdds:
         self._hands = all_hands()
         self._legal = _legal_by_hand(rules, upcard)
         self._dealer = DealerOdds(dealer, upcard, naturals=False)
+        # What a dealer's natural takes: only the opening bet or not, and how much of a surrender.
+        self._takes_one_bet = rules.peek or chips_won(rules, BLACKJACK, 2, NATURAL) == -CHIPS
+        self._surrender_saves = 1 + chips_won(rules, BLACKJACK, SURRENDERED, NATURAL) / CHIPS
 
     def chance_of_deal(self, cards: Sequence[int]) -> float:
         first, second = (int(self._shoe[card - VALUES[0]]) for card in cards)
@@ -88,16 +91,19 @@ class UpcardOdds:
         return ways / (size * (size - 1))
 
     def _chance_in_play(self, cards: Sequence[int]) -> float:
-        """The chance that no peek ends the round before this hand is played."""
+        """The chance that the way in which this hand is played matters."""
         return float(self._at_risk(self._shoe - counts_of(cards)))
 
     def values_in_play(self, cards: Sequence[int]) -> dict[Action, float]:
         """The value of each legal action, given that no peek found a natural."""
         self._refuse_thin_shoe(cards)
-        in_play = self._chance_in_play(cards)
+        in_play, values = self._chance_in_play(cards), self.action_values(cards)
+        if not self._rules.peek:
+            lost = 0 if sorted(cards) == [10, ACE] else 1 - in_play
+            return {action: value - lost for action, value in values.items()}
         if not in_play:
             raise InputError("Every card left would give the dealer a natural.")
-        return {action: value / in_play for action, value in self.action_values(cards).items()}
+        return {action: value / in_play for action, value in values.items()}
 
     def action_values(self, cards: Sequence[int], resplit: bool = True) -> dict[Action, float]:
         """The value of each legal action on an unsplit hand, with the best play after it.
@@ -116,7 +122,7 @@ class UpcardOdds:
 
     def expectation(self, strategy: Strategy | None) -> float:
         played = self._best_round_value() if strategy is None else self._round_value(strategy)
-        return played + self._value_of_peeks()
+        return played + self._value_of_naturals()
 
     def _refuse_thin_shoe(self, cards: Sequence[int]) -> None:
         """The sums take it that the shoe cannot run dry, however the hands are played."""
@@ -152,8 +158,8 @@ class UpcardOdds:
         no_natural = self._no_natural(self._shoe - counts_of([10, ACE]))
         return chips_won(self._rules, NATURAL, 1, BLACKJACK) / CHIPS * float(no_natural)
 
-    def _value_of_peeks(self) -> float:
-        """A peeked natural takes the bet from every hand but another natural."""
+    def _value_of_naturals(self) -> float:
+        """The opening bets that the values leave out. Only another natural keeps its own."""
         pushed = self.chance_of_deal([10, ACE]) * (1 - self._chance_in_play([10, ACE]))
         return pushed - (1 - self._chance_in_play([]))
 
@@ -200,7 +206,7 @@ class UpcardOdds:
             return self._at_risk(self._shoe - out)
 
         def half_back(out: Counts, _totals: Counts) -> Floats:
-            return self._no_natural(self._shoe - out) / 2
+            return self._surrender_returns(self._shoe - out)
 
         doubled = stops[Action.DOUBLE]
         return (
@@ -230,7 +236,7 @@ class UpcardOdds:
             Action.STAND: (stand[:-1] - stake).tolist(),
             Action.HIT: (hit - stake).tolist(),
             Action.DOUBLE: (2 * (one_card - stake)).tolist(),
-            Action.SURRENDER: (self._no_natural(left) / 2 - stake).tolist(),
+            Action.SURRENDER: (self._surrender_returns(left) - stake).tolist(),
         }
 
     def _best_after_split(self, hand: int, legal: frozenset[Action]) -> Action:
@@ -252,8 +258,12 @@ class UpcardOdds:
         return 2 * (self._no_natural(left) - beat) - tie
 
     def _at_risk(self, shoes: Counts) -> Floats:
-        """The chance that the hand is played: under ENHC even against a natural."""
-        return self._no_natural(shoes) if self._rules.peek else np.ones(shoes.shape[:-1])
+        """The chance that a stake can be lost: under plain ENHC even to a natural."""
+        return self._no_natural(shoes) if self._takes_one_bet else np.ones(shoes.shape[:-1])
+
+    def _surrender_returns(self, shoes: Counts) -> Floats:
+        no_natural = self._no_natural(shoes)
+        return no_natural / 2 + (1 - no_natural) * self._surrender_saves
 
     def _no_natural(self, shoes: Counts) -> Floats:
         left = np.maximum(shoes, 0)

@@ -20,6 +20,11 @@ def test_basic_is_the_published_chart(cli, decks, soft_17):
         ("6D", "hard 16", "10", "H"),
         ("6D NDAS", "pair 4", "5", "H"),
         ("6D ENHC", "hard 11", "10", "H"),
+        ("6D ENHC OBO ES", "hard 11", "10", "Dh"),
+        ("6D ENHC OBO ES", "hard 5", "A", "Rh"),
+        ("6D ENHC OBO ES", "pair 8", "10", "Rp"),
+        ("6D ENHC ES10", "hard 14", "10", "Rh"),
+        ("6D ENHC ES10", "hard 16", "A", "H"),
         ("1D", "hard 8", "6", "Dh"),
     ],
 )

@@ -78,6 +78,8 @@ def test_the_count_restarts_with_the_discards():
         ("", 11, None, 11, 0, "hit"),
         ("H17", 11, None, 11, -3, "double"),
         ("ENHC", 10, None, 10, 9, "hit"),
+        ("ENHC ES10", 14, None, 10, -1, "surrender"),
+        ("ENHC OBO ES", 15, None, 11, 0, "surrender"),
         ("D10", 9, None, 2, 9, "hit"),
     ],
 )

@@ -62,7 +62,7 @@ counters = st.just("hilo") | st.fixed_dictionaries(
     }
 ).map(lambda tables: type("Counter", (CardCounter,), tables))
 # Each set of rules needs its own basic strategy, so counters meet only a few.
-COUNTED_RULES = ["1D H17 LS RSA HSA", "2D ENHC LS NDAS D9 SPL2 6:5", "6D"]
+COUNTED_RULES = ["1D H17 LS RSA HSA", "2D ENHC LS NDAS D9 SPL2 6:5", "6D", "6D ENHC OBO ES"]
 
 
 @st.composite

@@ -6,7 +6,7 @@ from pettingzoo.test import api_test, seed_test
 from pitboss import InputError, play
 from pitboss.runner.envs import aec_env
 
-STAND, HIT, DOUBLE, SPLIT = range(4)
+STAND, HIT, DOUBLE, SPLIT, SURRENDER = range(5)
 EVERYTHING = {"rules": "1D H17 LS", "seen_cards": True, "bets": [1, 5], "insurance": True}
 
 
@@ -70,6 +70,15 @@ def test_every_seat_gets_the_tables_reward(game):
         rewards.append([earned[agent] for agent in env.possible_agents])
     table = play(game, agents=["stand-on:17"] * 3, seed=4, rounds=300)
     assert rewards == [[float(seat.net) for seat in ended.seats] for ended in table.rounds]
+
+
+def test_early_surrender_is_offered_and_paid():
+    env, surrendered = make("Casino", rules="ENHC OBO ES10"), set()
+    for episode in range(400):
+        seen, _ = env.reset(seed=None if episode else 1)
+        if seen["action_mask"][SURRENDER]:
+            surrendered.add((seen["observation"][3], env.step(SURRENDER)[1]))
+    assert surrendered == {(upcard, -0.5) for upcard in range(2, 11)}
 
 
 def test_the_shoe_lasts_until_a_seed_is_given():

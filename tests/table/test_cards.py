@@ -40,7 +40,13 @@ def test_rules_come_in_any_order_and_case():
 
 
 @pytest.mark.parametrize(
-    ("text", "complaint"), [("9D", "'9D' is not a rule.*1D to 8D"), ("H17 S17", "contradict")]
+    ("text", "complaint"),
+    [
+        ("9D", "'9D' is not a rule.*1D to 8D"),
+        ("H17 S17", "contradict"),
+        ("ENHC LS ES", "contradict"),
+        *((rule, f"{rule} needs ENHC.*ENHC OBO ES") for rule in ("ES", "ES10", "OBO")),
+    ],
 )
 def test_bad_rules_are_named(text, complaint):
     with pytest.raises(InputError, match=complaint):

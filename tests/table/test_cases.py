@@ -53,6 +53,31 @@ async def test_casino_refuses(case):
         await play_casino(case)
 
 
+@pytest.mark.parametrize(
+    ("rules", "script", "cards", "net"),
+    [
+        ("7:5", "", "A 9 K 9", Fraction(7, 5)),
+        ("2:1", "", "A 9 K 9", 2),
+        ("ENHC ES", "surrender", "10 A 6 K", -0.5),
+        ("ENHC ES", "insure,surrender", "10 A 6 K", 0.5),
+        ("ENHC ES10", "surrender", "10 K 6 A", -0.5),
+        ("ENHC OBO LS", "surrender", "10 K 6 A", -1),
+        ("ENHC OBO", "double", "10 K 6 K A", -1),
+        ("ENHC OBO", "double", "10 K 6 K 9", -2),
+        ("ENHC OBO", "split,double,hit", "8 K 8 3 9 7 K A", -1),
+        ("ENHC", "split,double,hit", "8 K 8 3 9 7 K A", -3),
+    ],
+)
+def test_european_rules_and_other_payouts(rules, script, cards, net):
+    (ended,) = play("casino", agents=[f"script:{script}"], rules=rules, cards=cards).rounds
+    assert ended.seats[0].net == net
+
+
+def test_es10_has_no_surrender_against_an_ace():
+    with pytest.raises(AgentError, match='answered "surrender"'):
+        play("casino", agents=["script:surrender"], rules="ENHC ES10", cards="10 A 6 5")
+
+
 def test_a_player_who_stuck_may_hit_on_the_next_lap():
     agents = ["script:stick,hit,stick", "script:hit,stick,stick"]
     (ended,) = play(players=2, agents=agents, cards="K 2 2 3 4 8").rounds

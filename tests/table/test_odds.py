@@ -28,6 +28,19 @@ def test_the_whole_game(rules, truth):
     assert odds("casino", rules=rules, agent="basic").ev == pytest.approx(truth["basic"], abs=2e-5)
 
 
+@pytest.mark.parametrize(("rules", "truth"), REFERENCE["casino_added_rules"]["rules"].items())
+def test_european_rules_and_other_payouts(rules, truth):
+    assert odds("casino", rules=rules).ev == pytest.approx(truth["best"], abs=1e-7)
+
+
+def test_a_hand_under_obo_also_faces_the_dealers_natural():
+    spot, natural = {"hand": "8 8", "upcard": 10}, 24 / 309
+    peeked = odds("casino", **spot).actions
+    expected = {action: (1 - natural) * value - natural for action, value in peeked.items()}
+    found = odds("casino", **spot, rules="ENHC OBO ES").actions
+    assert found == pytest.approx(expected | {"surrender": -0.5}, abs=1e-12)
+
+
 def test_seen_cards_against_plain_recursion():
     """10 6 against a 7, from one deck without its fives and two tens."""
 
@@ -73,7 +86,16 @@ def splits_everything(spot):
 
 
 @pytest.mark.parametrize(
-    "rules", ["1D RSA HSA LS", "1D ENHC LS D9 6:5 H17", "2D SPL1 NDAS 1:1", "1D SPL2 RSA ENHC"]
+    "rules",
+    [
+        "1D RSA HSA LS",
+        "1D ENHC LS D9 6:5 H17",
+        "2D SPL1 NDAS 1:1",
+        "1D SPL2 RSA ENHC",
+        "1D ENHC OBO LS 2:1",
+        "1D ENHC ES 7:5",
+        "2D ENHC OBO ES10",
+    ],
 )
 def test_odds_agree_with_dealt_cards_under_rare_rules(rules):
     exact = odds("casino", agent=splits_everything, rules=rules).ev

@@ -157,6 +157,10 @@ def worked_out_net(played, result, dealer, rules):
         net += 1 if dealers_natural else Fraction(-1, 2)
     if not acts and result.hands[0].total == 21:
         return net if dealers_natural else net + rules.natural_pays
+    if "surrender" in acts and (rules.has("ES") or rules.has("ES10")):
+        return net - Fraction(1, 2)
+    if dealers_natural and rules.has("OBO"):
+        return net - 1
     for hand in result.hands:
         stake = 1
         if hand.cards[:-1] in doubled:
