@@ -33,8 +33,8 @@ class Agent:
         raise Foul("has no `async def decide(self, turn)`.")
 
     async def bet(self, request: BetRequest) -> int:
-        """Return a whole number of units from 0 to 10,000. Only casino asks."""
-        return 1
+        """Return a whole number of units from `request.least` to `request.most`."""
+        return request.hold(1)
 
     async def insure(self, request: InsuranceRequest) -> bool:
         """Return whether to take insurance. Only casino asks."""

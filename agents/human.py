@@ -9,7 +9,6 @@ from pitboss.agents.scripted import ACTION_WORDS
 from pitboss.table.errors import PlayerLeft
 from pitboss.table.hands import Hand
 from pitboss.table.messages import BetRequest, InsuranceRequest, Question, Turn
-from pitboss.table.money import MAX_BET
 from pitboss.table.spots import Action, in_order
 
 T = TypeVar("T")
@@ -32,8 +31,9 @@ class Human(Agent):
         return _choose(request, situation, _YES_OR_NO, "yes (y), no (n)")
 
     async def bet(self, request: BetRequest) -> int:
-        answers = {str(bet): bet for bet in range(MAX_BET + 1)} | {"": 1}
-        menu = f"a whole number from 0 to {MAX_BET} (Enter for 1)"
+        least, most, usual = request.least, request.most, request.hold(1)
+        answers = {str(bet): bet for bet in range(least, most + 1)} | {"": usual}
+        menu = f"a whole number from {least} to {most} (Enter for {usual})"
         return _choose(request, "place your bet.", answers, menu)
 
 

@@ -6,6 +6,10 @@ from decimal import Decimal, InvalidOperation
 
 from pitboss.table.errors import InputError
 
+_DASH = r"\s*(?:[-\u2010-\u2015:]|to|\.\.)\s*"
+# Thousands set apart by one mark, and then perhaps a fraction after another.
+_GROUPED = r"[1-9]\d{0,2}([,.'\u2019\s])(?:\d{2,3}\1)*\d{3}(?:(?!\1)[.,]\d+)?"
+
 
 def refuse(because: str, **options: object) -> None:
     """An option that does not apply is an error: ignoring it would mislead."""
@@ -19,29 +23,56 @@ def count_of(value: object, name: str, most: int) -> int | None:
 
 
 def real_number(value: object, name: str, most: float) -> float:
-    number = _decimal(value)
+    number = _number(value, name, most)
     if number is None or not 0 <= number <= most:
         raise InputError(f"{name} must be a number from 0 to {most:,}, not {value!r}.")
     return float(number)
 
 
 def whole_number(value: object, name: str, least: int, most: int, where: str = "") -> int:
-    number = _decimal(value)
+    number = _number(value, name, most)
     if number is None or not least <= number <= most or number != int(number):
         allowed = str(least) if least == most else f"a whole number from {least:,} to {most:,}"
         raise InputError(f"{name} must be {allowed}{where}, not {value!r}.")
     return int(number)
 
 
-def _decimal(value: object) -> Decimal | None:
-    text = str(value).strip()
-    if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
-        text = text.replace(",", "")
+def whole_range(value: object, name: str, least: int, most: int) -> tuple[int, int]:
+    """Two numbers, as a pair or as text such as "1-100"."""
+    ends = value if isinstance(value, tuple | list) else re.split(_DASH, str(value).strip())
+    if len(ends) == 2:
+        low, high = (whole_number(end, f"Each end of {name}", least, most) for end in ends)
+        if low <= high:
+            return low, high
+    raise InputError(f"{name} must be two numbers such as 1-12, the lower first, not {value!r}.")
+
+
+def as_typed(number: float) -> str:
+    """Text that is read back as this number. One more zero keeps 1.125 from being 1125."""
+    text = repr(number)
+    return text + "0" * (len(_readings(text)) > 1 and number > 1)
+
+
+def _number(value: object, name: str, most: float) -> Decimal | None:
+    texts = _readings(value.strip()) if isinstance(value, str) else [str(value)]
     try:
-        number = Decimal(text)
+        first, *others = map(Decimal, texts)
     except InvalidOperation:
         return None
-    return number if number.is_finite() else None
+    if others and others[0] <= most:
+        small, large = (f"{number.normalize():f}" for number in (first, *others))
+        plain = as_typed(float(small)) if "." in small else small
+        raise InputError(f"{name} {value} may mean {small} or {large}. Write {plain} or {large}.")
+    return first if first.is_finite() else None
+
+
+def _readings(text: str) -> list[str]:
+    """What the text may mean, the smaller first. Countries swap the dot and the comma."""
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}|0\d{0,2},\d{3}", text):
+        return [text.replace(",", "."), re.sub("[.,]", "", text)]
+    if grouped := re.fullmatch(_GROUPED, text):
+        text = text.replace(grouped[1], "")
+    return [text.replace(",", ".")]
 
 
 def one_of(value: object, name: str, choices: Collection[str]) -> str:

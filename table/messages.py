@@ -203,14 +203,22 @@ class Turn(Question):
         return legal_action(answer, self.legal, self.hand)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class BetRequest(Question):
-    """Asks for a bet, before any card of the round is dealt."""
+    """Asks for a bet from `least` to `most`, before any card of the round is dealt."""
+
+    least: int = 0
+    most: int = MAX_BET
+
+    def hold(self, bet: int) -> int:
+        """The nearest bet within the table's limits."""
+        return max(self.least, min(bet, self.most))
 
     def accept(self, answer: Any) -> int:
-        if is_bet(answer):
+        if is_bet(answer) and self.least <= answer <= self.most:
             return int(answer)
-        raise bad_answer(answer, "as its bet", f"Legal: a whole number from 0 to {MAX_BET:,}.")
+        legal = f"Legal: a whole number from {self.least:,} to {self.most:,}."
+        raise bad_answer(answer, "as its bet", legal)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from typing import Any
 from pitboss.agents.agent import Agent
 from pitboss.agents.basic import basic_strategy
 from pitboss.table.cards import ACE, DECK, VALUES, split_words
+from pitboss.table.coordination.notes import leave_note
 from pitboss.table.errors import InputError
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.messages import (
@@ -132,12 +133,14 @@ class CardCounter(Agent):
         elif isinstance(message, ShoeStarted):
             if "unseen" not in vars(self):  # the first shoe, and `__init__` may have set tables
                 check_tables(self, type(self).__name__)
+                if note := misfit(self):
+                    leave_note(note)
             self.running_count = 0
             self.unseen = message.size
             self.rules = message.rules or self.rules
 
     async def bet(self, request: BetRequest) -> int:
-        return ramp_bet(self.ramp, self.true_count)
+        return request.hold(ramp_bet(self.ramp, self.true_count))
 
     async def insure(self, request: InsuranceRequest) -> bool:
         return self.insure_at is not None and self.true_count >= self.insure_at
@@ -199,6 +202,23 @@ def check_tables(counter: type[CardCounter] | CardCounter, name: str) -> None:
         value = getattr_static(counter, table)
         if not hasattr(value, "__get__") and not is_valid(value):
             raise InputError(f"{name}.{table} must {allowed}, not {value!r}.")
+
+
+def misfit(counter: CardCounter) -> str | None:
+    """A note, if this looks like a running count that is about to be played as a true count."""
+    if getattr_static(counter, "true_count") is not getattr_static(CardCounter, "true_count"):
+        return None
+    if getattr_static(counter, "running_count") != 0:
+        cause = "a running_count of its own"
+    elif sum(counter.tags.get(card.value, 0) for card in DECK):
+        cause = "unbalanced tags"
+    else:
+        return None
+    return (
+        f"{type(counter).__name__} has {cause}, but a CardCounter counts from 0 after each shuffle "
+        "and divides by the decks left. For a running count, use ko, red7 or a counter file with "
+        'count = "running".'
+    )
 
 
 def _are_tags(tags: Any) -> bool:

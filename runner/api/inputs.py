@@ -7,19 +7,24 @@ from typing import Any
 
 from pitboss.agents.basic import basic_strategy
 from pitboss.agents.counting.counter import CardCounter
+from pitboss.runner.bots.checked import is_built_in
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.bots.specs import dealer_for, player_for
 from pitboss.runner.bots.userfiles import refuse_mixed_helpers
-from pitboss.runner.checks import count_of, one_of, real_number, refuse, whole_number
+from pitboss.runner.checks import count_of, one_of, real_number, refuse, whole_number, whole_range
 from pitboss.runner.engines.config import BACKENDS, Lineup, TableConfig
 from pitboss.runner.engines.job import Job, rounds_a_shoe
 from pitboss.runner.extras import is_installed
 from pitboss.table.cards import parse_cards
 from pitboss.table.coordination.supervisor import DEFAULT_TIMEOUT
 from pitboss.table.errors import InputError
+from pitboss.table.games.casino import Casino
+from pitboss.table.games.duel import Duel
 from pitboss.table.games.game import DEFAULT_PENETRATION, GameConfig
 from pitboss.table.games.registry import GAMES
+from pitboss.table.luck import Worth
 from pitboss.table.messages import DEALER
+from pitboss.table.money import MAX_BET, Limits
 from pitboss.table.rules import Rules
 from pitboss.table.shuffle import MAX_SEED
 
@@ -33,12 +38,13 @@ def read_game(
     players: object = None,
     rules: str | Rules | None = None,
     penetration: object = None,
+    limits: object = None,
     agents: int = 0,
 ) -> GameConfig:
     """Unless `players` says otherwise, the table grows to seat this many `agents`."""
     kind = GAMES[one_of(game, "The game", GAMES)]
     if not kind.has_bets:
-        refuse(f"to {game}", rules=rules, penetration=penetration)
+        refuse(f"to {game}", rules=rules, penetration=penetration, limits=limits)
     least, most = kind.player_counts[0], kind.player_counts[-1]
     if players is None:
         players = max(kind.default_players, min(agents, most))
@@ -46,7 +52,8 @@ def read_game(
     if agents > seats:
         raise InputError(f"{agents} agents were given, but this {game} seats {seats}.")
     cut = real_number(_or(penetration, DEFAULT_PENETRATION), "--penetration", 1)
-    return GameConfig(kind, seats, Rules(rules), cut)
+    bets = Limits(*whole_range(_or(limits, Limits()), "--limits", 0, MAX_BET))
+    return GameConfig(kind, seats, Rules(rules), cut, bets)
 
 
 def read_table(
@@ -58,6 +65,7 @@ def read_table(
     dealer: AgentSpec | None = None,
     rules: str | Rules | None = None,
     penetration: object = None,
+    limits: object = None,
     seed: object = None,
     timeout: object = None,
     backend: str | None = None,
@@ -67,7 +75,7 @@ def read_table(
     specs = agent_list(agents)
     if rivals and len(specs) < 2:
         raise InputError("compare needs two or more agents: --agent A --agent B.")
-    config = read_game(game, players, rules, penetration, 0 if rivals else len(specs))
+    config = read_game(game, players, rules, penetration, limits, 0 if rivals else len(specs))
     seed = whole_number(_or(seed, random.SystemRandom().randrange(10**9)), "--seed", 0, MAX_SEED)
     timeout = real_number(_or(timeout, DEFAULT_TIMEOUT), "--timeout", 10**9)
     backend = one_of(backend or BACKENDS[0], "--backend", BACKENDS)
@@ -101,6 +109,19 @@ def read_job(
         raise InputError(f"--shoes times --tables must be at most {MAX_SHOES:,}.")
     concurrency = count_of(concurrency, "--concurrency", MAX_TABLES)
     return Job(config, range(1, tables + 1), shoes or 1, -(-rounds // tables), concurrency)
+
+
+def read_worth(config: TableConfig) -> Worth:
+    """What luck is measured by. Any such table is fair, and one that fits the dealer is sharp."""
+    from pitboss.table.odds.endless import endless_worth
+
+    game, dealer = config.game, config.lineups[0].get(DEALER)
+    if not issubclass(game.kind, Duel | Casino):
+        raise InputError(f"--remove-luck does not apply to {game.kind.name}.")
+    if not (dealer and is_built_in(dealer.strategy)):  # a user's is not to be asked in advance
+        dealer = dealer_for(None, game)
+    assert dealer
+    return endless_worth(game.house_rules, dealer.strategy)
 
 
 def agent_list(agents: Any) -> list[AgentSpec]:

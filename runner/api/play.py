@@ -129,6 +129,7 @@ def play(
     shoe: int | None = None,
     rounds: int | None = None,
     backend: str | None = None,
+    limits: str | tuple[int, int] | None = None,
 ) -> PlayResult:
     """Play one shoe at one table, or `rounds` rounds. The arguments are `pitboss play`'s options.
 
@@ -153,6 +154,7 @@ async def play_table(
     table: int | None = None,
     shoe: int | None = None,
     rounds: int | None = None,
+    limits: str | tuple[int, int] | None = None,
 ) -> PlayResult:
     """`play`, to be awaited in the running event loop, on asyncio or trio."""
     recorder = _Recorder(TablePlay(**locals()))

@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pitboss.agents.human import Human
-from pitboss.runner.api.inputs import read_job, read_place, read_table
+from pitboss.runner.api.inputs import (
+    DEFAULT_ROUNDS,
+    MAX_ROUNDS,
+    read_job,
+    read_place,
+    read_table,
+    read_worth,
+)
 from pitboss.runner.bots.factory import FilePath
 from pitboss.runner.checks import count_of, one_of, real_number, refuse
 from pitboss.runner.engines.compiled.limits import refuse_uncompilable
@@ -15,15 +22,11 @@ from pitboss.runner.extras import require
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.placement import Placement
 from pitboss.runner.parallel.scoreboard import Scoreboard
+from pitboss.runner.results import statistics
 from pitboss.runner.results.plots import check_plot_file, draw
 from pitboss.runner.results.reports import Comparison, Report, Simulation
-from pitboss.runner.results.seats import (
-    SeatReport,
-    seat_report,
-    with_casino_figures,
-    with_difference,
-)
-from pitboss.runner.results.tally import SeatTally, Tally
+from pitboss.runner.results.seats import SeatReport
+from pitboss.runner.results.tally import Tally
 from pitboss.table.errors import InputError
 from pitboss.table.failures import Interrupted, RunError
 from pitboss.table.messages import DEALER
@@ -39,6 +42,7 @@ class Run:
     placement: Placement
     bankroll: float | None
     plot: FilePath | None
+    warning: str | None = None  # to be given before the run starts
 
     def play_and_draw(self) -> Report:
         report = self.play(Hooks())
@@ -50,14 +54,14 @@ class Run:
         board = Scoreboard(self.job, hooks)
         started = time.perf_counter()
 
-        def report(complete: bool) -> Report:
-            return self._report(board.total(), complete, time.perf_counter() - started)
+        def report(ending: BaseException | None) -> Report:
+            return self._report(board.total(), ending, time.perf_counter() - started)
 
         def with_partial(ending: BaseException) -> BaseException:
             if isinstance(ending, KeyboardInterrupt):
                 ending = Interrupted()
             if isinstance(ending, RunError | Interrupted):
-                ending.partial = report(complete=False)
+                ending.partial = report(ending)
             return ending
 
         if give_up := hooks.give_up:
@@ -69,16 +73,16 @@ class Run:
         except RunError as error:
             with_partial(error)
             raise
-        return report(complete=True)
+        return report(None)
 
-    def _report(self, tally: Tally, complete: bool, seconds: float) -> Report:
+    def _report(self, tally: Tally, ending: BaseException | None, seconds: float) -> Report:
         config = self.job.config
         game, dealer = config.game, config.lineups[0].get(DEALER)
         facts: dict[str, Any] = {
             "game": game.kind.name,
             "seed": config.seed,
             "engine": ENGINES[self.placement.compiled],
-            "complete": complete,
+            "complete": ending is None,
             "seconds": seconds,
             "tables": len(self.job.tables),
             "shoes": tally.shoes,
@@ -88,19 +92,26 @@ class Run:
             "rules": game.house_rules,
             "penetration": game.penetration if game.kind.has_bets else None,
             "bankroll": self.bankroll,
+            "limits": game.limits if game.kind.has_bets else None,
         }
-        rows = zip(config.scored, tally.seats, strict=True)
-        reports = [self._seat_report(rival, seat, sums) for (rival, seat), sums in rows]
-        if len(config.lineups) > 1:
-            return Comparison(**facts, agents=reports)
-        return Simulation(**facts, seats=reports)
+        reports = [self._seat_report(row, tally) for row in range(len(tally.seats))]
+        facts["notes"] = [*filter(None, [self.warning]), *sorted(tally.notes)]
+        facts["notes"] += filter(None, map(statistics.suspicion, reports))
+        if len(config.lineups) == 1:
+            return Simulation(**facts, seats=reports)
+        if not isinstance(ending, RunError):  # the rounds before a failure are no fair sample
+            reports[1:] = [statistics.with_verdict(rival, tally.rounds) for rival in reports[1:]]
+        return Comparison(**facts, agents=reports)
 
-    def _seat_report(self, rival: int, seat: int, tally: SeatTally) -> SeatReport:
-        config = self.job.config
-        report = seat_report(seat, config.lineups[rival][seat].name, tally)
+    def _seat_report(self, row: int, tally: Tally) -> SeatReport:
+        config, sums = self.job.config, tally.seats[row]
+        rival, seat = config.scored[row]
+        report = statistics.seat_report(seat, config.lineups[rival][seat].name, sums)
         if config.game.kind.has_bets:
-            report = with_casino_figures(report, tally, self.bankroll)
-        return with_difference(report, tally) if rival else report
+            report = statistics.with_casino_figures(report, sums, self.bankroll)
+        if self.job.worth:
+            report = statistics.with_luck_removed(report, sums)
+        return statistics.with_difference(report, sums, tally.seats[0]) if rival else report
 
 
 def plan_run(
@@ -117,6 +128,7 @@ def plan_run(
     scheduler: object = None,
     bankroll: object = None,
     plot: FilePath | None = None,
+    remove_luck: bool = False,
     **seating: Any,
 ) -> Run:
     """Check the options, of which `read_table` takes the rest."""
@@ -132,11 +144,15 @@ def plan_run(
         refuse(f"to {game}", bankroll=bankroll)
     units = None if bankroll is None else real_number(bankroll, "--bankroll", 10**12)
     if table is None and shoe is None:
-        return Run(read_job(config, rounds, shoes, tables, concurrency), placement, units, plot)
-    because = "to the single shoe of --table and --shoe"
-    refuse(because, rounds=rounds, shoes=shoes, tables=tables, concurrency=concurrency)
-    refuse(because, workers=workers, scheduler=scheduler)
-    return Run(Job(config, range(first, first + 1), 1, 0, 1, first_shoe), placement, units, plot)
+        job = read_job(config, rounds, shoes, tables, concurrency)
+        warning = job.overshoot(count_of(rounds, "--rounds", MAX_ROUNDS) or DEFAULT_ROUNDS)
+    else:
+        because = "to the single shoe of --table and --shoe"
+        refuse(because, rounds=rounds, shoes=shoes, tables=tables, concurrency=concurrency)
+        refuse(because, workers=workers, scheduler=scheduler)
+        job, warning = Job(config, range(first, first + 1), 1, 0, 1, first_shoe), None
+    job = replace(job, worth=read_worth(config) if remove_luck else None)
+    return Run(job, placement, units, plot, warning)
 
 
 def read_placement(engine: str, workers: object, scheduler: object) -> Placement:

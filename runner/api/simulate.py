@@ -29,6 +29,8 @@ def simulate(
     scheduler: Any = None,
     bankroll: float | None = None,
     plot: FilePath | None = None,
+    limits: str | tuple[int, int] | None = None,
+    remove_luck: bool = False,
 ) -> Simulation:
     """Play many tables and report on each seat. The arguments are `pitboss simulate`'s options.
 
@@ -60,6 +62,8 @@ def compare(
     scheduler: Any = None,
     bankroll: float | None = None,
     plot: FilePath | None = None,
+    limits: str | tuple[int, int] | None = None,
+    remove_luck: bool = False,
 ) -> Comparison:
     """Play rivals for seat 1 in step on the same cards, and set each against the first.
 

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from pitboss.runner.bots.chance import ADVICE, global_states, moved_since
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.watchdog.stacks import is_excused, stack_of
@@ -17,6 +18,10 @@ from pitboss.table.spots import Action, Spot, legal_action
 _TICK = 0.1
 
 
+def is_built_in(bot: object) -> bool:
+    return str(getattr(bot, "__module__", "")).startswith("pitboss.")
+
+
 class CheckedStrategy:
     """A strategy whose answers are checked and remembered, and whose faults are `AgentError`s."""
 
@@ -27,6 +32,7 @@ class CheckedStrategy:
                 "This needs a strategy: a function of a Spot, a chart, stand-on:N or basic."
             )
         self._strategy = factory.strategy
+        self._is_trusted = is_built_in(factory.strategy)
         self._seat = seat
         self._name = seat_name(seat, factory.name)
         self._answers: dict[Spot, Action] = {}
@@ -35,8 +41,21 @@ class CheckedStrategy:
     def __call__(self, spot: Spot) -> Action:
         answer = self._answers.get(spot)
         if answer is None:
-            answer = self._answers[spot] = self._ask(spot)
+            ask = self._ask if self._is_trusted else self._ask_without_chance
+            answer = self._answers[spot] = ask(spot)
         return answer
+
+    def _ask_without_chance(self, spot: Spot) -> Action:
+        """Two answers can agree by luck, but a generator's state tells for certain."""
+        for _ in range(3):  # since another thread may have moved it
+            before = global_states()
+            answer = self._ask(spot)
+            if global_states() == before:
+                return answer
+        raise InputError(
+            f"{self._name} is not pure: on {spot} it drew on the global `{moved_since(before)}`. "
+            f"It can only be played, with --engine agents. {ADVICE}"
+        )
 
     def _ask(self, spot: Spot) -> Action:
         self._asking = spot
@@ -54,7 +73,8 @@ class CheckedStrategy:
         """Time each answer as a table would, and afterwards see that none of them changes."""
         with watched(self._watch, _TICK, give_up):
             yield
-            self._refuse_if_impure()
+            if not self._is_trusted:
+                self._refuse_if_impure()
 
     def _watch(self, thread: int, done: threading.Event, give_up: GiveUp) -> None:
         last, ticks = None, 0

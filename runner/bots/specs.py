@@ -114,6 +114,8 @@ def _script(answers: str | None, _rules: Rules) -> object:
 def _hilo(ramp: str | None, _rules: Rules) -> object:
     if ramp is None:
         return CardCounter
+    if re.search(r",0\d\d\b", ramp):
+        raise InputError(f"In hilo:{ramp} each comma starts a new bet. Write a thousand as 1000.")
     bets = [whole_number(bet, "Each bet of hilo's ramp", 0, MAX_BET) for bet in ramp.split(",")]
     check_tables(RampedCounter(bets), "hilo")
     return partial(RampedCounter, bets)

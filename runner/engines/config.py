@@ -5,10 +5,12 @@ import shlex
 from dataclasses import dataclass
 
 from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.checks import as_typed
 from pitboss.table.cards import Card
 from pitboss.table.coordination.supervisor import DEFAULT_TIMEOUT
 from pitboss.table.games.game import DEFAULT_PENETRATION, GameConfig
 from pitboss.table.messages import DEALER
+from pitboss.table.money import Limits
 from pitboss.table.rules import Rules
 from pitboss.table.shoe import Shoe
 
@@ -65,11 +67,12 @@ class TableConfig:
             ("--dealer", dealer, game.kind.default_dealer),
             ("--rules", game.rules, Rules()),
             ("--penetration", game.penetration, DEFAULT_PENETRATION),
+            ("--limits", game.limits, Limits()),
             ("--timeout", self.timeout, DEFAULT_TIMEOUT),
             ("--backend", self.backend, BACKENDS[0]),
         ):
             if value != default:
-                words += [option, value]
+                words += [option, as_typed(value) if isinstance(value, float) else value]
         nameless = ", ".join(factory.name for factory in self.factories if factory.spec is None)
         hint = f"  # with a FILE.py:NAME for {nameless}" if nameless else ""
         return " ".join(_quoted(str(word)) for word in words) + hint

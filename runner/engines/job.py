@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,12 +11,14 @@ from pitboss.runner.engines.config import TableConfig
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.tally import Tally
 from pitboss.table.games.game import GameConfig
+from pitboss.table.luck import Worth
 
 # Takes all of an engine's results so far, so each post replaces the one before.
 Post = Callable[[Tally], None]
 POST_SECONDS = 0.2
 # A little above the average, so that a share of one shoe's rounds seldom needs a second shoe.
 _CARDS_A_HAND = 3.05
+_USUAL_CARDS_A_HAND = 2.75
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Job:
     rounds: int
     concurrency: int | None
     first_shoe: int = 1
+    worth: Worth | None = None  # to measure luck by, if it is wanted
 
     @property
     def most_batches(self) -> int:
@@ -46,6 +50,18 @@ class Job:
         """Roughly how many hands will be played, the dealer's included."""
         rounds = max(self.rounds, self.shoes * rounds_a_shoe(self.config.game))
         return len(self.tables) * rounds * len(self.config.factories)
+
+    def overshoot(self, asked: int) -> str | None:
+        """A warning, if whole shoes will pass the rounds asked for by half."""
+        usual = rounds_a_shoe(self.config.game, _USUAL_CARDS_A_HAND)
+        likely = len(self.tables) * usual * math.ceil(self.rounds / (usual - (usual > 1) / 2))
+        if likely < 1.5 * asked:
+            return None
+        fewer = " With fewer --tables it plays fewer." * (len(self.tables) > 1)
+        return (
+            f"This will play about {float(f'{likely:.2g}'):,.0f} rounds, not {asked:,}, because "
+            f"each table plays whole shoes.{fewer}"
+        )
 
     def batches(self, count: int, at_once: int) -> list[Batch]:
         """Deal the tables into `count` batches, of which `at_once` will be played at a time."""
@@ -86,7 +102,7 @@ class Engine(ABC):
 NewEngine = Callable[[Job, Post, Hooks], Engine]
 
 
-def rounds_a_shoe(game: GameConfig) -> int:
+def rounds_a_shoe(game: GameConfig, cards_a_hand: float = _CARDS_A_HAND) -> int:
     """A low estimate. It ignores the agents, so that all agents meet the same tables."""
     hands = game.players + bool(game.kind.default_dealer)
-    return max(1, int(game.new_game().cut / (_CARDS_A_HAND * hands)))
+    return max(1, int(game.new_game().cut / (cards_a_hand * hands)))

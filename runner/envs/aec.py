@@ -35,9 +35,10 @@ class BlackjackAECEnv(AECEnv):  # type: ignore[misc]
         bets: Sequence[int] | None = None,
         insurance: bool = False,
         render_mode: str | None = None,
+        limits: str | tuple[int, int] | None = None,
     ) -> None:
         super().__init__()
-        config = read_game(game, players, rules, penetration)
+        config = read_game(game, players, rules, penetration, limits)
         self._table = table = Encoded(config, dealer, seen_cards, bets, insurance)
         table.episodes.reseed(random.SystemRandom().getrandbits(63))
         self._seats = {f"player_{seat}": seat for seat in table.episodes.game.seats}

@@ -11,6 +11,7 @@ from pitboss.runner.bots.specs import dealer_for
 from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import (
     DEALER,
+    BetRequest,
     CardShown,
     Ending,
     InsuranceRequest,
@@ -124,4 +125,4 @@ class Episodes:
 def default_answer(question: Question) -> object:
     if isinstance(question, Turn):
         return Action.STAND
-    return False if isinstance(question, InsuranceRequest) else 1
+    return question.hold(1) if isinstance(question, BetRequest) else False

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
+import numpy as np
+from numpy.typing import NDArray
 
 from pitboss.runner.api.inputs import read_game
 from pitboss.runner.bots.factory import AgentSpec
@@ -32,9 +34,10 @@ class BlackjackEnv(gymnasium.Env[Observation, Any]):
         bets: Sequence[int] | None = None,
         insurance: bool = False,
         render_mode: str | None = None,
+        limits: str | tuple[int, int] | None = None,
     ) -> None:
         one_of(game, "The game", [name for name, kind in GAMES.items() if 1 in kind.player_counts])
-        config = read_game(game, 1, rules, penetration)
+        config = read_game(game, 1, rules, penetration, limits)
         self._table = Encoded(config, dealer, seen_cards, bets, insurance)
         self._seeded = False
         self.action_space = self._table.action_space()
@@ -61,6 +64,10 @@ class BlackjackEnv(gymnasium.Env[Observation, Any]):
         observation = self._table.observe(_SEAT)
         info = {"action_mask": observation["action_mask"].copy(), "illegal_action": not legal}
         return observation, episodes.reward(_SEAT), episodes.settled, episodes.abandoned, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions are legal now, under the name that sb3-contrib's MaskablePPO asks for."""
+        return self._table.observe(_SEAT)["action_mask"].astype(bool)
 
     def render(self) -> Any:
         return self._table.describe() if self.render_mode else None

@@ -15,7 +15,6 @@ from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.hands import Hand
 from pitboss.table.messages import InsuranceRequest, Question, RoundEnded, Turn
-from pitboss.table.money import MAX_BET
 from pitboss.table.spots import Action
 
 Observation = dict[str, NDArray[Any]]
@@ -49,7 +48,7 @@ class Encoded:
         self._actions: list[tuple[int, object]] = [
             *((PLAYING, play) for play in _PLAYS[: None if config.kind.has_bets else 2]),
             *((INSURING, choice) for choice in (False, True) if insurance),
-            *((BETTING, whole_number(bet, "Each of bets", 0, MAX_BET)) for bet in choices),
+            *((BETTING, whole_number(bet, "Each of bets", *config.limits)) for bet in choices),
         ]
 
     def action_space(self) -> spaces.Space[Any]:

@@ -38,7 +38,7 @@ class Placement:
         from pitboss.runner.engines.compiled.tables import CompiledTables
         from pitboss.runner.parallel.threads import play_in_threads
 
-        arrays = CompiledTables.of(job.config, hooks.give_up)
+        arrays = CompiledTables.of(job, hooks.give_up)
         if self.scheduler is None:
             play_in_threads(job, arrays, self.workers_for(job), board, hooks)
         else:

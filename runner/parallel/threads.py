@@ -10,8 +10,6 @@ from pitboss.runner.engines.job import Job
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.scoreboard import Scoreboard
 
-_LOADING_SECONDS = 2  # anything longer is a compilation
-
 
 def play_in_threads(
     job: Job, arrays: CompiledTables, threads: int, board: Scoreboard, hooks: Hooks
@@ -20,7 +18,7 @@ def play_in_threads(
         CompiledEngine(arrays, job.only(batch), partial(board.post, index), hooks)
         for index, batch in enumerate(job.batches(threads, threads))
     ]
-    _load_kernels(engines[0], hooks)
+    _load_kernels(engines[0])
     with ThreadPoolExecutor(threads, "pitboss") as pool:
         try:
             busy = {pool.submit(engine.play) for engine in engines}
@@ -33,7 +31,7 @@ def play_in_threads(
                 engine.stop(KeyboardInterrupt())
 
 
-def _load_kernels(engine: CompiledEngine, hooks: Hooks) -> None:
+def _load_kernels(engine: CompiledEngine) -> None:
     """In a thread that need not be waited for, because the compiler cannot be interrupted."""
     loaded: Future[object] = Future()
 
@@ -44,6 +42,6 @@ def _load_kernels(engine: CompiledEngine, hooks: Hooks) -> None:
             loaded.set_exception(error)
 
     threading.Thread(target=load, name="compiler", daemon=True).start()
-    if wait([loaded], _LOADING_SECONDS).not_done:
-        hooks.note("Compiling the engine. This happens once, and is kept on disk.")
+    while wait([loaded], 0.1).not_done:  # in steps, or Windows would hold back Ctrl-C
+        pass
     loaded.result()

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from pitboss.runner.results.tally import ROUNDS, SHOES, Moments
 
@@ -13,6 +14,15 @@ _SMALL_T = (12.706205, 4.302653, 3.182446, 2.776445)
 
 # A sum of columns, each with a weight.
 Weights = Mapping[int, int]
+
+
+class RoundSquares(NamedTuple):
+    """For a ratio of y to x, the totals over rounds of y², of xy and of x²."""
+
+    sums: int
+    products: int
+    bases: int
+    freedom: int  # the degrees of freedom that the rounds are good for
 
 
 @dataclass(frozen=True)
@@ -42,16 +52,31 @@ def student_t(freedom: int) -> float:
     return sum(term / float(freedom) ** power for power, term in enumerate(terms))
 
 
-def mean(moments: Moments, weights: Weights, per: int = ROUNDS, scale: int = 1) -> Estimate:
-    """The weighted sum for each unit of column `per`, divided by `scale`."""
+def mean(
+    moments: Moments,
+    weights: Weights,
+    per: int = ROUNDS,
+    scale: int = 1,
+    floor: RoundSquares | None = None,
+) -> Estimate:
+    """The weighted sum for each unit of column `per`, divided by `scale`.
+
+    A betting system can make its shoes agree by hiding its risk in a rare one. So `floor` keeps
+    the variance from falling below what the rounds' own results show.
+    """
     ratio, variance = _ratio(moments, weights, per)
     if ratio is None:
         return Estimate()
     value = float(ratio / scale)
+    freedom = moments.total(SHOES) - 1
+    if floor and variance is not None:
+        freedom = min(freedom, floor.freedom)
+        residuals = floor.sums - 2 * ratio * floor.products + ratio**2 * floor.bases
+        variance = max(variance, residuals / moments.total(per) ** 2)
     # A few shoes that happen to agree say nothing about the spread.
     if not variance:
         return Estimate(value)
-    margin = student_t(moments.total(SHOES) - 1) * math.sqrt(variance) / scale
+    margin = student_t(freedom) * math.sqrt(variance) / scale
     return Estimate(value, value - margin, value + margin)
 
 

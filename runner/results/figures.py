@@ -9,8 +9,17 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from pitboss.runner.results.chart import CODE_COLOURS, CODE_LEGEND, ChartReport
 from pitboss.runner.results.estimates import Estimate
-from pitboss.runner.results.reports import Comparison, Report, Simulation, headline, shares_wins
+from pitboss.runner.results.reports import (
+    Comparison,
+    Report,
+    Simulation,
+    entries,
+    headline,
+    shares_wins,
+    verdict_words,
+)
 from pitboss.runner.results.seats import SeatReport
+from pitboss.runner.results.tabular import printable
 from pitboss.runner.results.tally import COUNT_LIMIT
 
 _WIDTH = 8  # inches
@@ -41,7 +50,11 @@ def _simulation(report: Simulation) -> Figure:
     counters = [seat for seat in report.seats if seat.true_counts]
     heights = [1.2 + 0.35 * len(report.seats), 3, *([3] if counters else [])]
     figure, (results, totals, *counts) = _panels(headline(report), heights)
-    _intervals(results, [_name(seat) for seat in report.seats], [s.ev for s in report.seats])
+    _intervals(
+        results,
+        [_name(seat) for seat in report.seats],
+        [s.adjusted_ev or s.ev for s in report.seats],
+    )
     results.set_xlabel(f"{_unit(report)}, with 95% intervals")
     if not shares_wins(report):
         results.axvline(0, color="grey", linewidth=0.8)
@@ -54,10 +67,10 @@ def _simulation(report: Simulation) -> Figure:
 def _comparison(report: Comparison) -> Figure:
     first, *others = report.agents
     figure, (panel,) = _panels(headline(report), [1.6 + 0.5 * len(others)])
-    names = [f"{_short(rival.agent)}\n({rival.verdict})" for rival in others]
-    _intervals(panel, names, [rival.difference or Estimate() for rival in others])
+    names = [f"{_short(rival.agent)}\n{verdict_words(rival, first)}" for rival in others]
+    _intervals(panel, names, [r.adjusted_difference or r.difference or Estimate() for r in others])
     panel.axvline(0, color="grey", linewidth=0.8)
-    label = f"{_unit(report)} minus those of {_short(first.agent)}, with 95% intervals"
+    label = f"{_unit(report)} minus those of\n{_short(first.agent)}, with 95% intervals"
     panel.set_xlabel(label)
     return figure
 
@@ -65,7 +78,9 @@ def _comparison(report: Comparison) -> Figure:
 def _intervals(panel: Axes, names: list[str], estimates: list[Estimate]) -> None:
     for row, estimate in enumerate(estimates):
         if estimate.value is not None:
-            panel.errorbar(estimate.value, row, xerr=estimate.margin, fmt=f"oC{row}", capsize=4)
+            panel.errorbar(
+                estimate.value, row, xerr=estimate.margin, fmt="o", color=f"C{row}", capsize=4
+            )
     panel.set_yticks(range(len(names)), names)
     panel.set_ylim(len(names) - 0.5, -0.5)
     panel.grid(axis="x", alpha=0.3)
@@ -88,11 +103,12 @@ def _winning_totals(panel: Axes, report: Simulation) -> None:
 
 def _edge_by_count(panel: Axes, counters: list[SeatReport]) -> None:
     for place, seat in enumerate(counters):
-        known = [at for at in seat.true_counts if at.edge.margin is not None]
+        edges = {at.true_count: at.adjusted_edge or at.edge for at in seat.true_counts}
+        known = {count: edge for count, edge in edges.items() if edge.margin is not None}
         panel.errorbar(
-            [at.true_count + 0.1 * place for at in known],
-            [at.edge.value or 0 for at in known],
-            yerr=[at.edge.margin or 0 for at in known],
+            [count + 0.1 * place for count in known],
+            [edge.value or 0 for edge in known.values()],
+            yerr=[edge.margin or 0 for edge in known.values()],
             fmt=f"oC{seat.seat - 1}",
             capsize=3,
             label=_name(seat),
@@ -131,7 +147,8 @@ def _chart(report: ChartReport) -> Figure:
 
 
 def _unit(report: Report) -> str:
-    return "Wins a round" if shares_wins(report) else "Units won a round"
+    unit = "Wins a round" if shares_wins(report) else "Units won a round"
+    return unit + " with luck removed" * bool(entries(report)[0].luck)
 
 
 def _name(seat: SeatReport) -> str:
@@ -140,4 +157,5 @@ def _name(seat: SeatReport) -> str:
 
 def _short(agent: str) -> str:
     """Short enough for a label, and with no dollar sign that would start a formula."""
+    agent = printable(agent).replace("\n", " ")
     return (agent if len(agent) <= 32 else f"…{agent[-31:]}").replace("$", r"\$")

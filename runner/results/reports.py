@@ -1,10 +1,11 @@
 """What `simulate` and `compare` return."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 
-from pitboss.runner.results.seats import CASINO_FIELDS, COMPARE_FIELDS, SeatReport
+from pitboss.runner.results.seats import CASINO_FIELDS, COMPARE_FIELDS, LUCK_FIELDS, SeatReport
 from pitboss.runner.results.tabular import Tabular
 from pitboss.table.games.registry import GAMES
+from pitboss.table.money import Limits
 from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
 
@@ -26,25 +27,31 @@ class Report(Tabular):
     rules: Rules | None
     penetration: float | None
     bankroll: float | None
+    limits: Limits | None = field(default=None, kw_only=True)
+    notes: list[str] = field(default_factory=list, kw_only=True)
 
     def to_dict(self) -> Record:
         """The same data as `--format json`."""
         record: Record = plain(self)
+        idle = self._idle_fields()
         for entry in record[fields(self)[-1].name]:
-            for name in self._idle_fields():
-                del entry[name]
+            for row in (entry, *entry["true_counts"]):
+                for name in idle & row.keys():
+                    del row[name]
         return record
 
     def to_rows(self) -> list[Record]:
-        """One flat row for each seat or rival."""
-        return [entry._row(self._idle_fields()) for entry in entries(self)]
+        """One flat row for each seat or rival. In casino it ends with the rules and penetration."""
+        game = {"rules": str(self.rules), "penetration": self.penetration} if self.rules else {}
+        return [entry._row(self._idle_fields()) | game for entry in entries(self)]
 
-    def _idle_fields(self) -> tuple[str, ...]:
-        idle: tuple[str, ...] = () if self.rules else CASINO_FIELDS
-        return idle if isinstance(self, Comparison) else idle + COMPARE_FIELDS
+    def _idle_fields(self) -> set[str]:
+        idle = set() if self.rules else set(CASINO_FIELDS)
+        idle |= set() if entries(self)[0].luck else LUCK_FIELDS
+        return idle if isinstance(self, Comparison) else idle | COMPARE_FIELDS
 
     def _caption(self) -> str:
-        return headline(self)
+        return " ".join([f"{headline(self)}." if self.notes else headline(self), *self.notes])
 
 
 @dataclass(frozen=True)
@@ -68,6 +75,13 @@ def entries(report: Report) -> list[SeatReport]:
 
 def shares_wins(report: Report) -> bool:
     return GAMES[report.game].scored_by == "shared wins"
+
+
+def verdict_words(rival: SeatReport, first: SeatReport) -> str:
+    """Who bets more can win more and still be the worse player, so that is not called better."""
+    if rival.verdict not in ("better", "worse") or rival.average_bet == first.average_bet:
+        return f"is {rival.verdict}" if rival.verdict else "has no verdict"
+    return f"wins {'more' if rival.verdict == 'better' else 'less'} a round"
 
 
 def headline(report: Report) -> str:

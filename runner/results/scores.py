@@ -1,66 +1,104 @@
 """Watches the messages of each round, and adds each shoe to a tally."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from operator import mul, sub
 
 from pitboss.agents.counting.counter import CountedBet
 from pitboss.runner.results.tally import COUNT_LIMIT, SeatTally, Tally
-from pitboss.table.messages import CasinoResult, Message, RoundEnded
+from pitboss.table.luck import GRAINS_A_CHIP, Luck, Worth
+from pitboss.table.messages import BetPlaced, CasinoResult, Message, RoundEnded
 from pitboss.table.money import to_chips
 
 
 class SeatScore:
-    """One seat's running score in the shoe being played."""
+    """One seat's rounds in the shoe being played. Money is for a bet of 1."""
 
-    def __init__(self, seat: int) -> None:
+    def __init__(self, seat: int, worth: Worth | None) -> None:
         self._seat = seat
-        self.net = self._wins = self._pushes = self._bets = self._squared_net = 0
+        self._luck = Luck(worth, seat) if worth else None
+        self._bets: list[int] = []
+        self._chips: list[int] = []
+        self._grains_of_luck: list[int] = []
+        self._by_count: dict[int, list[int]] = defaultdict(list)  # places in those lists
+        self._outcomes: list[str] = []  # of the finished rounds
         self._winning_totals: list[int] = []
-        self._by_count: dict[int, tuple[int, int]] = {}
 
-    def add_round(self, messages: list[Message], ended: RoundEnded) -> None:
-        result = ended.seats[self._seat - 1]
-        net = to_chips(result.net)
-        self.net += net
-        self._squared_net += net * net
-        self._wins += result.outcome == "win"
-        self._pushes += result.outcome == "push"
-        self._winning_totals += result.winning_totals
-        if not isinstance(result, CasinoResult):
-            self._bets += 1
-            return
-        self._bets += result.bet
+    def add_round(self, messages: list[Message]) -> None:
+        """An abandoned round wins nothing. Its luck must still count, or there would be a bias."""
+        ended, bet, chips = messages[-1], 1, 0
+        if type(ended) is RoundEnded:
+            result = ended.seats[self._seat - 1]
+            chips = to_chips(result.unit_net if type(result) is CasinoResult else result.net)
+            self._outcomes.append(result.outcome)
+            self._winning_totals += result.winning_totals
+        if type(ended) is not RoundEnded or type(result) is CasinoResult:
+            bet = self._note_bet(messages)
+        self._bets.append(bet)
+        self._chips.append(chips)
+        if self._luck:
+            self._grains_of_luck.append(self._luck.follow(messages))
+
+    def winnings(self) -> list[list[int]]:
+        """Each ledger's result in each round."""
+        return [list(map(mul, ledger, self._bets)) for ledger in self._ledgers()]
+
+    def add_to(self, tally: SeatTally, firsts: list[list[int]]) -> None:
+        """`firsts` are the winnings of the tally's first seat."""
+        rounds = len(self._outcomes)
+        bets = self._bets[:rounds]  # only a shoe's last round can be abandoned
+        tally.outcomes.add_shoe(rounds, self._outcomes.count("win"), self._outcomes.count("push"))
+        squares = list(map(mul, bets, bets))
+        tally.add_bets((rounds - bets.count(0), sum(squares), sum(map(mul, squares, squares))))
+        for total in self._winning_totals:
+            tally.winning_totals[total] += 1
+        for ledger, units, first in zip(tally.ledgers, self._ledgers(), firsts, strict=False):
+            nets = list(map(mul, units, self._bets))
+            gaps = list(map(sub, nets, first))
+            ledger.shoes.add_shoe(rounds, sum(nets), sum(bets), sum(first))
+            ledger.add_rounds(
+                [sum(map(mul, *p)) for p in ((nets, nets), (nets, bets), (gaps, gaps))]
+            )
+            for count, places in self._by_count.items():
+                finished, net = len(places) - (places[-1] == rounds), sum(units[p] for p in places)
+                if finished or net:
+                    ledger.by_count[count].add_shoe(finished, net)
+
+    def _ledgers(self) -> list[list[int]]:
+        if not self._luck:
+            return [self._chips]
+        rounds = zip(self._chips, self._grains_of_luck, strict=True)
+        adjusted = [chips * GRAINS_A_CHIP - luck for chips, luck in rounds]
+        return [self._chips, adjusted, self._grains_of_luck]
+
+    def _note_bet(self, messages: list[Message]) -> int:
         for message in messages:
             if type(message) is CountedBet and message.seat == self._seat:
                 count = max(-COUNT_LIMIT, min(message.true_count, COUNT_LIMIT))
-                rounds, won = self._by_count.get(count, (0, 0))
-                self._by_count[count] = (rounds + 1, won + to_chips(result.unit_net))
-
-    def add_to(self, tally: SeatTally, rounds: int, first_net: int) -> None:
-        tally.moments.add_shoe(rounds, self.net, self._wins, self._pushes, self._bets, first_net)
-        tally.squared_net += self._squared_net
-        for total in self._winning_totals:
-            tally.winning_totals[total] += 1
-        for count, sums in self._by_count.items():
-            tally.by_count[count].add_shoe(*sums)
+                self._by_count[count].append(len(self._bets))
+            elif type(message) is BetPlaced and message.seat == self._seat:
+                return message.bet
+        return 1
 
 
 class ShoeScore:
-    """`scored` holds the (rival, seat) of each row of the tally."""
+    """`scored` holds the (rival, seat) of each row of the tally. With `worth`, luck is measured."""
 
-    def __init__(self, scored: Sequence[tuple[int, int]]) -> None:
+    def __init__(self, scored: Sequence[tuple[int, int]], worth: Worth | None = None) -> None:
         self.rounds = self._abandoned = 0
-        self._seats = [(rival, SeatScore(seat)) for rival, seat in scored]
+        self.seats = [(rival, SeatScore(seat, worth)) for rival, seat in scored]
 
     def add_round(self, rivals: list[list[Message]]) -> None:
         """Take each rival's messages of a round. All rivals finish it, or none does."""
-        for rival, score in self._seats:
-            if not isinstance(ended := rivals[rival][-1], RoundEnded):
-                self._abandoned += 1
-                return
-            score.add_round(rivals[rival], ended)
-        self.rounds += 1
+        for rival, score in self.seats:
+            score.add_round(rivals[rival])
+        if type(rivals[0][-1]) is RoundEnded:
+            self.rounds += 1
+        else:
+            self._abandoned += 1
 
     def add_to(self, tally: Tally) -> None:
         tally.abandoned += self._abandoned
-        for (_, score), seat in zip(self._seats, tally.seats, strict=True):
-            score.add_to(seat, self.rounds, self._seats[0][1].net)
+        firsts = self.seats[0][1].winnings()
+        for (_, score), seat in zip(self.seats, tally.seats, strict=True):
+            score.add_to(seat, firsts)

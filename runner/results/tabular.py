@@ -1,9 +1,12 @@
 """What every result can do: be rows for pandas, and a table in a notebook."""
 
+import re
 from abc import ABC, abstractmethod
 from typing import Any
 
 from pitboss.table.records import Record
+
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Tabular(ABC):
@@ -25,7 +28,7 @@ class Tabular(ABC):
         rows = self.to_rows()
         head = line("th", rows[0]) if rows else ""
         body = "".join(line("td", row.values()) for row in rows)
-        return (
+        return printable(
             f"<table><caption>{escape(self._caption())}</caption>"
             f"<thead>{head}</thead><tbody>{body}</tbody></table>"
         )
@@ -33,3 +36,8 @@ class Tabular(ABC):
 
 def _cell(value: object) -> str:
     return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def printable(text: str) -> str:
+    """With control characters and undecodable bytes spelt out, so that a name stays text."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -1,4 +1,4 @@
-"""Exact integer sums over shoes. They merge in any order, and do not grow with the run."""
+"""Exact sums over shoes and rounds. They merge in any order, and do not grow with the run."""
 
 from __future__ import annotations
 
@@ -8,26 +8,30 @@ from dataclasses import dataclass, field
 from itertools import combinations_with_replacement, starmap
 from operator import add, mul
 
-# What is noted of each shoe. Money is in chips, and FIRST_NET is the first row's NET.
-SHOES, ROUNDS, NET, WINS, PUSHES, BETS, FIRST_NET = range(7)
-COLUMNS = 7
-COUNT_COLUMNS = 3  # for each true count, only SHOES, ROUNDS and NET for a bet of 1
+# What is noted of each shoe. FIRST_NET is the NET of the tally's first seat, for a difference.
+SHOES, ROUNDS, NET, BETS, FIRST_NET = MONEY_COLUMNS = range(5)
+_, _, WINS, PUSHES = OUTCOME_COLUMNS = range(4)
+COUNT_COLUMNS = MONEY_COLUMNS[: NET + 1]  # for each true count, with NET for a bet of 1
 COUNT_LIMIT = 10  # true counts beyond this, either way, are reported with it
+# What is summed over rounds. The gap is that from the first seat's net.
+NET_SQUARED, NET_TIMES_BET, GAP_SQUARED = ROUND_SUMS = range(3)
+PLAYED, BET_SQUARED, BET_TO_THE_FOURTH = BET_SUMS = range(3)  # PLAYED counts rounds with a bet
+# A seat's ledgers: what it won in chips, and then in grains that less its luck, and its luck.
+PLAIN, ADJUSTED, LUCK = LEDGERS = range(3)
 
 
 class Moments:
     """The sum over shoes of the product of every two columns. Column SHOES is always 1."""
 
-    def __init__(self, columns: int, sums: Iterable[int] = ()) -> None:
-        self.columns = columns
-        self.sums = list(sums) or [0] * (columns * (columns + 1) // 2)
+    def __init__(self, columns: range) -> None:
+        self.columns = len(columns)
+        self.sums = [0] * (self.columns * (self.columns + 1) // 2)
 
     def add_shoe(self, *values: int) -> None:
-        products = starmap(mul, combinations_with_replacement((1, *values), 2))
-        self.sums = list(map(add, self.sums, products))
+        self.add(starmap(mul, combinations_with_replacement((1, *values), 2)))
 
-    def merge(self, other: Moments) -> None:
-        self.sums = list(map(add, self.sums, other.sums))
+    def add(self, sums: Iterable[int]) -> None:
+        self.sums = list(map(add, self.sums, sums))
 
     def total(self, column: int, times: int = SHOES) -> int:
         low, high = sorted((column, times))
@@ -39,18 +43,44 @@ def _count_moments() -> Moments:
 
 
 @dataclass
-class SeatTally:
-    moments: Moments = field(default_factory=lambda: Moments(COLUMNS))
-    squared_net: int = 0  # over rounds, for the standard deviation of one round
-    winning_totals: Counter[int] = field(default_factory=Counter)
+class Ledger:
+    """One way of counting a seat's money."""
+
+    shoes: Moments = field(default_factory=lambda: Moments(MONEY_COLUMNS))
+    rounds: list[int] = field(default_factory=lambda: [0] * len(ROUND_SUMS))
     by_count: dict[int, Moments] = field(default_factory=lambda: defaultdict(_count_moments))
 
-    def merge(self, other: SeatTally) -> None:
-        self.moments.merge(other.moments)
-        self.squared_net += other.squared_net
-        self.winning_totals.update(other.winning_totals)
+    def add_rounds(self, sums: Iterable[int]) -> None:
+        self.rounds = list(map(add, self.rounds, sums))
+
+    def merge(self, other: Ledger) -> None:
+        self.shoes.add(other.shoes.sums)
+        self.add_rounds(other.rounds)
         for count, moments in other.by_count.items():
-            self.by_count[count].merge(moments)
+            self.by_count[count].add(moments.sums)
+
+
+@dataclass
+class SeatTally:
+    outcomes: Moments = field(default_factory=lambda: Moments(OUTCOME_COLUMNS))
+    ledgers: list[Ledger] = field(default_factory=lambda: [Ledger() for _ in LEDGERS])
+    bets: list[int] = field(default_factory=lambda: [0] * len(BET_SUMS))
+    winning_totals: Counter[int] = field(default_factory=Counter)
+
+    @property
+    def bets_vary(self) -> bool:
+        shoes = self.ledgers[PLAIN].shoes
+        return self.bets[BET_SQUARED] * shoes.total(ROUNDS) != shoes.total(BETS) ** 2
+
+    def add_bets(self, sums: Iterable[int]) -> None:
+        self.bets = list(map(add, self.bets, sums))
+
+    def merge(self, other: SeatTally) -> None:
+        self.outcomes.add(other.outcomes.sums)
+        for ledger, theirs in zip(self.ledgers, other.ledgers, strict=True):
+            ledger.merge(theirs)
+        self.add_bets(other.bets)
+        self.winning_totals.update(other.winning_totals)
 
 
 @dataclass
@@ -58,6 +88,7 @@ class Tally:
     seats: list[SeatTally]
     abandoned: int = 0
     unfinished_shoes: int = 0
+    notes: set[str] = field(default_factory=set)
 
     @classmethod
     def empty(cls, seats: int) -> Tally:
@@ -69,14 +100,15 @@ class Tally:
         for tally in tallies:
             total.abandoned += tally.abandoned
             total.unfinished_shoes += tally.unfinished_shoes
+            total.notes |= tally.notes
             for seat, other in zip(total.seats, tally.seats, strict=True):
                 seat.merge(other)
         return total
 
     @property
     def shoes(self) -> int:
-        return self.seats[0].moments.total(SHOES)
+        return self.seats[0].outcomes.total(SHOES)
 
     @property
     def rounds(self) -> int:
-        return self.seats[0].moments.total(ROUNDS)
+        return self.seats[0].outcomes.total(ROUNDS)

@@ -8,6 +8,7 @@ from typing import Protocol
 import anyio
 
 from pitboss.table.coordination.channels import Seat
+from pitboss.table.coordination.notes import NOTES
 
 # For how many ticks the table has waited for a seat that got no further.
 Waits = dict[tuple[Seat, object], int]
@@ -35,6 +36,7 @@ class Supervisor:
         self.replay = replay
         self.coordinators: set[Supervised] = set()
         self.ending: BaseException | None = None
+        self.notes: set[str] = set()
         self.on_tick: Callable[[], None] = lambda: None
         self._scope: anyio.CancelScope
         self._closing: set[anyio.CancelScope] = set()
@@ -42,6 +44,7 @@ class Supervisor:
 
     async def run(self, tables: Callable[[], Awaitable[None]]) -> None:
         """Run the tables until they finish or something ends the run, which `ending` then holds."""
+        NOTES.set(self.notes)
         async with anyio.create_task_group() as tasks:
             self._scope = tasks.cancel_scope
             tasks.start_soon(self._watch)

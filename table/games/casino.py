@@ -93,8 +93,11 @@ class Casino(Game):
 
     def take_bets(self) -> Steps[None]:
         self.boxes = []
+        least, most = self.config.limits
         for seat in self.seats:
-            bet = yield BetRequest(seat=seat, number=next(self.question_numbers))
+            bet = yield BetRequest(
+                seat=seat, number=next(self.question_numbers), least=least, most=most
+            )
             self.boxes.append(Box(seat, bet))
             yield BetPlaced(seat, bet)
 

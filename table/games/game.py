@@ -24,6 +24,7 @@ from pitboss.table.messages import (
     Turn,
     WentBust,
 )
+from pitboss.table.money import Limits
 from pitboss.table.rules import Rules
 from pitboss.table.shoe import OutOfCards, Shoe
 from pitboss.table.spots import HIT_OR_STAND, STAND, Action
@@ -50,12 +51,13 @@ def outcome_of(winnings: int) -> Outcome:
 
 @dataclass(frozen=True)
 class GameConfig:
-    """A game with its options. The rules and the penetration matter only if it `has_bets`."""
+    """A game with its options. All but `players` matter only if it `has_bets`."""
 
     kind: type[Game]
     players: int
     rules: Rules = field(default_factory=Rules)
     penetration: float = DEFAULT_PENETRATION
+    limits: Limits = field(default_factory=Limits)
 
     @property
     def house_rules(self) -> Rules | None:

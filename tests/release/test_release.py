@@ -21,6 +21,12 @@ def assert_takes_the_same_calls(now, then):
 
 def assert_holds(now, then, place):
     """Every field of the old record is in the new one, with its value."""
+    if isinstance(then, dict) and then.get("agent", "").startswith("hilo"):
+        then = {**then}
+        for name in ("ev", "edge"):  # the release's intervals were too narrow for varying bets
+            old = then.pop(name)
+            assert now[name]["value"] == old["value"], place
+            assert now[name]["low"] <= old["low"] < old["high"] <= now[name]["high"], place
     if isinstance(then, dict):
         for key in then.keys() - {"seconds"}:
             assert key in now, f"{place} has lost {key}"

@@ -5,6 +5,7 @@ import random
 import sys
 from functools import partial
 
+import numba
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -20,6 +21,7 @@ from pitboss import (
     play,
     simulate,
 )
+from pitboss.runner.engines.compiled.kernels import loading
 from tests import bots
 from tests.support import DATA, rule_sets, run_program, seeds
 
@@ -72,6 +74,7 @@ def tables(draw, rivals):
     table, agents = {"game": game, "players": players, "seed": draw(seeds)}, strategies
     if game == "casino":
         table["penetration"] = draw(st.sampled_from([0, 0.5, 0.9, 1]))
+        table["limits"] = draw(st.sampled_from([None, None, "2-6", "0-0"]))
         if rivals or draw(st.booleans()):
             table["rules"] = draw(st.sampled_from(COUNTED_RULES))
             agents |= counters | st.sampled_from(["basic", DATA / "charts" / "basic-h17.csv"])
@@ -79,6 +82,7 @@ def tables(draw, rivals):
             table["rules"] = draw(rule_sets)
     if game != "showdown":
         table["dealer"] = draw(st.none() | strategies)
+        table["remove_luck"] = draw(st.booleans())
     count = draw(st.integers(2, 3)) if rivals else players
     return table | {"agents": draw(st.lists(agents, min_size=count, max_size=count))}
 
@@ -99,6 +103,7 @@ def test_compare_is_equal_on_both_engines(table):
 @given(rule_sets, st.sampled_from([0, 0.75, 1]), strategies, st.none() | strategies, seeds)
 def test_the_automaton_is_equal_too(rules, penetration, agent, dealer, seed):
     table = {"agents": [agent], "dealer": dealer, "rules": rules, "penetration": penetration}
+    table["limits"] = (seed % 3, 9)
     both_engines(simulate, game="casino", **table, seed=seed, tables=3, rounds=500)
 
 
@@ -109,7 +114,7 @@ def test_equality_holds_through_resplits_and_dry_shoes():
     hands = {len(seat.hands) for m in messages if isinstance(m, RoundEnded) for seat in m.seats}
     assert hands == {1, 2, 3, 4}
     assert any(isinstance(m, ShoeStarted) and m.origin == "discards" for m in messages)
-    both_engines(simulate, **table, seed=1, tables=1, rounds=150)
+    both_engines(simulate, **table, seed=1, tables=1, rounds=150, remove_luck=True)
 
 
 def test_threads_change_nothing():
@@ -127,12 +132,14 @@ def test_the_largest_bets_do_not_overflow():
     # This dealer nearly always goes bust, so each shoe wins about as much as a shoe can.
     table = {"dealer": "stand-on:22", "rules": "8D", "penetration": 1, "rounds": 4e6, "seed": 1}
     small, large = (
-        simulate("casino", agents=[bot], **table, engine="compiled", workers=1)
+        simulate("casino", agents=[bot], **table, engine="compiled", remove_luck=True)
         for bot in (Minnow, Whale)
     )
     assert (60 * large.seats[0].net) ** 2 / large.shoes > 2**64
     assert large.seats[0].net == 10_000 * small.seats[0].net
     assert large.seats[0].ev.margin == pytest.approx(10_000 * small.seats[0].ev.margin)
+    sharp = [run.seats[0].adjusted_ev.margin for run in (small, large)]
+    assert sharp[1] == pytest.approx(10_000 * sharp[0])
     assert large.seats[0].sd == pytest.approx(10_000 * small.seats[0].sd)
 
 
@@ -187,3 +194,26 @@ def test_a_missing_extra_says_how_to_install_it(module, option, extra):
     status, _, err = run_program(*line, option)
     assert (status, err.count("\n")) == (2, 1)
     assert f'pip install ".[{extra}]"' in err
+
+
+def stand_in(number):
+    return number + 1
+
+
+@pytest.mark.parametrize("damage", [b"", b"not a pickle", None], ids=["empty", "junk", "folder"])
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_a_broken_cache_just_compiles_and_only_a_compilation_says_so(
+    tmp_path, monkeypatch, damage, suffix
+):
+    def compilations():
+        notes = []
+        monkeypatch.setattr(loading, "_loaded", {})
+        assert loading.load(stand_in, (1,), lambda: notes.append("compiling"))(1) == 2
+        return len(notes)
+
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    assert [compilations(), compilations()] == [1, 0]
+    (file,) = tmp_path.rglob(f"*.{suffix}")
+    file.unlink()
+    file.mkdir() if damage is None else file.write_bytes(damage)
+    assert [compilations(), compilations()] == [1, damage is None]

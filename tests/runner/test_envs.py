@@ -81,6 +81,14 @@ def test_early_surrender_is_offered_and_paid():
     assert surrendered == {(upcard, -0.5) for upcard in range(2, 11)}
 
 
+@pytest.mark.parametrize("game", ["Duel", "Casino"])
+def test_the_mask_is_where_maskable_ppo_looks_for_it(game):
+    env = make(game)
+    for seed in range(20):
+        mask = env.reset(seed=seed)[0]["action_mask"]
+        assert env.get_wrapper_attr("action_masks")().tolist() == [bit == 1 for bit in mask]
+
+
 def test_the_shoe_lasts_until_a_seed_is_given():
     env = make("Casino", seen_cards=True)
     unseen = [env.reset(seed=seed)[0]["observation"][-1] for seed in (1, None, None, 1)]

@@ -11,13 +11,14 @@ from click.shell_completion import CompletionItem
 from pitboss.runner.bots.specs import BUILT_INS, USAGE
 from pitboss.table.games.registry import GAMES
 
-# Each option's value and help, under its heading.
+# Each option's value and help, under its heading. One without a value is a switch.
 _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
     "The table": {
         "players": ("N", "showdown: 2 to 6 (default 3); duel: 1; casino: 1 to 7 (default 1)"),
         "agent": ("SPEC", "repeat to fill seats in order; in compare, the rivals"),
         "dealer": ("SPEC", "the dealer's agent, in duel and casino"),
         "rules": ("TEXT", 'casino\'s rules, such as "6D H17 DAS LS"'),
+        "limits": ("A-B", "casino's least and most bet (default 0-10000)"),
         "timeout": ("SECONDS", "an agent's time for one answer (default 10; 0 for none)"),
     },
     "The cards": {
@@ -31,7 +32,11 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "seen": ("CARDS", "with --hand, other cards that are out of the shoe"),
     },
     "How much to play": {
-        "rounds": ("N", "rounds to play (default: one shoe in play, and otherwise 50,000)"),
+        "rounds": (
+            "N",
+            "rounds to play (default 50,000, or in play one shoe). Where there are many "
+            "tables, each plays whole shoes, so a short run can pass N by far",
+        ),
         "shoes": ("K", "in place of --rounds, the shoes that each table plays"),
         "tables": ("N", "tables to play (default 100, or fewer in a short run)"),
     },
@@ -44,13 +49,14 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
     },
     "Output": {
         "log": ("messages|results", "show every message, or the results alone"),
+        "remove-luck": ("", "also report the result with the luck of the cards taken out"),
         "bankroll": ("UNITS", "in casino, also report the risk of losing this much"),
         "plot": ("FILE", "also write a picture: PNG, SVG or PDF"),
     },
 }
 _HEADINGS = {name: heading for heading, options in _OPTIONS.items() for name in options}
-TABLE = "players agent dealer rules timeout seed penetration backend"
-RUN = f"{TABLE} rounds shoes tables engine workers concurrency scheduler bankroll plot"
+TABLE = "players agent dealer rules limits timeout seed penetration backend"
+RUN = f"{TABLE} rounds shoes tables engine workers concurrency scheduler remove-luck bankroll plot"
 
 
 class Command(click.Command):
@@ -102,6 +108,8 @@ def spec_argument(name: str) -> click.Argument:
 
 def _option(name: str) -> click.Option:
     value, purpose = _OPTIONS[_HEADINGS[name]][name]
+    if not value:
+        return click.Option([f"--{name}"], is_flag=True, help=purpose)
     settings: dict[str, Any] = {"metavar": value, "help": purpose, "callback": _has_a_value}
     if "|" in value:
         settings["type"] = click.Choice(value.split("|"))

@@ -36,6 +36,8 @@ def play(screen: Screen, format: str, log: str | None, **options: Any) -> None:
     screen.note(f"Seed: {run.config.seed}")
     run.run_to_end(Hooks(observe, screen.give_up))
     ending = run.supervisor.ending
+    for note in sorted(run.supervisor.notes):
+        screen.note(note, "yellow")
     if isinstance(ending, PlayerLeft):
         screen.note(str(ending))
     elif ending:

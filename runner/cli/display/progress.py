@@ -34,6 +34,9 @@ def follow(run: Run, screen: Screen, format: str, log: TableObserver | None) -> 
             screen.write_json(report.to_dict(), indent=2)
         elif report:
             screen.show(*([""] if log else []), *report_lines(report, screen.is_ascii))
+        for note in report.notes if report else ():
+            if note != run.warning:
+                screen.note(note, "yellow")
 
     def show_early_end(error: BaseException) -> None:
         show(getattr(error, "partial", None))
@@ -44,6 +47,8 @@ def follow(run: Run, screen: Screen, format: str, log: TableObserver | None) -> 
                 screen.err.print(line, soft_wrap=True)
 
     screen.before_report = show_early_end
+    if run.warning:
+        screen.note(run.warning, "yellow")
     if log is None:
         _suggest_compiling(run, screen)
     with bar.until_done_or_debugged():

@@ -8,13 +8,15 @@ from pitboss.runner.cli.display.tables import (
     bars,
     casino_details,
     heading,
+    lopsided,
+    luck_line,
     new_table,
     seat_table,
     shown,
 )
 from pitboss.runner.cli.display.words import seat_style
 from pitboss.runner.results.estimates import Estimate
-from pitboss.runner.results.reports import Report, Simulation, entries, shares_wins
+from pitboss.runner.results.reports import Report, Simulation, entries, shares_wins, verdict_words
 from pitboss.runner.results.seats import SeatReport
 from pitboss.table.games.registry import GAMES
 
@@ -27,7 +29,8 @@ def _simulation(report: Report, is_ascii: bool) -> list[RenderableType]:
     parts = heading(report)
     for seat in entries(report):
         parts += ["", Text(f"Seat {seat.seat}: {seat.agent}", seat_style(seat.seat))]
-        parts += [seat_table(seat, report), *casino_details(seat)]
+        parts += [seat_table(seat, report), *luck_line(seat.ev, seat.adjusted_ev)]
+        parts += casino_details(seat)
         if seat.winning_totals:
             parts += ["", bars(seat.winning_totals, "Hands won", ",", is_ascii)]
         if GAMES[report.game].scored_by == "success rate":
@@ -46,17 +49,48 @@ def _comparison(report: Report) -> list[RenderableType]:
     for number, rival in enumerate(others, start=2):
         difference = shown(rival.difference or Estimate(), sign="+")
         table.add_row(f"Rival {number} minus rival 1", *difference, unit)
-    return [*parts, "", table, "", *(_verdict(rival, first.agent) for rival in others)]
+        if rival.adjusted_difference:
+            table.add_row("  luck removed", *shown(rival.adjusted_difference, sign="+"), unit)
+    parts += [
+        "",
+        table,
+        *luck_line(others[0].difference or Estimate(), others[0].adjusted_difference),
+    ]
+    parts += ["", *(_verdict(rival, first) for rival in others)]
+    is_close = any(r.verdict == "too close to call" and not _is_alike(r) for r in others)
+    if is_close and report.dealer and not first.luck:
+        parts.append("Try --remove-luck, which often settles it in far fewer rounds.")
+    return parts
 
 
-def _verdict(rival: SeatReport, first: str) -> Text:
-    if rival.verdict in ("better", "worse"):
+def _is_alike(rival: SeatReport) -> bool:
+    return rival.difference == Estimate(0, 0, 0)
+
+
+def _verdict(rival: SeatReport, first: SeatReport) -> Text:
+    words = verdict_words(rival, first)
+    if rival.verdict is None:
+        return Text(f"{rival.agent} against {first.agent} {words}: the run failed.", "bold yellow")
+    if rival.verdict != "too close to call":
         style = "bold green" if rival.verdict == "better" else "bold red"
-        return Text(f"{rival.agent} is {rival.verdict} than {first}.", style)
-    if rival.difference and rival.difference.margin == 0:
+        verdict = Text(f"{rival.agent} {words} than {first.agent}.", style)
+        if rival.average_bet != first.average_bet:
+            scores = f"{_score(rival)} against {_score(first)}"
+            verdict.append(
+                f"\nThey bet different amounts, so weigh the risk too: SCORE {scores}.",
+                "not bold default",
+            )
+        return verdict
+    if _is_alike(rival):
         advice = "They won exactly the same in every shoe."
     elif rival.rounds_to_settle:
         advice = f"If this gap is real, about {rival.rounds_to_settle:,} rounds would settle it."
     else:
         advice = "It needs more rounds."
-    return Text(f"{rival.agent} against {first} is too close to call. {advice}", "bold yellow")
+    return Text(f"{rival.agent} against {first.agent} {words}. {advice}", "bold yellow")
+
+
+def _score(seat: SeatReport) -> str:
+    if seat.score_interval is None:
+        return "none (it loses)"
+    return "{} ({})".format(*lopsided(seat.score_interval, ",.1f"))

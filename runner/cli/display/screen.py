@@ -1,6 +1,7 @@
 """Results go to standard output, and everything else to standard error."""
 
 import atexit
+import errno
 import io
 import json
 import os
@@ -8,11 +9,13 @@ import select
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
-from typing import NoReturn, TextIO
+from typing import IO, NoReturn, TextIO
 
-from rich.console import Console, RenderableType
+from rich.console import Console, ConsoleOptions, RenderableType
+from rich.segment import Segment
 from rich.text import Text
 
+from pitboss.runner.results.tabular import printable
 from pitboss.table.errors import InputError
 
 _UNLIMITED_WIDTH = 100_000
@@ -22,6 +25,21 @@ class _Console(Console):
     def on_broken_pipe(self) -> None:
         raise BrokenPipeError  # rich would exit, from inside whichever task is printing
 
+    def render(
+        self, renderable: RenderableType, options: ConsoleOptions | None = None
+    ) -> Iterator[Segment]:
+        for part in super().render(renderable, options):
+            yield part if part.control else Segment(printable(part.text), part.style)
+
+
+def _reopen_closed_streams() -> None:
+    """Or the next file to be opened would take a closed one's number, and get its output."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            stream = open(os.devnull, "r" if name == "stdin" else "w", encoding="utf-8")  # noqa: SIM115
+            os.set_inheritable(stream.fileno(), True)
+            setattr(sys, name, stream)
+
 
 def _console(stream: TextIO) -> Console:
     if isinstance(stream, io.TextIOWrapper):
@@ -30,8 +48,17 @@ def _console(stream: TextIO) -> Console:
     return _Console(file=stream, width=width, markup=False, highlight=False, emoji=False)
 
 
+def _is_closed_pipe(error: BaseException) -> bool:
+    """Windows calls a write to one an invalid argument."""
+    is_windows_way = os.name == "nt" and getattr(error, "errno", None) == errno.EINVAL
+    return isinstance(error, BrokenPipeError) or (
+        is_windows_way and not getattr(error, "filename", None)
+    )
+
+
 class Screen:
     def __init__(self) -> None:
+        _reopen_closed_streams()
         self.out = _console(sys.stdout)
         self.err = _console(sys.stderr)
         self.is_ascii = self.out.options.ascii_only
@@ -52,7 +79,7 @@ class Screen:
     def show(self, *lines: RenderableType) -> None:
         for line in lines:
             if isinstance(line, str | Text) and not self.out.is_terminal:
-                self.write(str(line))  # the same text as rich's, many times faster
+                self.write(printable(str(line)))  # the same text as rich's, many times faster
             else:
                 self.out.print(line)
 
@@ -63,27 +90,29 @@ class Screen:
         self.write(json.dumps(data, indent=indent))
 
     def note(self, text: str, style: str = "dim") -> None:
-        self.err.print(Text(text, style), soft_wrap=True)
+        with suppress(OSError):  # a note that nobody reads must not cost the results
+            self.err.print(Text(printable(text), style), soft_wrap=True)
+            return
+        _send_nowhere(self.err.file)
 
     def flush(self) -> None:
         self.out.file.flush()
 
     def report(self, error: BaseException) -> int:
         """Say why the command ended early, and return its exit status."""
-        if isinstance(error, BrokenPipeError) or self._reader_left(error):
-            self._stop_writing()
+        if _is_closed_pipe(error) or self._reader_left(error):
+            _send_nowhere(self.out.file)
             return 0
         try:
             self.before_report(error)
             self.flush()
         except (OSError, KeyboardInterrupt):
-            self._stop_writing()
+            _send_nowhere(self.out.file)
         interrupted = isinstance(error, KeyboardInterrupt)
-        with suppress(BrokenPipeError):
-            headline, _, details = ("Interrupted." if interrupted else str(error)).partition("\n")
-            self.note(headline, "yellow" if interrupted else "bold red")
-            if details:
-                self.note(details, "none")
+        headline, _, details = ("Interrupted." if interrupted else str(error)).partition("\n")
+        self.note(headline, "yellow" if interrupted else "bold red")
+        if details:
+            self.note(details, "none")
         return 130 if interrupted else 2 if isinstance(error, InputError) else 1
 
     def give_up(self, error: BaseException) -> NoReturn:
@@ -105,9 +134,10 @@ class Screen:
         pipe.register(1, select.POLLERR)
         return bool(pipe.poll(0))
 
-    def _stop_writing(self) -> None:
-        """Python flushes once more as it exits, and would complain."""
-        nowhere = os.open(os.devnull, os.O_WRONLY)
-        with suppress(OSError, ValueError):
-            os.dup2(nowhere, self.out.file.fileno())
-        os.close(nowhere)
+
+def _send_nowhere(stream: IO[str]) -> None:
+    """Python flushes once more as it exits, and would complain."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    with suppress(OSError, ValueError):
+        os.dup2(nowhere, stream.fileno())
+    os.close(nowhere)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import astuple
 
 from rich import box
 from rich.console import RenderableType
@@ -13,6 +14,7 @@ from pitboss.runner.results.estimates import Estimate
 from pitboss.runner.results.reports import Report, counted, headline, shares_wins
 from pitboss.runner.results.seats import SeatReport
 from pitboss.runner.results.tally import COUNT_LIMIT
+from pitboss.table.money import Limits
 
 _BAR_WIDTH = 30
 
@@ -48,6 +50,8 @@ def heading(report: Report) -> list[RenderableType]:
         facts.append(f"{report.abandoned:,} abandoned")
     if report.penetration is not None:
         facts.append(f"penetration {report.penetration:g}")
+    if report.limits and report.limits != Limits():
+        facts.append(f"limits {report.limits}")
     if report.dealer:
         facts.append(f"dealer {report.dealer}")
     facts.append(f"{report.engine} engine, {report.seconds:.1f} s")
@@ -72,19 +76,55 @@ def seat_table(seat: SeatReport, report: Report) -> Table:
         return table
     won = shown(seat.ev, sign="+")
     table.add_row("Units won", amount(seat.net, "+"), *won, "units a round", style="bold")
-    if seat.edge:
-        table.add_row("Edge", "", *shown(seat.edge, percent=True, sign="+"), "of opening bets")
-    bankroll = f"of {report.bankroll:,g} units" if report.bankroll is not None else ""
+    for name, estimate, percent, unit in (
+        ("  luck removed", seat.adjusted_ev, False, "units a round"),
+        ("  luck", seat.luck, False, "units a round"),
+        ("Edge", seat.edge, True, "of the bets" if seat.luck else "of opening bets"),
+        (
+            "  luck removed",
+            seat.adjusted_edge,
+            True,
+            "of the bets" if seat.luck else "of opening bets",
+        ),
+    ):
+        if estimate:
+            style = "bold" * (estimate is seat.adjusted_ev)
+            table.add_row(name, "", *shown(estimate, percent, "+"), unit, style=style)
+    sits_out = seat.played is not None and seat.played < 1
     for name, value, form, unit in (
+        ("Rounds played", seat.played if sits_out else None, ".2%", "have a bet"),
         ("Average bet", seat.average_bet, ",.2f", "units"),
+        ("  when playing", seat.average_bet_played if sits_out else None, ",.2f", "units"),
         ("Standard deviation", seat.sd, ",.3f", "units a round"),
-        ("N0", seat.n0, ",.0f", "rounds"),
-        ("SCORE", seat.score, ",.2f", "1,000,000 / N0"),
-        ("Risk of ruin", seat.risk_of_ruin, ".2%", bankroll),
     ):
         if value is not None:
             table.add_row(name, "", format(value, form), "", unit)
+    bankroll = f"of {amount(report.bankroll or 0)} units"
+    for name, estimate, form, unit in (
+        ("N0", seat.n0_interval, ",.0f", "rounds"),
+        ("SCORE", seat.score_interval, ",.1f", "1,000,000 / N0"),
+        ("Risk of ruin", seat.risk_of_ruin_interval, ".1%", bankroll),
+    ):
+        if estimate:
+            table.add_row(name, "", *lopsided(estimate, form), unit)
     return table
+
+
+def lopsided(estimate: Estimate, form: str) -> tuple[str, str]:
+    """A value whose interval is not symmetric, and may have no upper end."""
+    value, low, high = (None if end is None else format(end, form) for end in astuple(estimate))
+    interval = "n/a" if low is None else f"{low} or more" if high is None else f"{low} to {high}"
+    return value or "n/a", interval
+
+
+def luck_line(plain: Estimate, adjusted: Estimate | None) -> list[RenderableType]:
+    if adjusted is None:
+        return []
+    text = "With luck removed, what each card gave or took by chance is left out."
+    text += "\nBoth figures estimate the same true value."
+    if plain.margin and adjusted.margin and (gain := plain.margin / adjusted.margin) >= 1.1:
+        text += f"\nTaking the luck out made the interval {gain:.1f} times narrower."
+    return ["", Text(text, "dim")]
 
 
 def casino_details(seat: SeatReport) -> list[RenderableType]:
@@ -94,14 +134,18 @@ def casino_details(seat: SeatReport) -> list[RenderableType]:
         warning = "This run cannot tell a win from a loss, so trust no N0, SCORE or risk of ruin."
         details.append(Text(warning, "yellow"))
     if seat.true_counts:
-        table = new_table(
-            "True count", "Rounds", "Share", "Edge a unit bet", "95% interval", numbers=4
-        )
+        plain = ("Rounds", "Share", "Edge a unit bet")
+        headers = ("Share", "Edge a unit bet", "Luck removed") if seat.luck else plain
+        table = new_table("True count", *headers, "95% interval", numbers=4)
         for at in seat.true_counts:
             beyond = {-COUNT_LIMIT: " or less", COUNT_LIMIT: " or more"}.get(at.true_count, "")
             edge = shown(at.edge, percent=True, sign="+")
             count = amount(at.true_count, "+") + beyond
-            table.add_row(count, f"{at.rounds:,}", f"{at.share:.2%}", *edge)
+            if at.adjusted_edge:
+                adjusted = shown(at.adjusted_edge, percent=True, sign="+")
+                table.add_row(count, f"{at.share:.2%}", edge[0], *adjusted)
+            else:
+                table.add_row(count, f"{at.rounds:,}", f"{at.share:.2%}", *edge)
         details += ["", table]
     return details
 

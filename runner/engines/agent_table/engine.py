@@ -95,7 +95,7 @@ class AgentEngine(Engine):
                         shoes += 1
 
     async def _play_shoe(self, live: LiveTable, number: int) -> int:
-        shoe = ShoeScore(self._scored)
+        shoe = ShoeScore(self._scored, self.job.worth)
         self._open_shoes.add(shoe)
         live.start_shoe(number)
         while not live.shoe_is_over:
@@ -112,6 +112,7 @@ class AgentEngine(Engine):
     def _post_results(self) -> None:
         # With the rounds of unfinished shoes: a slow bot's may be all that a stopped run has.
         tally = Tally.merged([self._tally], len(self._scored))
+        tally.notes = set(self._supervisor.notes)
         for shoe in list(self._open_shoes):
             if shoe.rounds:
                 shoe.add_to(tally)

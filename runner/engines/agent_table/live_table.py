@@ -2,13 +2,15 @@
 
 import random
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from functools import partial
 
 import anyio
 
 from pitboss.agents.human import Human
 from pitboss.agents.receiver import Receiver
+from pitboss.runner.bots.chance import noting_global_chance
+from pitboss.runner.bots.checked import is_built_in
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.config import Lineup, TableConfig
 from pitboss.runner.hooks import TableObserver
@@ -81,11 +83,15 @@ async def seat_table(
 ) -> AsyncIterator[LiveTable]:
     """Start the agents' tasks. An error in the block ends the run, through the supervisor."""
     live = LiveTable(config, table, supervisor, observe)
+    is_ours = all(is_built_in(factory.strategy or factory.kind) for factory in config.factories)
     try:
         async with anyio.create_task_group() as tasks:
             for coordinator in live.coordinators:
                 coordinator.open(tasks)
-            with supervisor.guard():
+            with (
+                supervisor.guard(),
+                nullcontext() if is_ours else noting_global_chance(supervisor.notes),
+            ):
                 yield live
                 for coordinator in live.coordinators:
                     await coordinator.dismiss()

@@ -1,5 +1,6 @@
 """The compiled engine: short calls into the kernels, and exact sums between them."""
 
+import sys
 import time
 from dataclasses import replace
 from typing import Any
@@ -7,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from pitboss.runner.engines.agent_table.engine import AgentEngine
-from pitboss.runner.engines.compiled.kernels.entry import CURSOR, entry_point
+from pitboss.runner.engines.compiled.kernels import entry
+from pitboss.runner.engines.compiled.kernels.entry import CURSOR
+from pitboss.runner.engines.compiled.kernels.loading import load
 from pitboss.runner.engines.compiled.tables import CompiledTables
 from pitboss.runner.engines.job import POST_SECONDS, Engine, Job, Post, rounds_a_shoe
 from pitboss.runner.hooks import Hooks
-from pitboss.runner.results.tally import COLUMNS, COUNT_COLUMNS, COUNT_LIMIT, Moments, Tally
+from pitboss.runner.results.tally import COUNT_LIMIT, Tally
 from pitboss.table.failures import AgentError
 
 # A few hundredths of a second, so that progress and Ctrl-C are prompt.
@@ -23,6 +26,7 @@ class CompiledEngine(Engine):
         super().__init__(job, post, hooks)
         self._arrays = arrays
         self._tally = job.empty_tally()
+        self._tally.notes = arrays.notes
         self._ending: BaseException | None = None
         self._cursor = np.zeros(1, CURSOR)
         tables = job.tables
@@ -49,12 +53,15 @@ class CompiledEngine(Engine):
 
     def call_kernel(self, shoes: int) -> tuple[Any, int]:
         """The rivals' records after up to this many shoes, and how many were played."""
-        rivals, plays, automaton = (
-            self._arrays.rivals.copy(),
-            self._arrays.plays,
-            self._arrays.automaton,
+        rivals, arrays = self._arrays.rivals.copy(), self._arrays
+        arguments = (rivals, arrays.plays, arrays.automaton, self._cursor, shoes)
+        play = load(getattr(entry, self.job.config.game.kind.name), arguments, self._say_so)
+        return rivals, play(*arguments)
+
+    def _say_so(self) -> None:
+        self.hooks.note(
+            "Compiling the engine for this game. This happens once, and is kept on disk."
         )
-        return rivals, entry_point()(rivals, plays, automaton, self._cursor, shoes)
 
     def _play_some(self, shoes: int) -> None:
         start = self._cursor.copy()
@@ -79,13 +86,21 @@ class CompiledEngine(Engine):
         self._tally.abandoned += int(rivals["abandoned"][0])
         for tally, (rival, seat) in zip(self._tally.seats, self.job.config.scored, strict=True):
             t = rivals[rival]
-            tally.moments.merge(Moments(COLUMNS, t["moments"][seat].tolist()))
-            tally.squared_net += int(t["squared_net"][seat])
+            tally.outcomes.add(_whole(t["outcome_sums"][seat]))
+            tally.add_bets(_whole(t["bet_sums"][seat]))
             wins = enumerate(t["winning_totals"][seat].tolist())
             tally.winning_totals.update({total: count for total, count in wins if total and count})
-            for count, sums in enumerate(t["count_moments"][seat].tolist(), start=-COUNT_LIMIT):
-                if any(sums):
-                    tally.by_count[count].merge(Moments(COUNT_COLUMNS, sums))
+            for kind, ledger in enumerate(tally.ledgers):
+                ledger.shoes.add(_whole(t["money_sums"][seat, kind]))
+                ledger.add_rounds(_whole(t["round_sums"][seat, kind]))
+                by_count = t["count_sums"][seat, kind]
+                for place in np.flatnonzero(by_count[:, 0].any(axis=1)).tolist():
+                    ledger.by_count[place - COUNT_LIMIT].add(_whole(by_count[place]))
 
     def _post_results(self) -> None:
         self.post(Tally.merged([self._tally], len(self._tally.seats)))
+
+
+def _whole(sums: Any) -> list[int]:
+    """Sums of two words each, as numbers."""
+    return [int.from_bytes(words.tobytes(), sys.byteorder, signed=True) for words in sums]

@@ -11,14 +11,23 @@ from pitboss.table.games.duel import Duel
 from pitboss.table.games.showdown import Showdown
 from pitboss.table.rules import refuse_unlisted
 
-# In the order of the kernels' codes. Only these very classes: a subclass may change any rule.
+# Only these very classes, since a subclass may change any rule. Each has its entry point.
 GAMES = (Showdown, Duel, Casino)
 _RULES = (
     "1D 2D 3D 4D 5D 6D 7D 8D S17 H17 DAS NDAS DA2 D9 D10 NS LS ES10 ES SPL0 SPL1 SPL2 SPL3 "
     "NRSA RSA NHSA HSA PEEK ENHC NOBO OBO 3:2 6:5 1:1 7:5 2:1"
 )
 COUNTER_TABLES = ("tags", "ramp", "insure_at", "deviations")
-_COUNTER_BEHAVIOUR = ("observe", "bet", "insure", "decide", "true_count", "running_count", "unseen")
+_COUNTER_BEHAVIOUR = (
+    "observe",
+    "bet",
+    "insure",
+    "decide",
+    "aclose",
+    "true_count",
+    "running_count",
+    "unseen",
+)
 
 
 def obstacle(factory: AgentFactory) -> str | None:

@@ -10,20 +10,20 @@ from typing import Any
 import numpy as np
 
 from pitboss.agents.agent import create
-from pitboss.agents.counting.counter import CardCounter, check_tables, ramp_bet
+from pitboss.agents.counting.counter import CardCounter, check_tables, misfit, ramp_bet
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.compiled.kernels.automaton import Automaton, automaton_for, no_automaton
 from pitboss.runner.engines.compiled.kernels.hands import Bytes
 from pitboss.runner.engines.compiled.kernels.memory import (
-    CASINO,
     PAYOUTS,
     TABLE,
     TRUE_COUNTS,
     Table,
 )
-from pitboss.runner.engines.compiled.limits import COUNTER_TABLES, GAMES, counter_obstacle, refusal
+from pitboss.runner.engines.compiled.limits import COUNTER_TABLES, counter_obstacle, refusal
 from pitboss.runner.engines.compiled.tabulate import counter_plays, strategy_plays
 from pitboss.runner.engines.config import TableConfig
+from pitboss.runner.engines.job import Job
 from pitboss.runner.hooks import GiveUp
 from pitboss.table.cards import DECK, VALUES
 from pitboss.table.failures import AgentError, describe_failure, seat_name, user_traceback
@@ -37,22 +37,28 @@ class CompiledTables:
     rivals: Any  # a fresh record of the type TABLE for each lineup
     plays: Bytes
     automaton: Automaton
+    notes: set[str]
 
     @classmethod
-    def of(cls, config: TableConfig, give_up: GiveUp | None) -> CompiledTables:
+    def of(cls, job: Job, give_up: GiveUp | None) -> CompiledTables:
+        config = job.config
         rivals = np.zeros(len(config.lineups), TABLE)
         rows = _Rows(config, give_up)
         for t, lineup in zip(rivals, config.lineups, strict=True):
             _lay_table(t, config)
             for seat, factory in lineup.items():
                 rows.seat(t, seat, factory)
+        if job.worth:
+            rivals["worth"], rivals["measures_luck"] = job.worth, True
+        rivals["watches_cards"] = rivals["measures_luck"] | rivals["counters"]
+        rivals["ramp"] = rivals["ramp"].clip(*config.game.limits)
         plays = np.concatenate(rows.blocks)
-        return cls(rivals, plays, _automaton(rivals, plays, config.game.rules))
+        return cls(rivals, plays, _automaton(rivals, plays, config.game.house_rules), rows.notes)
 
 
 def _lay_table(t: Table, config: TableConfig) -> None:
     game, rules = config.game.new_game(), config.game.rules
-    t["game"] = GAMES.index(type(game))
+    t["shares_wins"], t["has_naturals"] = game.scored_by == "shared wins", game.has_bets
     t["players"] = config.game.players
     t["scored"] = max(seat for _, seat in config.scored)
     t["full_size"] = size = game.decks * len(DECK)
@@ -60,7 +66,7 @@ def _lay_table(t: Table, config: TableConfig) -> None:
     t["cut"] = max(game.cut, 1)  # every shoe has a first round
     t["peek"], t["most_splits"] = rules.peek, rules.splits
     t["payouts"] = _payouts(rules)
-    t["ramp"] = t["hand_count"] = t["bet"] = 1
+    t["ramp"] = t["hand_count"] = t["stakes"] = t["bet"] = 1
 
 
 @lru_cache(maxsize=16)
@@ -77,6 +83,7 @@ class _Rows:
 
     def __init__(self, config: TableConfig, give_up: GiveUp | None) -> None:
         self.blocks: list[Bytes] = []
+        self.notes: set[str] = set()
         self._game = config.game
         self._give_up = give_up
         self._first_rows: dict[tuple[int, bool], int] = {}
@@ -92,6 +99,7 @@ class _Rows:
         t["first_row"][seat] = self._first_rows[key]
 
     def _seat_counter(self, t: Table, seat: int, counter: CardCounter) -> None:
+        self.notes.update(filter(None, [misfit(counter)]))
         plays, first_rows = counter_plays(tuple(counter.deviations), self._game.rules)
         t["first_row"][seat] = self._add(plays) + np.array(first_rows)
         t["counts"][seat] = True
@@ -125,9 +133,9 @@ def _counter(factory: AgentFactory, seat: int) -> CardCounter:
     return counter
 
 
-def _automaton(rivals: Any, plays: Bytes, rules: Rules) -> Automaton:
+def _automaton(rivals: Any, plays: Bytes, rules: Rules | None) -> Automaton:
     t = rivals[0]
-    if len(rivals) > 1 or t["game"] != CASINO or t["players"] > 1 or t["counters"]:
+    if len(rivals) > 1 or rules is None or t["players"] > 1 or t["watches_cards"]:
         return no_automaton()
     player, dealer = (plays[t["first_row"][seat, 0]].tobytes() for seat in (1, DEALER))
     return automaton_for(player, dealer, rules)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pitboss.agents.counting.counter import Deviation, index_play
 from pitboss.runner.bots.checked import CheckedStrategy
 from pitboss.runner.bots.factory import AgentFactory
-from pitboss.runner.engines.compiled.kernels.hands import CARD_SLOTS, SHAPES, Bytes, Shape
+from pitboss.runner.engines.compiled.kernels.hands import CARD_SLOTS, Bytes
 from pitboss.runner.engines.compiled.kernels.memory import (
     ACES_LAST_SPLIT,
     ACES_MAY_RESPLIT,
@@ -32,6 +32,7 @@ from pitboss.table.games.game import Game, GameConfig
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.messages import DEALER
 from pitboss.table.rules import Rules, legal_actions
+from pitboss.table.shapes import SHAPES, Shape
 from pitboss.table.spots import HIT_OR_STAND, Spot
 
 

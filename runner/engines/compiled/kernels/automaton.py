@@ -15,7 +15,6 @@ from pitboss.runner.engines.compiled.kernels.hands import (
     CARD_SLOTS,
     EMPTY,
     FINISH,
-    SHAPES,
     TOTAL,
     WITH_CARD,
 )
@@ -30,11 +29,12 @@ from pitboss.runner.engines.compiled.kernels.memory import (
     inlined,
     kernel,
 )
-from pitboss.runner.engines.compiled.kernels.scores import score_round
-from pitboss.runner.results.tally import BETS, NET, PUSHES, ROUNDS, WINS
+from pitboss.runner.engines.compiled.kernels.scores import add_product, score_bets, score_round
+from pitboss.runner.results import tally
 from pitboss.table.cards import VALUES
 from pitboss.table.rules import Rules
 from pitboss.table.settlement import NATURAL, SURRENDERED, awaits_dealer, chips_won
+from pitboss.table.shapes import SHAPES
 
 # Which card comes next.
 FIRST, UPCARD, SECOND, HOLE, HITTING, DOUBLING, DEALERS_SECOND, DEALER_HITTING = range(8)
@@ -140,10 +140,7 @@ def play_shoe_by_automaton(t: Table, plays: Plays, automaton: Automaton) -> None
         score_endings(t, automaton, walk(t, automaton.following))
         if t.dealt < t.cut:
             casino_round(t, plays)
-            if t.out_of_cards:
-                t.abandoned += 1
-            else:
-                score_round(t)
+            score_round(t, t, not t.out_of_cards)
         if t.dealt >= t.cut or t.ran_dry:
             return
 
@@ -176,9 +173,14 @@ def score_endings(t: Table, automaton: Automaton, rounds: Any) -> None:
         wins += chips > 0
         pushes += chips == 0
         t.winning_totals[1, automaton.winning_total[ending]] += 1
-    t.score[1, ROUNDS] += np.int64(rounds)
-    t.score[1, BETS] += np.int64(rounds)
-    t.score[1, NET] += net
-    t.score[1, WINS] += wins
-    t.score[1, PUSHES] += pushes
-    t.squared_net[1] += squares
+    played, bet = np.int64(rounds), np.int64(t.ramp[1, 0])
+    outcomes, money, sums = t.outcomes[1], t.money[1, tally.PLAIN], t.round_sums[1, tally.PLAIN]
+    outcomes[tally.ROUNDS] += played
+    outcomes[tally.WINS] += wins
+    outcomes[tally.PUSHES] += pushes
+    money[tally.NET] += net * bet
+    money[tally.FIRST_NET] += net * bet
+    money[tally.BETS] += played * bet
+    score_bets(t, 1, bet, played)
+    add_product(sums[tally.NET_SQUARED], squares, bet * bet)
+    add_product(sums[tally.NET_TIMES_BET], net, bet * bet)

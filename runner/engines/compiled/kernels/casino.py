@@ -2,8 +2,18 @@
 
 from typing import Any
 
-from pitboss.runner.engines.compiled.kernels.dealing import U, deal, draw, show, true_count
+import numpy as np
+
+from pitboss.runner.engines.compiled.kernels.dealing import U, draw, true_count
 from pitboss.runner.engines.compiled.kernels.hands import EMPTY, FINISH, PAIR, WITH_CARD
+from pitboss.runner.engines.compiled.kernels.luck import (
+    deal_upcard,
+    dealers_card,
+    finish_of_hand,
+    note_peek,
+    own_card,
+    start_round,
+)
 from pitboss.runner.engines.compiled.kernels.memory import (
     ACES_MAY_RESPLIT,
     DOUBLE,
@@ -18,29 +28,34 @@ from pitboss.runner.engines.compiled.kernels.memory import (
     inlined,
     kernel,
 )
-from pitboss.runner.engines.compiled.kernels.rounds import ask, hit_until_done
+from pitboss.runner.engines.compiled.kernels.rounds import ask, play_dealers_hand
 from pitboss.table.cards import ACE
+from pitboss.table.hands import BLACKJACK
+from pitboss.table.luck import DOUBLED, OPENING, PLAYING, SPLIT_ACE, SPLIT_HAND
 from pitboss.table.messages import DEALER
-from pitboss.table.settlement import NATURAL, SURRENDERED, awaits_dealer, insurance_won
+from pitboss.table.settlement import SURRENDERED, awaits_dealer, insurance_won
 
 
 @kernel
 def casino_round(t: Table, plays: Plays) -> None:
     t.discards = t.dealt
+    start_round(t)
     take_bets(t)
     deal_to_each_box(t)
-    upcard = deal(t)
+    upcard = deal_upcard(t)
     deal_to_each_box(t)
-    hole_card = draw(t) if t.peek else 0
+    hole_card = draw(t) if t.peek else np.uint8(0)
     offer_insurance(t, upcard)
-    dealer = WITH_CARD[EMPTY, upcard]
     awaited = False
-    if not (t.peek and FINISH[1, WITH_CARD[dealer, hole_card]] == NATURAL):
+    if not (t.peek and makes_natural(t, hole_card)):
         for seat in range(1, t.players + 1):
             awaited |= play_box(t, plays, seat, upcard)
-    dealer = WITH_CARD[dealer, show(t, hole_card if t.peek else draw(t))]
+    if not t.peek:
+        hole_card = draw(t)
+        makes_natural(t, hole_card)
+    dealer = dealers_card(t, WITH_CARD[EMPTY, upcard], hole_card, True)
     if awaited:
-        dealer = hit_until_done(t, plays, t.first_row[DEALER, 0], dealer, upcard)
+        dealer = play_dealers_hand(t, plays, t.first_row[DEALER, 0], dealer)
     for seat in range(1, t.players + 1):
         settle(t, seat, FINISH[1, dealer])
 
@@ -57,7 +72,7 @@ def take_bets(t: Table) -> None:
 @inlined
 def deal_to_each_box(t: Table) -> None:
     for seat in range(1, t.players + 1):
-        t.hands[seat, 0] = WITH_CARD[U(t.hands[seat, 0]), deal(t)]
+        t.hands[seat, 0] = own_card(t, seat, OPENING, t.hands[seat, 0])
 
 
 @inlined
@@ -69,13 +84,21 @@ def offer_insurance(t: Table, upcard: Any) -> None:
 
 
 @inlined
+def makes_natural(t: Table, card: Any) -> Any:
+    is_natural = t.upcard + card == BLACKJACK
+    if t.luck_is_counted and t.upcard >= 10:
+        note_peek(t, is_natural)
+    return is_natural
+
+
+@inlined
 def play_box(t: Table, plays: Plays, seat: int, upcard: Any) -> Any:
     """Returns whether a hand awaits the dealer. All of a box's split hands start alike."""
     split_card = PAIR[U(t.hands[seat, 0])]
     awaits = False
     place = 0
     while place < t.hand_count[seat]:
-        hand = WITH_CARD[WITH_CARD[EMPTY, split_card], deal(t)] if place else t.hands[seat, 0]
+        hand = split_hand(t, seat, split_card) if place else t.hands[seat, 0]
         hand, stake = play_wager(t, plays, seat, hand, split_card, upcard)
         t.hands[seat, place], t.stakes[seat, place] = hand, stake
         awaits |= awaits_dealer(FINISH[U(t.hand_count[seat] == 1), U(hand)], stake)
@@ -91,14 +114,19 @@ def play_wager(
         first_row = t.first_row[seat, U(true_count(t, seat) + WIDEST_COUNT)]
         action = ask(t, plays, first_row + situation(t, seat, split_card), hand, upcard)
         if action == HIT:
-            hand = WITH_CARD[U(hand), deal(t)]
+            hand = own_card(t, seat, PLAYING, hand)
         elif action == DOUBLE:
-            return WITH_CARD[U(hand), deal(t)], 2
+            return own_card(t, seat, DOUBLED, hand), 2
         elif action == SPLIT:
             t.hand_count[seat] += 1
-            hand = WITH_CARD[WITH_CARD[EMPTY, split_card], deal(t)]
+            hand = split_hand(t, seat, split_card)
         else:
             return hand, SURRENDERED if action == SURRENDER else 1
+
+
+@kernel
+def split_hand(t: Table, seat: int, card: Any) -> Any:
+    return own_card(t, seat, SPLIT_ACE if card == ACE else SPLIT_HAND, WITH_CARD[EMPTY, card])
 
 
 @inlined
@@ -113,7 +141,7 @@ def situation(t: Table, seat: int, split_card: Any) -> Any:
 def settle(t: Table, seat: int, dealer: Any) -> None:
     chips = t.insured[seat] * insurance_won(dealer)
     for place in range(t.hand_count[seat]):
-        finish = FINISH[U(t.hand_count[seat] == 1), U(t.hands[seat, place])]
+        finish = U(finish_of_hand(t, seat, place))
         won = t.payouts[U(place == 0), U(t.stakes[seat, place]), finish, dealer]
         t.won[seat, place] = won > 0
         chips += won

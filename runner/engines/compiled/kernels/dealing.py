@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from pitboss.runner.engines.compiled.kernels.hands import CARD_SLOTS
 from pitboss.runner.engines.compiled.kernels.memory import WIDEST_COUNT, Table, inlined, kernel
 from pitboss.table.cards import DECK
 from pitboss.table.shuffle import FIRST_MIXER, GAMMA, SECOND_MIXER
@@ -13,6 +14,7 @@ U = np.uint64
 _GAMMA, _FIRST_MIXER, _SECOND_MIXER = U(GAMMA), U(FIRST_MIXER), U(SECOND_MIXER)
 _HALF_DECK = len(DECK) // 2
 _SHUFFLE_AHEAD = 8
+_IN_A_DECK = np.bincount([card.value for card in DECK], minlength=CARD_SLOTS)
 
 
 @inlined
@@ -47,6 +49,9 @@ def begin_dealing(t: Table, key: Any, size: int) -> None:
     t.ready = t.dealt = t.discards = 0
     for seat in range(len(t.half_count)):
         t.half_count[seat] = 0
+    if t.watches_cards:
+        for value in range(len(t.left)):
+            t.left[value] = size // (2 * _HALF_DECK) * _IN_A_DECK[value]
 
 
 @kernel
@@ -62,7 +67,7 @@ def start_shoe(t: Table, key: Any) -> None:
 def replenish(t: Table) -> bool:
     """Make another card ready, from the discards if need be. Only casino keeps discards."""
     if t.dealt == t.size:
-        t.ran_dry = True
+        t.ran_dry, t.luck_is_counted = True, False
         if not t.discards:
             t.out_of_cards = True
             return False
@@ -82,8 +87,9 @@ def draw(t: Table) -> Any:
 
 @inlined
 def show(t: Table, card: Any) -> Any:
-    if t.counters:
+    if t.watches_cards:
         t.unseen -= 1
+        t.left[card] -= 1
         for counter in range(t.counters):
             seat = U(t.counter_seats[counter])
             t.half_count[seat] += t.half_tags[seat, card]

@@ -1,27 +1,19 @@
-"""Plays shoe after shoe and table after table, with any rivals in step as in `live_table.py`."""
+"""Plays shoe after shoe and table after table, with any rivals in step as in `live_table.py`.
 
-from collections.abc import Callable
-from functools import cache
+Each game has loops of its own, so that a first run compiles no other game.
+"""
+
 from typing import Any
 
-import numba
 import numpy as np
 
 from pitboss.runner.engines.compiled.kernels.automaton import Automaton, play_shoe_by_automaton
 from pitboss.runner.engines.compiled.kernels.casino import casino_round
 from pitboss.runner.engines.compiled.kernels.dealing import deal, start_shoe, word
-from pitboss.runner.engines.compiled.kernels.memory import (
-    CASINO,
-    DUEL,
-    JIT_OPTIONS,
-    Plays,
-    inlined,
-    kernel,
-)
+from pitboss.runner.engines.compiled.kernels.memory import Plays, inlined, kernel
 from pitboss.runner.engines.compiled.kernels.rounds import duel_round, showdown_round
 from pitboss.runner.engines.compiled.kernels.scores import score_round, score_shoe
-from pitboss.runner.results.tally import NET, ROUNDS
-from pitboss.table.build import source_digest
+from pitboss.runner.results.tally import ROUNDS
 
 # Where a job stands. `shoe` is the next to play at `table`, which has had `rounds` rounds.
 CURSOR = np.dtype(
@@ -33,79 +25,78 @@ CURSOR = np.dtype(
 )
 
 
-@inlined
-def play_round(t: Any, plays: Plays) -> None:
-    if t.game == CASINO:
-        casino_round(t, plays)
-    elif t.game == DUEL:
-        duel_round(t, plays)
-    else:
-        showdown_round(t, plays)
+def _loops(play_round: Any) -> Any:
+    has_automaton = play_round is casino_round
 
-
-@kernel
-def play_shoe(rivals: Any, plays: Plays) -> None:
-    over = False
-    while not over:
-        furthest = abandoned = ran_dry = 0
-        for t in rivals:
-            play_round(t, plays)
-            furthest = max(furthest, t.dealt)
-            abandoned |= t.out_of_cards
-            ran_dry |= t.ran_dry
-        over = ran_dry != 0 or furthest >= rivals[0].cut
-        for t in rivals:
-            if abandoned:
-                t.abandoned += 1
-            else:
-                score_round(t)
-            while t.dealt < furthest and not over:
-                deal(t)
-
-
-@kernel
-def play_shoes(rivals: Any, plays: Plays, automaton: Automaton, cursor: Any, most: int) -> int:
-    for played in range(most):
-        if cursor.table >= cursor.table_end:
-            return played
-        key = word(word(word(cursor.seed, 1), cursor.table), cursor.shoe)
-        for t in rivals:
-            start_shoe(t, key)
-        if len(automaton.chips):
-            play_shoe_by_automaton(rivals[0], plays, automaton)
-        else:
-            play_shoe(rivals, plays)
-        for t in rivals:
-            if t.faulted:
+    def play_shoes(rivals: Any, plays: Plays, automaton: Automaton, cursor: Any, most: int) -> int:
+        """Returns how many shoes were played. That is fewer at the job's end, or at a fault."""
+        for played in range(most):
+            if cursor.table >= cursor.table_end:
                 return played
-        advance(cursor, rivals[0].score[1, ROUNDS])
-        first_net, has_room = rivals[0].score[1, NET], True
-        for t in rivals:
-            has_room &= score_shoe(t, first_net)
-        if not has_room:
-            return played + 1
-    return most
+            key = word(word(word(cursor.seed, 1), cursor.table), cursor.shoe)
+            for t in rivals:
+                start_shoe(t, key)
+            over = False
+            if has_automaton:  # noqa: SIM102  (the compiler drops this branch for other games)
+                if len(automaton.chips):
+                    play_shoe_by_automaton(rivals[0], plays, automaton)
+                    over = True
+            while not over:
+                for t in rivals:
+                    play_round(t, plays)
+                over = end_round(rivals)
+            if not end_shoe(rivals, cursor):
+                return played
+        return most
+
+    # Cached code is linked by name, so each game's loops need their own.
+    play_shoes.__qualname__ = f"shoes_of_{play_round.__name__}"
+    return kernel(play_shoes)
 
 
 @inlined
-def advance(cursor: Any, rounds: int) -> None:
-    cursor.rounds += rounds
+def end_round(rivals: Any) -> Any:
+    """Score it, bring the rivals into step, and return whether the shoe is over."""
+    furthest = abandoned = ran_dry = 0
+    for t in rivals:
+        furthest = max(furthest, t.dealt)
+        abandoned |= t.out_of_cards
+        ran_dry |= t.ran_dry
+    over = ran_dry != 0 or furthest >= rivals[0].cut
+    for t in rivals:
+        score_round(t, rivals[0], not abandoned)
+        while t.dealt < furthest and not over:
+            deal(t)
+    return over
+
+
+@inlined
+def end_shoe(rivals: Any, cursor: Any) -> bool:
+    """Score it and move on, unless a strategy failed in it."""
+    for t in rivals:
+        if t.faulted:
+            return False
+    cursor.rounds += rivals[0].outcomes[1, ROUNDS]
     if cursor.shoe >= cursor.least_shoes and cursor.rounds >= cursor.least_rounds:
         cursor.table += cursor.table_step
         cursor.shoe = cursor.rounds = 0
     cursor.shoe += 1
+    for t in rivals:
+        score_shoe(t)
+    return True
 
 
-@cache
-def entry_point() -> Callable[..., int]:
-    """`play_shoes`, for Python to call. It returns early at a fault, or when the sums are full."""
-    # numba's cache on disk notices a change in this file alone, or in a closed-over value.
-    build = int(source_digest(), 16)
+# numba can cache only a function that reaches other kernels by their global names.
+_showdown, _duel, _casino = map(_loops, (showdown_round, duel_round, casino_round))
 
-    def play(rivals: Any, plays: Plays, automaton: Automaton, cursors: Any, most: int) -> int:
-        return play_shoes(rivals, plays, automaton, cursors[0], most) if build >= 0 else 0
 
-    try:
-        return numba.njit(cache=True, **JIT_OPTIONS)(play)  # type: ignore
-    except RuntimeError:  # nowhere to write a cache
-        return numba.njit(**JIT_OPTIONS)(play)  # type: ignore
+def showdown(rivals: Any, plays: Plays, automaton: Automaton, cursors: Any, most: int) -> Any:
+    return _showdown(rivals, plays, automaton, cursors[0], most)
+
+
+def duel(rivals: Any, plays: Plays, automaton: Automaton, cursors: Any, most: int) -> Any:
+    return _duel(rivals, plays, automaton, cursors[0], most)
+
+
+def casino(rivals: Any, plays: Plays, automaton: Automaton, cursors: Any, most: int) -> Any:
+    return _casino(rivals, plays, automaton, cursors[0], most)

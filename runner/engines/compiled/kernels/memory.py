@@ -9,15 +9,17 @@ from numba.extending import register_jitable
 
 from pitboss.agents.counting.counter import MAX_INDEX
 from pitboss.runner.engines.compiled.kernels.hands import CARD_SLOTS
-from pitboss.runner.results.tally import COLUMNS, COUNT_COLUMNS, COUNT_LIMIT, Moments
+from pitboss.runner.results import tally
+from pitboss.table.cards import ACE
+from pitboss.table.luck import STAGES, luck_of_peek, mean_worth
 from pitboss.table.settlement import NATURAL, against_dealer, awaits_dealer, insurance_won
+from pitboss.table.shapes import SHAPES
 from pitboss.table.spots import Action
 
 F = TypeVar("F", bound=Callable[..., Any])
 Table = Any  # a record of the type TABLE
 Plays = Any  # action codes by [row, hand, upcard]
 
-SHOWDOWN, DUEL, CASINO = range(3)
 # A hand that is not asked stands. FAULT marks where a strategy raised or answered illegally.
 STAND, HIT, DOUBLE, SPLIT, SURRENDER, FAULT = range(6)
 ACTION_CODES = {
@@ -34,17 +36,27 @@ SITUATIONS = 5
 # No counter's table tells apart true counts beyond this, either way.
 WIDEST_COUNT = MAX_INDEX + 1
 TRUE_COUNTS = range(-WIDEST_COUNT, WIDEST_COUNT + 1)
-COUNT_BINS = 2 * COUNT_LIMIT + 1
+COUNT_BINS = 2 * tally.COUNT_LIMIT + 1
 
 PAYOUTS = (2, 3, NATURAL + 1, NATURAL + 1)  # `chips_won` by is_first, stake, finish and dealer
 
 _SEATS, _HANDS, _CARDS, _TOTALS = 8, 4, 8 * 52 + 2, 40
-_INT = np.int64
+_INT, _LEDGERS = np.int64, len(tally.LEDGERS)
+
+
+def _products(columns: range) -> int:
+    return len(tally.Moments(columns).sums)
+
+
 TABLE = np.dtype(
     [
         # The game.
-        *((name, _INT) for name in ("game", "players", "scored", "full_size", "cut")),
-        *((name, _INT) for name in ("peek", "most_splits", "counters")),
+        *((name, _INT) for name in ("players", "shares_wins", "scored", "full_size", "cut")),
+        *(
+            (name, _INT)
+            for name in ("has_naturals", "peek", "most_splits", "counters", "measures_luck")
+        ),
+        ("watches_cards", _INT),  # for a counter or for luck
         ("payouts", np.int16, PAYOUTS),
         ("fresh_cards", np.uint8, _CARDS),
         # The agents, by seat and then by true count. The dealer's seat is 0.
@@ -60,20 +72,27 @@ TABLE = np.dtype(
         *((name, _INT) for name in ("ran_dry", "out_of_cards", "faulted")),
         ("cards", np.uint8, _CARDS),
         ("half_count", _INT, _SEATS),
+        ("left", _INT, CARD_SLOTS),  # the unseen cards of each value
         # The round. A stake is in opening bets, and 0 for a surrendered hand.
         *((name, _INT, _SEATS) for name in ("bet", "bet_count", "insured", "hand_count")),
         ("unit_net", _INT, _SEATS),
         *((name, _INT, (_SEATS, _HANDS)) for name in ("hands", "stakes", "won")),
         ("endings", np.uint16, _CARDS),
+        ("luck", _INT, _SEATS),
+        *((name, _INT) for name in ("upcard", "barred", "luck_is_counted")),
         # This shoe's scores.
-        ("score", _INT, (_SEATS, COLUMNS)),
-        ("count_score", _INT, (_SEATS, COUNT_BINS, COUNT_COLUMNS)),
-        # The sums that go into a `Tally`.
+        ("outcomes", _INT, (_SEATS, len(tally.OUTCOME_COLUMNS))),
+        ("money", _INT, (_SEATS, _LEDGERS, len(tally.MONEY_COLUMNS))),
+        ("count_money", _INT, (_SEATS, _LEDGERS, COUNT_BINS, len(tally.COUNT_COLUMNS))),
+        # The sums that go into a `Tally`. Those of products have two words each.
         ("abandoned", _INT),
-        ("squared_net", _INT, _SEATS),
         ("winning_totals", _INT, (_SEATS, _TOTALS)),
-        ("moments", _INT, (_SEATS, len(Moments(COLUMNS).sums))),
-        ("count_moments", _INT, (_SEATS, COUNT_BINS, len(Moments(COUNT_COLUMNS).sums))),
+        ("bet_sums", _INT, (_SEATS, len(tally.BET_SUMS), 2)),
+        ("outcome_sums", _INT, (_SEATS, _products(tally.OUTCOME_COLUMNS), 2)),
+        ("money_sums", _INT, (_SEATS, _LEDGERS, _products(tally.MONEY_COLUMNS), 2)),
+        ("round_sums", _INT, (_SEATS, _LEDGERS, len(tally.ROUND_SUMS), 2)),
+        ("count_sums", _INT, (_SEATS, _LEDGERS, COUNT_BINS, _products(tally.COUNT_COLUMNS), 2)),
+        ("worth", np.int32, (STAGES, ACE + 1, len(SHAPES))),
     ],
     align=True,
 )
@@ -87,7 +106,7 @@ JIT_OPTIONS: dict[str, Any] = {
 }
 
 # The table's own functions, which kernels may then call.
-for _shared in (against_dealer, awaits_dealer, insurance_won):
+for _shared in (against_dealer, awaits_dealer, insurance_won, mean_worth, luck_of_peek):
     register_jitable(_nrt=False)(_shared)
 
 

@@ -2,10 +2,17 @@
 
 from typing import Any
 
-from pitboss.runner.engines.compiled.kernels.dealing import U, deal, draw
+from pitboss.runner.engines.compiled.kernels.dealing import U, draw
 from pitboss.runner.engines.compiled.kernels.hands import EMPTY, TOTAL, WITH_CARD, WITH_HIGH_CARD
+from pitboss.runner.engines.compiled.kernels.luck import (
+    deal_upcard,
+    dealers_card,
+    own_card,
+    start_round,
+)
 from pitboss.runner.engines.compiled.kernels.memory import FAULT, HIT, Plays, Table, inlined, kernel
 from pitboss.table.hands import BLACKJACK
+from pitboss.table.luck import OPENING, PLAYING
 from pitboss.table.messages import DEALER
 from pitboss.table.money import CHIPS
 from pitboss.table.settlement import against_dealer
@@ -20,9 +27,9 @@ def ask(t: Table, plays: Plays, row: Any, hand: Any, upcard: Any) -> Any:
 
 
 @inlined
-def hit_until_done(t: Table, plays: Plays, row: Any, hand: Any, upcard: Any) -> Any:
-    while ask(t, plays, row, hand, upcard) == HIT:
-        hand = WITH_CARD[hand, deal(t)]
+def play_dealers_hand(t: Table, plays: Plays, row: Any, hand: Any) -> Any:
+    while ask(t, plays, row, hand, t.upcard) == HIT:
+        hand = dealers_card(t, hand, draw(t), False)
     return hand
 
 
@@ -35,13 +42,17 @@ def settle_one_hand(t: Table, seat: int, hand: Any, chips: int, won: Any) -> Non
 
 @inlined
 def duel_round(t: Table, plays: Plays) -> None:
-    player = WITH_CARD[EMPTY, draw(t)]
-    upcard = draw(t)
-    player = WITH_CARD[player, draw(t)]
-    dealer = WITH_CARD[WITH_CARD[EMPTY, upcard], draw(t)]
-    player = hit_until_done(t, plays, t.first_row[1, 0], player, upcard)
+    start_round(t)
+    t.hands[1, 0] = own_card(t, 1, OPENING, EMPTY)
+    upcard = deal_upcard(t)
+    player = own_card(t, 1, OPENING, t.hands[1, 0])
+    hole_card = draw(t)
+    while ask(t, plays, t.first_row[1, 0], player, upcard) == HIT:
+        player = own_card(t, 1, PLAYING, player)
+    t.hands[1, 0] = player
+    dealer = dealers_card(t, WITH_CARD[EMPTY, upcard], hole_card, True)
     if TOTAL[player] <= BLACKJACK:
-        dealer = hit_until_done(t, plays, t.first_row[DEALER, 0] + TOTAL[player], dealer, upcard)
+        dealer = play_dealers_hand(t, plays, t.first_row[DEALER, 0] + TOTAL[player], dealer)
     net = against_dealer(TOTAL[player], TOTAL[dealer])
     settle_one_hand(t, 1, player, net * CHIPS, net > 0)
 
