@@ -15,7 +15,7 @@ HEADER, *ROWS = (line.split(",") for line in BASIC.splitlines())
 AS_CSV = "chart --rules '6D S17 DAS LS' --format csv"
 
 
-@pytest.mark.parametrize("file", sorted(CHARTS.glob("layouts/*")), ids=lambda file: file.name)
+@pytest.mark.parametrize("file", sorted(CHARTS.glob("*layouts/*")), ids=lambda file: file.name)
 def test_each_layout_is_the_same_chart(cli, file):
     assert cli(AS_CSV, file) == (0, BASIC, "")
 
@@ -148,7 +148,7 @@ def test_a_conditional_split_follows_the_rules(edited):
         (",9,10,A", ",9,10,", "no column for upcard A"),
         ("hard 8" + ",H" * 10, "hard 8" + "," * 10, "missing for hard 8"),
         ("hard 8" + ",H" * 10, "hrad 8,,,,Dh,Dh", "cannot read the row 'hrad 8'"),
-        (BASIC, BASIC + "Surrender 16,,,,,,,,R,R,R", "cannot read the row 'Surrender 16'"),
+        (BASIC, BASIC + "Sixteen,,,,,,,,R,R,R", "cannot read the row 'Sixteen'"),
         (BASIC, "", "no header"),
         (BASIC, "PK\3\4\0\0\0 zipped", "not text"),
         (BASIC, BASIC + " " * 2**20, "over 1 MB"),

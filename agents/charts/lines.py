@@ -1,0 +1,114 @@
+"""The lines of a chart, and the test of whether one holds plays and so may not be passed over."""
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+from pitboss.agents.charts.codes import actions_in, is_blank, is_code, is_spelled_out
+from pitboss.agents.charts.hands import names_a_hand
+from pitboss.agents.charts.headings import mentions_surrender
+from pitboss.agents.charts.words import Unreadable, tidy, upcard_in
+from pitboss.table.cards import VALUES
+
+MOST = len(VALUES) // 2 + 1  # enough upcards, or enough codes, to tell what a line is
+LONGEST_LABEL = 5  # words
+
+
+class Line(NamedTuple):
+    place: str
+    cells: list[str]
+
+
+Grid = list[Line]
+
+
+class HandLine(NamedTuple):
+    """A hand and its codes, by upcard. `type` is its cell in a column of types.
+
+    An aside, such as "Aces, always split" or a blank row, counts only if its hand has no other row.
+    """
+
+    place: str
+    label: str
+    type: str
+    codes: list[tuple[int, str]]
+    is_aside: bool = False
+
+
+class Remark(NamedTuple):
+    """A title, a heading, a legend or a footer."""
+
+    place: str
+    text: str
+
+
+def remark(place: str, cells: list[str]) -> Remark:
+    """Cells that no hand line uses. Every layout passes them through here, so no play is lost."""
+    text = ", ".join(filter(None, cells))
+    # Words rather than cells, since the line may have another separator than the rest.
+    words = [word for word in re.split(r"[\s,;|]+", text) if word.strip('-."')]
+    if _has_run_of_codes(words) or _is_hand_and_codes(words):
+        raise Unreadable(f"the plays in {text[:80]!r} are not under a header of upcards", place)
+    return Remark(place, text)
+
+
+def _has_run_of_codes(words: list[str]) -> bool:
+    """A legend also strings codes together, but it does not say one thing over and over."""
+    runs = [list(run) for are_codes, run in groupby(words, is_code) if are_codes]
+    return any(
+        len(run) >= max(len(VALUES), 2 * len(set(run)))
+        or any(len(list(same)) >= 3 for _, same in groupby(run))
+        for run in runs
+    )
+
+
+def _is_hand_and_codes(words: list[str]) -> bool:
+    """Such as "15 R" or "hard 16 v 10 R". "Soft 17: stand" is a rule of the table."""
+    for length in range(1, min(len(words), LONGEST_LABEL + 1)):
+        label = " ".join(words[:length])
+        rest = [word for word in words[length:] if tidy(word) not in ("v", "vs", "")]
+        if not any(map(is_code, rest)) or not all(is_code(w) or upcard_in(w) for w in rest):
+            continue
+        if names_a_hand(label) and (len(rest) > 1 or not is_spelled_out(rest[0])):
+            return True
+        has_letters = any(actions_in(word) and not is_spelled_out(word) for word in rest)
+        if has_letters and re.search(r"\b(1\d|20)\b", label):  # perhaps a hand
+            return True
+    return False
+
+
+def is_row_of_plays(label: str, cells: list[str]) -> bool:
+    """Whether a line with these cells under the upcards must be read or refused."""
+    filled = [cell for cell in cells if not is_blank(cell)]
+    codes = [tidy(cell) for cell in filled if is_code(cell)]
+    if names_a_hand(label):  # as opposed to a remark such as "Soft 17, dealer stands"
+        marks = [c for c in cells[2:] if " " not in c or mentions_surrender(c)]
+        return bool(codes) or len(filled) > 2 or not all(map(is_blank, marks))
+    if is_code(label) or re.match("key|legend|code|note", tidy(label)):
+        return len(codes) > 2 * len(set(codes))
+    only_codes = bool(codes) and len(codes) == len(filled)
+    if re.search(r"\d", label):  # perhaps a hand, in words that are not understood
+        return only_codes or len(filled) >= len(VALUES) or len(codes) >= MOST
+    if only_codes and len(codes) == 1:  # as opposed to "DAS, yes", or "Split" as a centred heading
+        return not any(cells[:2]) and (bool(label) or not is_spelled_out(codes[0]))
+    return len(set(codes)) < len(codes) and (only_codes or len(codes) >= MOST)
+
+
+def upcard_columns(cells: list[str]) -> dict[int, int]:
+    """The upcard of each column if these cells are a header, and otherwise nothing."""
+    upcards = {column: up for column, cell in enumerate(cells) if (up := upcard_in(cell))}
+    if len(set(upcards.values())) < MOST:
+        return {}
+    # Totals from 5 and column numbers from 0 also run through the upcards' numbers.
+    others = {tidy(cell) for cell in cells}
+    return {} if {"12", "13"} <= others or {"0", "1"} <= others else upcards
+
+
+def short_header(cells: list[str]) -> dict[int, int]:
+    """The same for a header such as "Hand, 9, 10, A", as a table of surrenders may have."""
+    upcards = {column: up for column, cell in enumerate(cells) if (up := upcard_in(cell))}
+    others = [column for column, cell in enumerate(cells) if cell and column not in upcards]
+    if 10 not in upcards.values() and max(VALUES) not in upcards.values():
+        return {}
+    is_corner = all(c < min(upcards) and not names_a_hand(cells[c]) for c in others)
+    return upcards if is_corner and (others or len(set(upcards.values())) > 1) else {}
