@@ -100,7 +100,8 @@ def _hands(table: _Table) -> Iterator[_Hand]:
     counts_past_21 = (None, "21") in labels and (None, "33") not in labels
     for line in table.lines:
         marked, label = take_surrender(line.label)
-        if lists_surrenders or (marked and not _has_other_plays(line)) or _only_surrenders(line):
+        says_so = lists_surrenders or (marked and not _has_other_plays(line))
+        if says_so or _only_surrenders(line, table.kind):
             yield _Hand(line, label, _kind_of_surrender(line, label, table), is_surrender=True)
         else:  # elsewhere "22" is a pair of twos
             is_bust = label == "22" and counts_past_21 and table.kind != "pair"
@@ -119,18 +120,24 @@ def _has_other_plays(line: HandLine) -> bool:
     return any(actions_in(code) and not is_surrender(code) for _, code in line.codes)
 
 
+def _pair_in(line: HandLine, section: Kind | None) -> int | None:
+    with suppress(Unreadable):
+        rows = rows_in(line.label, section)
+        return next((row.number for row in reversed(rows) if row.kind == "pair"), None)
+    return None
+
+
 def _splits_aces(line: HandLine, section: Kind | None) -> bool:
     """Nobody surrenders two aces, so a yes for them is an answer about splitting."""
-    with suppress(Unreadable):
-        are_aces = rows_in(line.label, section) == [HandRow("pair", ACE)]
-        return are_aces and any(answer_in(code) for _, code in line.codes)
-    return False
+    return _pair_in(line, section) == ACE and any(answer_in(code) for _, code in line.codes)
 
 
-def _only_surrenders(line: HandLine) -> bool:
-    """Surrenders among blanks can mean only one thing, whatever their heading."""
-    filled = [code for _, code in line.codes if not is_blank(code)]
-    return 0 < len(filled) < len(line.codes) and all(map(is_surrender, filled))
+def _only_surrenders(line: HandLine, section: Kind | None) -> bool:
+    """Surrenders among blanks or noes can mean only one thing, whatever their heading."""
+    plays = [code for _, code in line.codes if not is_blank(code)]
+    if not _pair_in(line, section):  # for a pair, a no is a play: do not split
+        plays = [code for code in plays if answer_in(code) is not False]
+    return 0 < len(plays) < len(line.codes) and all(map(is_surrender, plays))
 
 
 def _kind_of_surrender(line: HandLine, label: str, table: _Table) -> Kind:

@@ -15,7 +15,10 @@ from pitboss.agents.charts.lines import (
     short_header,
     upcard_columns,
 )
+from pitboss.agents.charts.words import Unreadable
 
+MAX_LINES = 10_000
+_WIDEST = 200  # cells
 _WORD = r"(?: / |(?i: down\b)|[^\s|])+"
 
 
@@ -24,6 +27,8 @@ def grids_in(text: str) -> Iterator[Grid]:
     text = re.sub("[│┃║]", "|", text.replace("\\|", "/"))  # Markdown escapes the bar in "D|H"
     numbered = enumerate(re.split(r"\r*\n|\r", text), start=1)
     lines = {f"line {number}": line for number, line in numbered if re.search(r"\w", line)}
+    if len(lines) > MAX_LINES:
+        raise Unreadable(f"it has over {MAX_LINES:,} lines, which is too many for a chart")
     for separator in ",;\t|":
         if separator in text:
             inner = _without_border(lines) if separator == "|" else lines
@@ -31,7 +36,10 @@ def grids_in(text: str) -> Iterator[Grid]:
     yield _aligned(lines)
     for gap in (r"\s{2,}", r"\s+"):
         if "\t\t" not in text:  # which would be an empty cell
-            yield [Line(place, re.split(gap, line.strip())) for place, line in lines.items()]
+            yield [
+                Line(place, re.split(gap, line.strip(), maxsplit=_WIDEST))
+                for place, line in lines.items()
+            ]
 
 
 def _without_border(lines: dict[str, str]) -> dict[str, str]:
@@ -48,7 +56,9 @@ def _split_at(separator: str, line: str) -> list[str]:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:
         cells = [line]
-    return [cell.strip() for cell in cells]
+    # Whatever lies beyond any chart is kept as one cell, which still may not hold plays.
+    beyond = [" ".join(cells[_WIDEST:])] if cells[_WIDEST:] else []
+    return [cell.strip() for cell in (*cells[:_WIDEST], *beyond)]
 
 
 def _aligned(lines: dict[str, str]) -> Grid:
@@ -59,7 +69,9 @@ def _aligned(lines: dict[str, str]) -> Grid:
     for place, line in lines.items():
         words = list(re.finditer(_WORD, line.expandtabs()))
         cells = [word[0] for word in words]
-        if columns := upcard_columns(cells) or _short_header(cells):
+        if len(cells) > _WIDEST:
+            grid.append(Line(place, [line]))
+        elif columns := upcard_columns(cells) or _short_header(cells):
             header, middles = line, [sum(words[column].span()) / 2 for column in columns]
             corner = " ".join(cells[: min(columns)])
             grid.append(Line(place, [corner, *(cells[column] for column in columns)]))

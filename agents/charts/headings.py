@@ -9,7 +9,9 @@ from pitboss.agents.charts.words import tidy
 _KIND_WORDS: dict[Kind, str] = {"hard": "hard", "soft": "soft", "pair": "pairs?|split(?:s|ting)?"}
 KIND_LETTERS = {kind[0]: kind for kind in _KIND_WORDS}
 _FILLER = r"(?<![a-z])(?:totals?|hands?|of|players?|your|you)(?![a-z])"
-_SURRENDER = r"(?<![a-z])(?:(?:late|early)[ _-]?)?(?:surr?ender(?:s|ing)?|surr?|ls)(?![a-z])"
+_SURRENDER = (
+    r"(?<![a-z])(?:(?:late|early)[ _-]?)?(?:surr?ender(?:s|ing)?|surr?|ls|give up)(?![a-z])"
+)
 
 
 def kind_in(text: str) -> Kind | None:

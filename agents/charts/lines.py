@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from pitboss.agents.charts.codes import actions_in, is_blank, is_code, is_spelled_out
+from pitboss.agents.charts.codes import actions_in, answer_in, is_blank, is_code, is_spelled_out
 from pitboss.agents.charts.hands import names_a_hand
 from pitboss.agents.charts.headings import mentions_surrender
 from pitboss.agents.charts.words import Unreadable, tidy, upcard_in
@@ -81,6 +81,9 @@ def is_row_of_plays(label: str, cells: list[str]) -> bool:
     """Whether a line with these cells under the upcards must be read or refused."""
     filled = [cell for cell in cells if not is_blank(cell)]
     codes = [tidy(cell) for cell in filled if is_code(cell)]
+    is_a_rule = tidy(label) in ("s17", "h17") or not names_a_hand(label)
+    if is_a_rule and filled == cells[:1] and answer_in(cells[0]) is not None:  # "DAS, yes"
+        return False
     if names_a_hand(label):  # as opposed to a remark such as "Soft 17, dealer stands"
         marks = [c for c in cells[2:] if " " not in c or mentions_surrender(c)]
         return bool(codes) or len(filled) > 2 or not all(map(is_blank, marks))
@@ -89,7 +92,7 @@ def is_row_of_plays(label: str, cells: list[str]) -> bool:
     only_codes = bool(codes) and len(codes) == len(filled)
     if re.search(r"\d", label):  # perhaps a hand, in words that are not understood
         return only_codes or len(filled) >= len(VALUES) or len(codes) >= MOST
-    if only_codes and len(codes) == 1:  # as opposed to "DAS, yes", or "Split" as a centred heading
+    if only_codes and len(codes) == 1:  # as opposed to "Green, S", or a centred heading "Split"
         return not any(cells[:2]) and (bool(label) or not is_spelled_out(codes[0]))
     return len(set(codes)) < len(codes) and (only_codes or len(codes) >= MOST)
 

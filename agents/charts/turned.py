@@ -36,7 +36,7 @@ def _read_tables(grid: Grid, column: int) -> list[HandLine | Remark] | None:
             has_types = len(above) > 1 and any(map(is_type, above[-2].cells[column + 1 :]))
             top = -2 if has_types else -1
             lines += [remark(*line) for line in above[:top]]
-            lines += read_under_headers(_turned([*above[top:], *run], column))
+            lines += read_under_headers(_turned([*above[top:], *run], above[-1].place))
             above = []
         else:
             above += run
@@ -51,12 +51,6 @@ def _cell(line: Line, column: int) -> str:
     return "".join(line.cells[column : column + 1])
 
 
-def _turned(table: Grid, first: int) -> Grid:
-    *_, hands = (line for line in table if not upcard_in(_cell(line, first)))
-    columns = list(zip_longest(*(line.cells for line in table), fillvalue=""))
-    if not any(columns[-1][: table.index(hands) + 1]) and names_a_hand(_cell(hands, first)):
-        return _turned([Line(hands.place, ["", *hands.cells]), *table[1:]], first)  # no corner cell
-    return [
-        Line(f"{hands.place}, column {number}", list(cells))
-        for number, cells in enumerate(columns, start=1)
-    ]
+def _turned(table: Grid, place: str) -> Grid:
+    columns = zip_longest(*(line.cells for line in table), fillvalue="")
+    return [Line(f"{place}, column {n}", list(cells)) for n, cells in enumerate(columns, start=1)]

@@ -97,6 +97,7 @@ SAME_CHART = {
     "corner": PLAIN + f"Late surrender,{UPCARDS}\n" + surrenders(yes="Y", no="N"),
     "subheading": PLAIN + f"Surrender\nHard,{UPCARDS}\n" + surrenders(yes="Y", no="N"),
     "foreign heading": PLAIN + "Pairs\nAufgeben\n" + surrenders(no="-"),
+    "foreign heading, noes": PLAIN + "Pairs\nAufgeben\n" + surrenders(no="N"),
     "surrenders first": f"Surrender,{UPCARDS}\n" + surrenders(yes="Y") + PLAIN,
     "short header": PLAIN + "Surrender\nHand,9,10,A\n15,,R,\n16,R,R,R\n",
     "pair in surrenders": PLAIN + "Surrender\n" + surrenders() + "8,8" + ",N" * 10,
@@ -108,6 +109,7 @@ SAME_CHART = {
     "note over splits": as_text([HEADER, *ROWS[:24]]) + "Pairs (no surrender)\n" + YES_NO_PAIRS,
     "prose that agrees": BASIC + "Surrender 16 vs 9, 10 or A\n",
     "legends": BASIC + "Key,H,Hit,S,Stand,D,Double\nDAS,Yes\nSurrender,Yes\nInsurance" + ",N" * 10,
+    "rules after surrenders": PLAIN + "Surrender\n" + surrenders() + "S17,Yes",
     "never asked": BASIC
     + as_text([hand, *"-?" * 5] for hand in ("hard 0", "soft 11", "21", "22", "hard 26", "22+")),
     "aces as 2": pairs_called(*range(4, 21, 2), 2),
@@ -141,7 +143,7 @@ def test_each_kind_is_the_same_chart(saved, name):
 
 @pytest.mark.parametrize(
     "heading",
-    ["## Late Surrender", "# surrender (if allowed)", "When to surrender", "Surrender (H17 too)"],
+    ["## Late Surrender", "# surrender (if allowed)", "When to surrender", "Give up"],
 )
 @pytest.mark.parametrize(("yes", "no"), [("Y", "N"), ("SUR", "\u2014"), ("\u2713", "")])
 def test_surrenders_under_any_heading(saved, heading, yes, no):
@@ -185,6 +187,7 @@ REFUSED = {
     "line 341: 'X' is not an upcard": LONG + "hard,5,X,H",
     "line 341: 'sfot' is not hard": LONG + "sfot,5,2,H",
     "a spreadsheet has made a date of it": BASIC.replace("hard 5", "8-May"),
+    "over 10,000 lines": BASIC + "more\n" * 10_000,
     "no header row.*Markdown": '{"hard": {"5": {"2": "H"}}}',
 }
 
