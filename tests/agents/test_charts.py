@@ -158,3 +158,10 @@ def test_a_conditional_split_follows_the_rules(edited):
 def test_nothing_is_guessed(edited, old, new, complaint):
     with pytest.raises(InputError, match=f"mine.csv.*{complaint}"):
         read_chart(edited(old, new), Rules())
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.xls", "a.ods", "a.numbers", r"C:\charts\a.pdf"])
+def test_any_other_file_is_told_which_formats_are_read(cli, name):
+    status, out, err = cli(AS_CSV, name)
+    assert (status, out) == (2, "")
+    assert "Markdown (.md) or an Excel workbook (.xlsx)" in " ".join(err.split())
