@@ -39,7 +39,7 @@ _TOTAL_AGAINST_UPCARD = (
 
 
 def assemble(entries: list[Entry], name: str, rules: Rules) -> Chart:
-    apart = [entry for entry in entries if entry.is_surrender]
+    apart = _with_needed_asides([entry for entry in entries if entry.is_surrender])
     main = _with_needed_asides([entry for entry in entries if not entry.is_surrender])
     plays = _agreed(main, lambda entry: play_in(entry.code, entry.row, rules)[0])
     _check_complete(plays, entries)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from pitboss.agents.charts.codes import answer_in, is_blank, is_code
+from pitboss.agents.charts.codes import actions_in, answer_in, is_blank, is_code
 from pitboss.agents.charts.hands import names_a_hand
 from pitboss.agents.charts.headings import is_type
 from pitboss.agents.charts.lines import (
@@ -113,7 +113,7 @@ def _aside(codes: list[str]) -> str | None:
     """The code for every upcard, where a hand has a blank row or only "always hit"."""
     words = tidy(" ".join(code for code in codes if not is_blank(code)))
     code = re.sub(r"\balways\b", "", words).strip()
-    return code if not words or is_code(code) else None
+    return code if not words or actions_in(code) else None
 
 
 def _lined_up(cells: list[str], header: _Header) -> list[str]:
