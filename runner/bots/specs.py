@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from pitboss.agents.basic import basic_strategy
+from pitboss.agents.charts import CHART_FORMATS, CHART_SUFFIXES
 from pitboss.agents.counting.counter import CardCounter, RampedCounter, check_tables
 from pitboss.agents.human import Human
 from pitboss.agents.scripted import ACTION_WORDS, INSURE, RandomAgent, Scripted
@@ -23,8 +24,6 @@ from pitboss.table.games.game import Game, GameConfig
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.money import MAX_BET
 from pitboss.table.rules import Rules
-
-CHART_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
 @dataclass(frozen=True)
@@ -69,6 +68,8 @@ def _read_spec(spec: str, role: Role) -> object:
     for pattern, read in _KINDS:
         if match := re.fullmatch(pattern, spec, re.DOTALL):
             return read(role, *match.groups())
+    if os.path.splitext(spec)[1] or os.path.isfile(spec):
+        raise InputError(f"{spec!r} is not an agent. {CHART_FORMATS} A bot is a FILE.py.")
     raise InputError(f"{spec!r} is not an agent. Allowed: {USAGE}.")
 
 
@@ -144,5 +145,5 @@ _KINDS: tuple[tuple[str, Callable[..., object]], ...] = (
     (f"({'|'.join(BUILT_INS)})", _built_in),
     (f"({'|'.join(_WITH_ARGUMENT)}):(.*)", _built_in),
     (r"(.*\.py):?", _users_bot),
-    (r"(.+):([^:]+)", _users_bot),
+    (r"(.+):([^:/\\]+)", _users_bot),  # with no slash in the name, as after a Windows drive
 )

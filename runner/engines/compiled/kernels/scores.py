@@ -59,7 +59,7 @@ def score_outcome(t: Table, seat: int) -> None:
 
 
 @inlined
-def score_bets(t: Table, seat: int, bet: int, rounds: int) -> None:
+def score_bets(t: Table, seat: int, bet: Any, rounds: Any) -> None:
     add_product(t.bet_sums[seat, tally.PLAYED], rounds, int(bet > 0))
     add_product(t.bet_sums[seat, tally.BET_SQUARED], rounds, bet * bet)
     add_product(t.bet_sums[seat, tally.BET_TO_THE_FOURTH], rounds * bet * bet, bet * bet)
