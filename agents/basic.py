@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from pitboss.agents.cache import kept
 from pitboss.agents.charts.chart import ROWS, Chart, HandRow, Preference
 from pitboss.agents.strategies import House
 from pitboss.table.cards import VALUES
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 # in a close call. Only then is their slow, exact value needed.
 CLOSE = 0.05
 
+_CELLS = [(row, upcard) for upcard in VALUES for row in ROWS]
 _derived: dict[Rules, Chart] = {}
 
 
@@ -31,7 +33,7 @@ def basic_strategy(rules: str | Rules | None = None) -> Strategy:
     chart = _derived.get(rules)
     if chart is None:
         with off_the_clock():
-            chart = _derived[rules] = _derive(rules)
+            chart = _derived[rules] = _recall(rules)
     return chart
 
 
@@ -44,13 +46,17 @@ def adopt_charts(charts: Mapping[Rules, Chart]) -> None:
     _derived.update(charts)
 
 
+def _recall(rules: Rules) -> Chart:
+    plays = kept("basic", sorted(rules.tokens), lambda: list(_derive(rules).cells.values()))
+    cells = {cell: tuple(map(Action, play)) for cell, play in zip(_CELLS, plays, strict=True)}
+    return Chart(cells, "basic")
+
+
 def _derive(rules: Rules) -> Chart:
     from pitboss.table.odds.casino import CasinoOdds  # which loads NumPy
 
     odds = CasinoOdds(rules, House(rules.hit_soft_17))
-    cells = {
-        (row, upcard): _best_play(row, odds.against(upcard)) for upcard in VALUES for row in ROWS
-    }
+    cells = {(row, upcard): _best_play(row, odds.against(upcard)) for row, upcard in _CELLS}
     return Chart(cells, "basic")
 
 
