@@ -18,10 +18,6 @@ from pitboss.table.spots import Action, Strategy
 if TYPE_CHECKING:
     from pitboss.table.odds.casino import UpcardOdds
 
-# Resplits add or take a small part of a split's own lead or lag, so they can change its rank only
-# in a close call. Only then is their slow, exact value needed.
-CLOSE = 0.05
-
 _CELLS = [(row, upcard) for upcard in VALUES for row in ROWS]
 _derived: dict[Rules, Chart] = {}
 
@@ -72,7 +68,10 @@ def _best_play(row: HandRow, odds: UpcardOdds) -> Preference:
 
 
 def _action_values(cards: tuple[int, int], odds: UpcardOdds) -> dict[Action, float]:
-    rough = odds.action_values(cards, resplit=False)
+    """Only in a close call is a split's slow, exact value needed."""
+    from pitboss.table.odds.casino import ROUGH
+
+    rough = odds.rough_values(cards)
     split = rough.get(Action.SPLIT, math.inf)
     others = (value for action, value in rough.items() if action is not Action.SPLIT)
-    return odds.action_values(cards) if any(abs(v - split) < CLOSE for v in others) else rough
+    return odds.action_values(cards) if any(abs(v - split) < ROUGH for v in others) else rough

@@ -1,69 +1,115 @@
-"""The chance of each final total of the dealer's, from many shoes at once."""
+"""The chance of each final total of the dealer's, with many sets of cards out of a shoe."""
+
+from functools import lru_cache
 
 import numpy as np
 
 from pitboss.table.cards import VALUES
 from pitboss.table.hands import BLACKJACK
-from pitboss.table.odds.hands import Counts, Floats, all_hands, deals, orderings
-from pitboss.table.odds.paths import follow, grow, spot_of
+from pitboss.table.odds.hands import (
+    LARGE,
+    SMALL,
+    Counts,
+    Floats,
+    all_hands,
+    deals,
+    distinct,
+    key_of,
+    orderings,
+    sizes_in,
+)
+from pitboss.table.odds.paths import by_shape, follow, grow, spot_of
 from pitboss.table.spots import Action, Strategy
 
-# Few distinct sets of small cards occur, and few of large ones. Counting the ways for each set
-# once leaves one product for each hand, where all ten card values would take ten.
-_SMALL = [0, 1, 2, 9]
-_LARGE = [3, 4, 5, 6, 7, 8]
-_SHOES_AT_ONCE = 256  # keeps the arrays in the processor's cache
-# One round's shoes differ by fewer than 64 cards of a value, so this packs each into a number.
-_KEY_DIGITS = 64 ** np.arange(len(VALUES), dtype=np.int64)
+_PRODUCTS_AT_ONCE = 150_000  # keeps the arrays in the processor's cache
 
 
 class DealerOdds:
-    """Lists the hands that the dealer stands on. The rest of the probability is a bust."""
+    """Remembers each set of cards, since split hands take out the same ones again and again."""
 
     def __init__(
-        self, dealer: Strategy, upcard: int, to_beat: int | None = None, naturals: bool = True
+        self,
+        dealer: Strategy,
+        upcard: int,
+        shoe: Counts,
+        to_beat: int | None = None,
+        naturals: bool = True,
     ) -> None:
+        self._shoe = shoe
+        self._stood = _stood_hands(dealer, upcard, to_beat, naturals)
+        self._known = np.zeros(0, dtype=np.int64)  # the key of each row of `_finals`
+        self._finals = np.zeros((0, len(self._stood.totals)))
+        # By the player's total and the dealer's: what it takes from the 2 that a win brings back.
+        self._takes = 1.0 + np.sign(self._stood.totals - np.arange(BLACKJACK + 1)[:, np.newaxis])
+
+    def taken(self, totals: Counts, out: Counts) -> Floats:
+        """Twice the chance of standing above each total, plus that of a tie. `out` holds keys."""
+        taken: Floats = np.einsum("...t,...t", self._recall(out), self._takes.take(totals, axis=0))
+        return taken
+
+    def ties(self, total: int, out: Counts) -> Floats:
+        return np.asarray(self._recall(out) @ (self._stood.totals == total))
+
+    def _recall(self, out: Counts) -> Floats:
+        order = np.argsort(self._known, kind="stable")  # quick, as all but the latest are sorted
+        self._known, self._finals = self._known[order], self._finals.take(order, axis=0)
+        keys, places = np.unique(out, return_inverse=True)
+        rows = np.searchsorted(self._known, keys)
+        is_new = np.append(self._known, -1)[rows] != keys
+        if is_new.any():
+            rows[is_new] = len(self._known) + np.arange(is_new.sum())
+            self._known = np.concatenate([self._known, keys[is_new]])
+            self._finals = np.vstack([self._finals, self._stood.chances(self._shoe, keys[is_new])])
+        return self._finals.take(rows[places.reshape(out.shape)], axis=0)
+
+
+class _StoodHands:
+    """The hands that the dealer stands on, in any shoe. The rest of the probability is a bust.
+
+    Few distinct sets of small cards occur, and few of large ones. Counting the ways for each set
+    once leaves one product for each hand, where all ten card values would take ten.
+    """
+
+    def __init__(self, dealer: Strategy, upcard: int, to_beat: int | None, naturals: bool) -> None:
         hands = all_hands()
-        shown = hands.number([upcard])
-        start = grow({shown: 1})
+        start = grow({hands.number([upcard]): 1})
         if not naturals:
             start = {hand: ways for hand, ways in start.items() if hands.totals[hand] < BLACKJACK}
-        stops = follow(start, lambda hand: dealer(spot_of(hand, upcard, to_beat=to_beat)))
-        ways = stops[Action.STAND]
-        stood = sorted(ways, key=lambda hand: (hands.totals[hand], len(hands.cards[hand])))
-        draws = hands.counts[stood] - hands.counts[shown]
-        self._ways = np.array([ways[hand] for hand in stood], dtype=np.float64)[:, np.newaxis]
-        self._small, self._small_of = np.unique(draws[:, _SMALL], axis=0, return_inverse=True)
-        self._large, self._large_of = np.unique(draws[:, _LARGE], axis=0, return_inverse=True)
-        groups = np.column_stack([hands.total_array[stood], draws.sum(axis=1)])
-        groups, self._group_starts = np.unique(groups, axis=0, return_index=True)
-        self._totals, self._sizes = groups.T
-        self._known: dict[int, int] = {}  # each shoe's row in `_finals`
-        self._finals = np.zeros((0, BLACKJACK + 1))
+        decide = by_shape(lambda shape: dealer(spot_of(shape, upcard, to_beat=to_beat)))
+        ways = follow(start, decide)[Action.STAND]
+        stood = list(ways)  # by size, as they were reached
+        draws = hands.keys[stood] - key_of([upcard])
+        self._small, self._small_of = distinct(draws, SMALL)
+        self._large, self._large_of = distinct(draws, LARGE)
+        self._sizes, starts = np.unique(sizes_in(draws), return_index=True)
+        self._of_each_size = list(map(slice, starts, [*starts[1:], None]))
+        self.totals = np.array(sorted({hands.totals[hand] for hand in stood}), dtype=np.int64)
+        has_total = hands.total_array[stood] == self.totals[:, np.newaxis]
+        self._ways = has_total * np.array(list(ways.values()), dtype=np.float64)
 
-    def beat_and_tie(self, totals: Counts, shoes: Counts) -> tuple[Floats, Floats]:
-        """For each total and its shoe, the chances that the dealer stands above it, and on it."""
-        finals = self._recall(np.maximum(shoes, 0).reshape(-1, len(VALUES)))
-        finals = finals.reshape(*shoes.shape[:-1], -1)
-        margin = np.arange(BLACKJACK + 1) - totals[..., np.newaxis]
-        return (finals * (margin > 0)).sum(axis=-1), (finals * (margin == 0)).sum(axis=-1)
-
-    def _recall(self, shoes: Counts) -> Floats:
-        """Split hands leave the same shoes again and again, so each is worked out once."""
-        keys = (shoes % 64 @ _KEY_DIGITS).tolist()
-        new = {key: place for place, key in enumerate(keys) if key not in self._known}
-        if new:
-            self._known.update({key: len(self._finals) + row for row, key in enumerate(new)})
-            batches = np.array_split(shoes[list(new.values())], 1 + len(new) // _SHOES_AT_ONCE)
-            self._finals = np.vstack([self._finals, *map(self._work_out, batches)])
-        return self._finals[[self._known[key] for key in keys]]
-
-    def _work_out(self, shoes: Counts) -> Floats:
-        ways = orderings(self._small, shoes[:, _SMALL])[self._small_of.ravel()]
-        ways *= orderings(self._large, shoes[:, _LARGE])[self._large_of.ravel()]
-        ways *= self._ways
-        groups = np.add.reduceat(ways, self._group_starts) / deals(self._sizes, shoes)
-        finals = np.zeros((BLACKJACK + 1, len(shoes)))
-        for total, chances in zip(self._totals, groups, strict=True):
-            finals[total] += chances
+    def chances(self, shoe: Counts, out: Counts) -> Floats:
+        """For each key of cards that are out of the shoe, the chance of each of `totals`."""
+        small, small_out = _orderings(self._small, SMALL, shoe, out)
+        large, large_out = _orderings(self._large, LARGE, shoe, out)
+        all_deals = deals(self._sizes, shoe.sum() - sizes_in(out))
+        finals = np.zeros((len(self.totals), len(out)))
+        at_once = _PRODUCTS_AT_ONCE // (1 + len(self._small_of))
+        for first in range(0, len(out), at_once):
+            batch = slice(first, first + at_once)
+            smalls, larges = small.take(small_out[batch], 1), large.take(large_out[batch], 1)
+            for hands, cases in zip(self._of_each_size, all_deals, strict=True):
+                orders = smalls.take(self._small_of[hands], 0)
+                orders *= larges.take(self._large_of[hands], 0)
+                finals[:, batch] += self._ways[:, hands] @ orders / cases[batch]
         return finals.T
+
+
+_stood_hands = lru_cache(maxsize=256)(_StoodHands)
+
+
+def _orderings(
+    draws: Counts, values: list[int], shoe: Counts, out: Counts
+) -> tuple[Floats, Counts]:
+    """The orderings of the draws from each distinct part of the shoe, and each key's part."""
+    gone, part_of_key = distinct(out, values)
+    return orderings(draws, shoe[np.subtract(values, VALUES[0])] - gone), part_of_key

@@ -1,12 +1,25 @@
 """The exact odds of duel's first round."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
 
 from pitboss.table.cards import VALUES
 from pitboss.table.games.duel import Duel
 from pitboss.table.odds.dealer import DealerOdds
-from pitboss.table.odds.hands import all_hands, counts_of, full_shoe
-from pitboss.table.odds.paths import Ways, chances_of, follow, grow, spot_of
+from pitboss.table.odds.hands import Counts, Floats, all_hands, counts_of, full_shoe
+from pitboss.table.odds.paths import (
+    Ways,
+    after_one_card,
+    by_shape,
+    chances_of,
+    follow,
+    grow,
+    refuse_thin_shoe,
+    spot_of,
+)
 from pitboss.table.spots import Action, Strategy
 
 
@@ -21,11 +34,10 @@ def duel_odds(player: Strategy, dealer: Strategy) -> tuple[float, dict[int, floa
         for total, stops in _stands_by_total(player, upcard).items():
             stood = list(stops)
             chances = upcard_chance * chances_of(stops, counts_of([]), shoe.reshape(1, -1))[0]
-            beat, tie = DealerOdds(dealer, upcard, total).beat_and_tie(
-                hands.total_array[stood], shoe - hands.counts[stood]
-            )
+            house, out = DealerOdds(dealer, upcard, shoe, total), hands.keys[stood]
+            tie = house.ties(total, out)
             push += float(chances @ tie)
-            wins[total] += float(chances @ (1 - beat - tie))
+            wins[total] += float(chances @ (1 - (house.taken(np.array(total), out) + tie) / 2))
     # A win is what the other outcomes leave, so a total that cannot win is left with rounding.
     totals = {total: wins[total] for total in sorted(wins, reverse=True) if wins[total] > 1e-14}
     return push, totals
@@ -33,8 +45,53 @@ def duel_odds(player: Strategy, dealer: Strategy) -> tuple[float, dict[int, floa
 
 def _stands_by_total(player: Strategy, upcard: int) -> dict[int, Ways]:
     hands = all_hands()
-    stops = follow(grow(grow({hands.number([]): 1})), lambda hand: player(spot_of(hand, upcard)))
+    stops = follow(
+        grow(grow({hands.number([]): 1})), by_shape(lambda shape: player(spot_of(shape, upcard)))
+    )
     by_total: dict[int, Ways] = defaultdict(dict)
     for hand, ways in stops[Action.STAND].items():
         by_total[hands.totals[hand]][hand] = ways
     return by_total
+
+
+def best_duel_value(dealer: Strategy) -> float:
+    """The value of a round under the best play of each hand."""
+    deck = full_shoe(Duel.decks)
+    values = [
+        DuelHands(dealer, upcard, deck - counts_of([upcard])).expectation() for upcard in VALUES
+    ]
+    return float(np.average(values, weights=deck))
+
+
+class DuelHands:
+    """The values of hands against one upcard. The arguments are as for casino's `UpcardOdds`."""
+
+    def __init__(
+        self, dealer: Strategy, upcard: int, shoe: Counts, holding: Sequence[int] = ()
+    ) -> None:
+        self._dealer = dealer
+        self._upcard = upcard
+        self._shoe = shoe
+        self._hands = all_hands()
+        self._wanted = self._hands.holding(holding)
+
+    def values_in_play(self, cards: Sequence[int]) -> dict[Action, float]:
+        refuse_thin_shoe(self._shoe, cards, self._upcard)
+        hand = self._hands.number(cards)
+        return {action: float(values[hand]) for action, values in self._values.items()}
+
+    def expectation(self) -> float:
+        deals = grow(grow({self._hands.number([]): 1}))
+        best = np.maximum(*self._values.values())[list(deals)]
+        return float(chances_of(deals, counts_of([]), self._shoe[np.newaxis])[0] @ best)
+
+    @cached_property
+    def _values(self) -> dict[Action, Floats]:
+        hands = self._hands
+        wanted = self._wanted[hands.counts[self._wanted].sum(axis=1) > 1]
+        stand = np.zeros(len(hands))  # what comes back: 2 for a win and 1 for a push
+        for total in set(hands.total_array[wanted].tolist()):
+            level = wanted[hands.total_array[wanted] == total]
+            house = DealerOdds(self._dealer, self._upcard, self._shoe, total)
+            stand[level] = 2 - house.taken(np.array(total), hands.keys[level])
+        return {Action.HIT: after_one_card(stand, self._shoe)[1] - 1, Action.STAND: stand - 1}

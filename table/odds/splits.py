@@ -6,27 +6,34 @@ Cards are exchangeable, so the same polynomial is exact in a real shoe once each
 as "k more pair cards come in a row, and the hand is played without them".
 """
 
+import math
 from functools import cache
 
-from numpy.polynomial import Polynomial
+import numpy as np
 
-_PAIR_CARD = Polynomial([0, 1])
-_OTHER_CARD = 1 - _PAIR_CARD
-_NOTHING = Polynomial([0])
+from pitboss.table.odds.hands import Floats
 
 
 @cache
-def split_terms(resplits: int) -> tuple[Polynomial, Polynomial]:
-    """The weights of a hand whose second card is no pair card, and of one that takes any."""
-    return _terms(waiting=2, resplits=resplits, chance=Polynomial([1]), settled=0)
+def split_terms(resplits: int) -> tuple[Floats, Floats]:
+    """The weights of a hand whose second card is no pair card, and of one that takes any.
 
+    Each is a polynomial in p, given by its coefficients.
+    """
+    unpaired, any_card = np.zeros((2, 2 * resplits + 1))
 
-def _terms(
-    waiting: int, resplits: int, chance: Polynomial, settled: int
-) -> tuple[Polynomial, Polynomial]:
-    if not waiting or not resplits:
-        # A settled hand's value includes the chance of its own second card.
-        return (settled * (chance // _OTHER_CARD) if settled else _NOTHING), waiting * chance
-    again = _terms(waiting + 1, resplits - 1, chance * _PAIR_CARD, settled)
-    onward = _terms(waiting - 1, resplits, chance * _OTHER_CARD, settled + 1)
-    return again[0] + onward[0], again[1] + onward[1]
+    def add(terms: Floats, weight: int, pairs: int, others: int) -> None:
+        for power in range(others + 1):  # of p^pairs (1 - p)^others
+            terms[pairs + power] += weight * (-1) ** power * math.comb(others, power)
+
+    def deal(pairs: int, others: int) -> None:
+        waiting = 2 + pairs - others
+        if waiting and pairs < resplits:
+            deal(pairs + 1, others)
+            deal(pairs, others + 1)
+        else:
+            add(unpaired, others, pairs, others - 1)  # its value has its own second card's chance
+            add(any_card, waiting, pairs, others)
+
+    deal(0, 0)
+    return unpaired, any_card

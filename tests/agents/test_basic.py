@@ -4,6 +4,7 @@ import pytest
 
 from pitboss import Action, Rules, Spot, basic_strategy, chart
 from pitboss.agents import basic
+from pitboss.table.odds import casino
 from tests.support import DATA
 
 
@@ -37,10 +38,10 @@ def test_a_pair_that_may_not_split_is_played_as_its_total():
     assert basic_strategy()(Spot(12, soft=True, pair=11, upcard=6)) is Action.HIT
 
 
-@pytest.mark.parametrize("rules", ["1D RSA HSA LS H17", "2D ENHC NDAS RSA"])
-def test_skipping_resplits_in_clear_cells_changes_none(rules, monkeypatch):
+@pytest.mark.parametrize("rules", ["1D RSA HSA LS H17", "1D ENHC NDAS RSA ES"])
+def test_rough_splits_in_clear_cells_change_none(rules, monkeypatch):
     quick = basic_strategy(rules).cells
-    monkeypatch.setattr(basic, "CLOSE", math.inf)
+    monkeypatch.setattr(casino, "ROUGH", math.inf)
     assert basic._derive(Rules(rules)).cells == quick
 
 

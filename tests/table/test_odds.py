@@ -1,3 +1,4 @@
+import math
 import random
 from collections import Counter
 from functools import cache
@@ -6,6 +7,7 @@ import pytest
 
 from pitboss import Action, AgentError, InputError, odds, simulate
 from pitboss.table.hands import add_value
+from pitboss.table.odds import casino
 from tests import bots
 from tests.support import REFERENCE, agrees
 
@@ -31,6 +33,13 @@ def test_the_whole_game(rules, truth):
 @pytest.mark.parametrize(("rules", "truth"), REFERENCE["casino_added_rules"]["rules"].items())
 def test_european_rules_and_other_payouts(rules, truth):
     assert odds("casino", rules=rules).ev == pytest.approx(truth["best"], abs=1e-7)
+
+
+@pytest.mark.parametrize("dealer", ["house", "stand-on:19"])
+def test_passing_over_hopeless_splits_changes_nothing(dealer, monkeypatch):
+    quick = odds("casino", rules="1D RSA HSA", dealer=dealer).ev
+    monkeypatch.setattr(casino, "ROUGH", math.inf)
+    assert odds("casino", rules="1D RSA HSA", dealer=dealer).ev == pytest.approx(quick, abs=1e-14)
 
 
 def test_a_hand_under_obo_also_faces_the_dealers_natural():
