@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from functools import cached_property
 
 from pitboss.table.errors import Foul
-from pitboss.table.messages import Answer, BetRequest, InsuranceRequest, Message, Turn
+from pitboss.table.messages import Answer, BetRequest, InsuranceRequest, Message, Turn, new_answer
 from pitboss.table.spots import UsersStrategy
 
 # Each agent's task has its own value, so `rng` needs no `__init__` and works inside one.
@@ -44,7 +44,7 @@ class Agent:
         """Called once when the table closes, also after a failure."""
 
     def _message_for_bet(self, request: BetRequest, bet: object) -> Answer:
-        return Answer(request.seat, request.number, bet)
+        return new_answer(request.seat, request.number, bet)
 
 
 class StrategyAgent(Agent):

@@ -18,6 +18,7 @@ from pitboss.table.messages import (
     Question,
     ShoeStarted,
     Turn,
+    new_answer,
 )
 
 T = TypeVar("T")
@@ -45,39 +46,42 @@ class Receiver:
                     news, question = await inbox.deliveries.receive()
             except anyio.EndOfStream:
                 return
-            if strategy is None:
+            if strategy is None and (_observes(agent) or ShoeStarted in map(type, news)):
                 await self._hear(news, inbox)
             else:
                 inbox.heard += len(news)
-            if strategy is not None and type(question) is Turn:
-                outbox.send_nowait(Answer(question.seat, question.number, strategy(question.spot)))
+            if type(question) is Turn:
+                value = (
+                    strategy(question.spot)
+                    if strategy is not None
+                    else await _awaitable(agent.decide(question), "decide")
+                )
+                outbox.send_nowait(new_answer(question.seat, question.number, value))
             elif question:
-                outbox.send_nowait(await _answer(agent, question))
+                outbox.send_nowait(await _wager(agent, question))
 
     async def close(self) -> None:
         await _awaitable(self._agent.aclose(), "aclose")
 
     async def _hear(self, news: tuple[Message, ...], inbox: Inbox) -> None:
         agent = self._agent
-        observes = getattr(agent.observe, "__func__", None) is not Agent.observe
         for message in news:
             inbox.heard += 1
             if type(message) is ShoeStarted and message.origin != "discards":
                 reseed(agent, f"{self._seed}/{message.shoe}")
-            if observes:
-                await _awaitable(agent.observe(message), "observe")
+            await _awaitable(agent.observe(message), "observe")
 
 
-async def _answer(agent: Agent, question: Question) -> Answer:
-    value: object
-    if isinstance(question, Turn):
-        value = await _awaitable(agent.decide(question), "decide")
-    elif isinstance(question, InsuranceRequest):
-        value = await _awaitable(agent.insure(question), "insure")
-    else:
-        assert isinstance(question, BetRequest)
+def _observes(agent: Agent) -> bool:
+    return getattr(agent.observe, "__func__", None) is not Agent.observe
+
+
+async def _wager(agent: Agent, question: Question) -> Answer:
+    if isinstance(question, BetRequest):
         return agent._message_for_bet(question, await _awaitable(agent.bet(question), "bet"))
-    return Answer(question.seat, question.number, value)
+    assert isinstance(question, InsuranceRequest)
+    value = await _awaitable(agent.insure(question), "insure")
+    return new_answer(question.seat, question.number, value)
 
 
 def _awaitable(result: Awaitable[T], method: str) -> Awaitable[T]:

@@ -1,21 +1,34 @@
 """Runs every benchmark, or those named: `python -m benchmarks compiled odds`."""
 
+import argparse
 import importlib
 import os
 import platform
-import sys
+
+from benchmarks import revision
 
 PARTS = ("agent_table", "odds", "compiled", "peers")
 
 
-def main(parts: list[str]) -> None:
-    if not set(parts) <= set(PARTS):
-        sys.exit(f"Choose among: {', '.join(PARTS)}.")
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"among {', '.join(PARTS)}")
+    parser.add_argument(
+        "--against", metavar="REVISION", help="compare with it; a part is then how a row begins"
+    )
+    given = parser.parse_args()
+    if not given.against and not set(given.parts) <= set(PARTS):
+        parser.error(f"choose among: {', '.join(PARTS)}")
     print(f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores")
-    for part in parts or PARTS:
+    if given.against:
+        print(f"times as fast as {given.against}")
+        for figure in revision.figures(given.against, given.parts):
+            print(figure, flush=True)
+        return
+    for part in given.parts or PARTS:
         print(part)
         for figure in importlib.import_module(f"benchmarks.{part}").figures():
             print(figure, flush=True)
 
 
-main(sys.argv[1:])
+main()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from pitboss.table.cards import ACE, MAX_DECKS, Card, parse_cards
 from pitboss.table.errors import InputError
+from pitboss.table.quick import quick
 
 BLACKJACK = 21
 
@@ -52,7 +53,7 @@ class Hand:
 
     def with_card(self, card: Card, aces_drop: bool = True) -> Hand:
         total, soft = add_value(self.total, self.soft, card.value, aces_drop)
-        return Hand((*self.cards, card), total, soft)
+        return _hand((*self.cards, card), total, soft)
 
     @property
     def bust(self) -> bool:
@@ -66,3 +67,4 @@ class Hand:
 
 
 NO_CARDS = Hand()
+_hand = quick(Hand)

@@ -12,6 +12,7 @@ from pitboss.table.cards import Card, parse_cards, split_words, upcard_word
 from pitboss.table.errors import InputError
 from pitboss.table.hands import BLACKJACK, Hand
 from pitboss.table.money import MAX_BET
+from pitboss.table.quick import quick
 from pitboss.table.rules import Rules, legal_actions
 from pitboss.table.spots import HIT_OR_STAND, Action, Spot, bad_answer, legal_action
 
@@ -245,5 +246,11 @@ class Answer(Message):
 
 
 def is_bet(amount: Any) -> bool:
-    is_number = isinstance(amount, Real) and not isinstance(amount, bool)
+    is_number = type(amount) is int or (isinstance(amount, Real) and not isinstance(amount, bool))
     return is_number and 0 <= amount <= MAX_BET and amount == int(amount)
+
+
+# For the paths that every round takes.
+new_turn, new_bet_request, new_answer = quick(Turn), quick(BetRequest), quick(Answer)
+new_result, new_casino_result = quick(SeatResult), quick(CasinoResult)
+new_round_ended = quick(RoundEnded)

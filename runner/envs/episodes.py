@@ -40,7 +40,7 @@ class Episodes:
     """`question` is what a learner must answer next, and None once the round has an `ending`."""
 
     def __init__(self, config: GameConfig, dealer: AgentSpec | None, asks: Asks) -> None:
-        self.game = config.new_game()
+        self.game = config.new_game(self._note)
         self.question: Question | None = None
         self.ending: Ending | None = None
         self.seen: Counter[int] = Counter()
@@ -62,7 +62,7 @@ class Episodes:
             if not self._shoe or self.game.shoe_is_over:
                 self._shoe += 1
                 shoe = Shoe.shuffle(self.game.decks, self._seed, 1, self._shoe)
-                self._note(self.game.start_shoe(shoe))
+                self.game.start_shoe(shoe)
             self._round, self.ending = self._play_round(), None
             self.answer(None)
 
@@ -88,14 +88,16 @@ class Episodes:
         play, answer, asked = self.game.play_round(), None, False
         while True:
             try:
-                message = play.send(answer)
+                question = play.send(answer)
             except StopIteration as finish:
                 ending: Ending = finish.value
                 break
-            if isinstance(message, Question) and self._is_for_a_learner(message):
-                answer, asked = (yield message), True
+            if self._is_for_a_learner(question):
+                answer, asked = (yield question), True
+            elif isinstance(question, Turn) and self._dealer:
+                answer = self._dealer(question.spot)
             else:
-                answer = self._note(message)
+                answer = default_answer(question)
         if not asked and isinstance(ending, RoundEnded):
             # `reset` cannot pay a reward, so a round that ends on the deal takes one idle step.
             others = self.game.hands_beside(1)
@@ -107,19 +109,13 @@ class Episodes:
             return question.seat != DEALER
         return self._asks.insurance if isinstance(question, InsuranceRequest) else self._asks.bets
 
-    def _note(self, message: Message) -> Any:
-        """Keep up with the cards, and answer what the learners are not asked."""
+    def _note(self, message: Message) -> None:
         if isinstance(message, CardShown):
             self.seen[message.card.value] += 1
             self.unseen -= 1
         elif isinstance(message, ShoeStarted):
             self.seen.clear()
             self.unseen = message.size
-        elif isinstance(message, Turn) and self._dealer:
-            return self._dealer(message.spot)
-        elif isinstance(message, Question):
-            return default_answer(message)
-        return None
 
 
 def default_answer(question: Question) -> object:

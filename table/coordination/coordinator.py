@@ -18,7 +18,7 @@ from pitboss.table.coordination.transcript import Page, Transcript
 from pitboss.table.errors import Foul, PlayerLeft
 from pitboss.table.failures import AgentError, describe_failure, seat_name, user_traceback
 from pitboss.table.games.game import Steps
-from pitboss.table.messages import Answer, Message, Question
+from pitboss.table.messages import Answer, Message, Question, new_answer
 
 T = TypeVar("T")
 Observer = Callable[[Message], None]
@@ -70,20 +70,25 @@ class Coordinator:
         self._transcript.turn_page(self._page, min(map(_heard, self._seats.values())))
 
     async def run(self, play: Steps[T]) -> T:
-        """Drive a game's generator to its end, and return what it returns."""
-        answer = None
+        """Put each of a game's questions to its seat, and return what the game returns."""
+        value = None
         while True:
             try:
-                message = play.send(answer)
+                question = play.send(value)
             except StopIteration as finish:
                 self._refuse_stray_answers()
                 result: T = finish.value
                 return result
-            if isinstance(message, Question):
-                answer = await self._ask(message)
-            else:
-                answer = None
-                self.announce(message)
+            seat = self._seats[question.seat]
+            self._record(question)
+            if no_room := self._deliver(question):
+                await self._catch_up(no_room)
+            await self._pause()
+            try:
+                answer = seat.answers.receive_nowait()
+            except (anyio.WouldBlock, anyio.EndOfStream):
+                answer = await self._wait(seat, seat.answers.receive())
+            value = self._accept(seat, question, answer)
 
     def announce(self, message: Message) -> None:
         self._news.append(message)
@@ -174,16 +179,7 @@ class Coordinator:
         for seat, delivery in no_room:
             await self._wait(seat, seat.deliveries.send(delivery))
 
-    async def _ask(self, question: Question) -> Any:
-        seat = self._seats[question.seat]
-        self._record(question)
-        if no_room := self._deliver(question):
-            await self._catch_up(no_room)
-        await self._pause()
-        try:
-            answer = seat.answers.receive_nowait()
-        except (anyio.WouldBlock, anyio.EndOfStream):
-            answer = await self._wait(seat, seat.answers.receive())
+    def _accept(self, seat: Seat, question: Question, answer: object) -> Any:
         if not isinstance(answer, Answer) or answer.number != question.number:
             raise self._stray(seat, answer)
         seat.last_answered = question.number
@@ -191,7 +187,14 @@ class Coordinator:
             value = question.accept(answer.value)
         except Foul as foul:
             raise self.fault(seat, str(foul)) from None
-        self._record(answer if value is answer.value else replace(answer, value=value))
+        if value is not answer.value:
+            is_plain = type(answer) is Answer
+            answer = (
+                new_answer(answer.seat, answer.number, value)
+                if is_plain
+                else replace(answer, value=value)
+            )
+        self._record(answer)
         return value
 
     async def _wait(self, seat: Seat, step: Awaitable[T]) -> T:

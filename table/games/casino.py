@@ -2,21 +2,31 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from pitboss.table.cards import ACE, DECK, Card
-from pitboss.table.games.game import MAX_SEATS, Game, GameConfig, Steps, card_shown, outcome_of
+from pitboss.table.games.game import (
+    HOLE_CARD_DEALT,
+    MAX_SEATS,
+    Announce,
+    Game,
+    GameConfig,
+    Steps,
+    outcome_of,
+)
 from pitboss.table.hands import NO_CARDS, Hand
 from pitboss.table.messages import (
     DEALER,
     BetPlaced,
-    BetRequest,
-    CardHidden,
     CasinoResult,
     DealerPeeked,
     InsuranceRequest,
     InsuranceTaken,
     RoundEnded,
     ShoeStarted,
+    new_bet_request,
+    new_casino_result,
+    new_round_ended,
 )
 from pitboss.table.money import to_units
 from pitboss.table.rules import legal_actions
@@ -30,6 +40,8 @@ from pitboss.table.settlement import (
 )
 from pitboss.table.shoe import OutOfCards
 from pitboss.table.spots import Action
+
+_bet_placed, _dealer_peeked = map(lru_cache(maxsize=1024), (BetPlaced, DealerPeeked))
 
 
 def finish(hand: Hand, unsplit: bool = True) -> int:
@@ -71,8 +83,8 @@ class Casino(Game):
     dealer: Hand
     hole_card: Card
 
-    def __init__(self, config: GameConfig) -> None:
-        super().__init__(config)
+    def __init__(self, config: GameConfig, announce: Announce) -> None:
+        super().__init__(config, announce)
         self.rules = config.rules
         self.decks = config.rules.decks
         # Rounded first, so that a share such as 30 / 52 is not pushed up by floating point.
@@ -80,52 +92,52 @@ class Casino(Game):
 
     def deal_and_settle(self) -> Steps[RoundEnded]:
         yield from self.take_bets()
-        yield from self.deal_opening_cards()
+        self.deal_opening_cards()
         if self.dealer.total == ACE:
             yield from self.offer_insurance()
-        if not (yield from self.peek_finds_natural()):
+        if not self.peek_finds_natural():
             for box in self.boxes:
                 yield from self.play_box(box)
-        yield from self.show_dealers_second_card()
+        self.dealer = self.deal(DEALER, self.dealer, self.hole_card if self.rules.peek else None)
         if any(awaits_dealer(*hand) for box in self.boxes for hand in box.finishes()):
             self.dealer = yield from self.hit_until_done(DEALER, self.dealer)
-        return RoundEnded(self.round, self.dealer, tuple(map(self.settle, self.boxes)))
+        return new_round_ended(self.round, self.dealer, tuple(map(self.settle, self.boxes)))
 
     def take_bets(self) -> Steps[None]:
         self.boxes = []
         least, most = self.config.limits
         for seat in self.seats:
-            bet = yield BetRequest(
+            bet = yield new_bet_request(
                 seat=seat, number=next(self.question_numbers), least=least, most=most
             )
             self.boxes.append(Box(seat, bet))
-            yield BetPlaced(seat, bet)
+            self.announce(_bet_placed(seat, bet))
 
-    def deal_opening_cards(self) -> Steps[None]:
-        yield from self.deal_to_each_box()
-        self.dealer = yield from self.deal(DEALER, NO_CARDS)
+    def deal_opening_cards(self) -> None:
+        self.deal_to_each_box()
+        self.dealer = self.deal(DEALER, NO_CARDS)
         self.upcard = self.dealer.cards[0]
-        yield from self.deal_to_each_box()
+        self.deal_to_each_box()
         if self.rules.peek:
-            self.hole_card = yield from self.draw()
-            yield CardHidden(DEALER)
+            self.hole_card = self.draw()
+            self.announce(HOLE_CARD_DEALT)
 
-    def deal_to_each_box(self) -> Steps[None]:
+    def deal_to_each_box(self) -> None:
         for box in self.boxes:
-            box.wagers[0].hand = yield from self.deal(box.seat, box.wagers[0].hand)
+            box.wagers[0].hand = self.deal(box.seat, box.wagers[0].hand)
 
     def offer_insurance(self) -> Steps[None]:
         for box in self.boxes:
             hand, number = box.wagers[0].hand, next(self.question_numbers)
             box.insured = yield InsuranceRequest(hand, box.bet, seat=box.seat, number=number)
             if box.insured:
-                yield InsuranceTaken(box.seat)
+                self.announce(InsuranceTaken(box.seat))
 
-    def peek_finds_natural(self) -> Steps[bool]:
+    def peek_finds_natural(self) -> bool:
         if not self.rules.peek or self.dealer.total < 10:
             return False
         natural = finish(self.dealer.with_card(self.hole_card)) == NATURAL
-        yield DealerPeeked(natural)
+        self.announce(_dealer_peeked(natural))
         return natural
 
     def play_box(self, box: Box) -> Steps[None]:
@@ -138,19 +150,19 @@ class Casino(Game):
         wager = box.wagers[place]
         while True:
             if len(wager.hand.cards) == 1:
-                wager.hand = yield from self.deal(box.seat, wager.hand)
+                wager.hand = self.deal(box.seat, wager.hand)
             legal = self.choices(box, wager.hand)
             if len(legal) == 1:
                 return
             match (yield from self.ask(box.seat, wager.hand, legal)):
                 case Action.HIT:
-                    wager.hand = yield from self.hit(box.seat, wager.hand)
+                    wager.hand = self.hit(box.seat, wager.hand)
                 case Action.SPLIT:
                     wager.hand, other = (NO_CARDS.with_card(card) for card in wager.hand.cards)
                     box.wagers.insert(place + 1, Wager(other))
                 case Action.DOUBLE:
                     wager.stake = 2
-                    wager.hand = yield from self.hit(box.seat, wager.hand)
+                    wager.hand = self.hit(box.seat, wager.hand)
                     return
                 case Action.SURRENDER:
                     wager.stake = SURRENDERED
@@ -171,22 +183,12 @@ class Casino(Game):
             split_aces=splits > 0 and hand.cards[0].value == ACE,
         )
 
-    def show_dealers_second_card(self) -> Steps[None]:
-        card = self.hole_card if self.rules.peek else (yield from self.draw())
-        self.dealer = self.dealer.with_card(card)
-        yield card_shown(card, DEALER)
-
-    def deal(self, seat: int, hand: Hand) -> Steps[Hand]:
-        card = yield from self.draw()
-        yield card_shown(card, seat)
-        return hand.with_card(card)
-
-    def draw(self) -> Steps[Card]:
+    def draw(self) -> Card:
         try:
             return self.shoe.draw()
         except OutOfCards:
             size = self.shoe.reshuffle_discards()
-        yield ShoeStarted(size, self.rules, self.shoe.number, "discards")
+        self.announce(ShoeStarted(size, self.rules, self.shoe.number, "discards"))
         return self.shoe.draw()
 
     def hands_of(self, seat: int) -> list[Hand]:
@@ -199,7 +201,7 @@ class Casino(Game):
             for place, (hand, stake) in enumerate(box.finishes())
         ]
         chips = sum(winnings) + box.insured * insurance_won(dealer)
-        return CasinoResult(
+        return new_casino_result(
             box.seat,
             tuple(wager.hand for wager in box.wagers),
             outcome_of(chips),

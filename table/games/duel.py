@@ -1,9 +1,9 @@
 """Duel: one player against the dealer, through a six-deck shoe to its last card."""
 
 from pitboss.table.cards import Card
-from pitboss.table.games.game import Game, Steps, card_shown, outcome_of
+from pitboss.table.games.game import HOLE_CARD_DEALT, Game, Steps, outcome_of
 from pitboss.table.hands import NO_CARDS, Hand
-from pitboss.table.messages import DEALER, CardHidden, RoundEnded, SeatResult
+from pitboss.table.messages import DEALER, RoundEnded, new_result, new_round_ended
 from pitboss.table.money import CHIPS, to_units
 from pitboss.table.settlement import against_dealer
 
@@ -25,29 +25,25 @@ class Duel(Game):
     hole_card: Card
 
     def deal_and_settle(self) -> Steps[RoundEnded]:
-        yield from self.deal_opening_cards()
+        self.deal_opening_cards()
         self.player = yield from self.hit_until_done(PLAYER, self.player)
-        yield from self.reveal_hole_card()
+        self.dealer = self.deal(DEALER, self.dealer, self.hole_card)
         if not self.player.bust:
             self.dealer = yield from self.hit_until_done(DEALER, self.dealer, self.player.total)
         return self.settle()
 
-    def deal_opening_cards(self) -> Steps[None]:
-        self.player = yield from self.deal(PLAYER, NO_CARDS)
-        self.dealer = yield from self.deal(DEALER, NO_CARDS)
+    def deal_opening_cards(self) -> None:
+        self.player = self.deal(PLAYER, NO_CARDS)
+        self.dealer = self.deal(DEALER, NO_CARDS)
         self.upcard = self.dealer.cards[0]
-        self.player = yield from self.deal(PLAYER, self.player)
-        self.hole_card = self.shoe.draw()
-        yield CardHidden(DEALER)
-
-    def reveal_hole_card(self) -> Steps[None]:
-        self.dealer = self.dealer.with_card(self.hole_card)
-        yield card_shown(self.hole_card, DEALER)
+        self.player = self.deal(PLAYER, self.player)
+        self.hole_card = self.draw()
+        self.announce(HOLE_CARD_DEALT)
 
     def hands_of(self, seat: int) -> list[Hand]:
         return [self.player]
 
     def settle(self) -> RoundEnded:
         net = against_dealer(self.player.total, self.dealer.total)
-        result = SeatResult(PLAYER, (self.player,), outcome_of(net), to_units(net * CHIPS))
-        return RoundEnded(self.round, self.dealer, (result,))
+        result = new_result(PLAYER, (self.player,), outcome_of(net), to_units(net * CHIPS))
+        return new_round_ended(self.round, self.dealer, (result,))

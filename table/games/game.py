@@ -1,9 +1,9 @@
-"""What all games share. A game yields messages, and is sent the answer to each question."""
+"""What all games share. A game announces what happens, yields each question, and is sent its answer."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import count
@@ -12,17 +12,20 @@ from typing import Any, ClassVar, Literal, TypeVar
 from pitboss.table.cards import DECK, Card
 from pitboss.table.hands import BLACKJACK, Hand
 from pitboss.table.messages import (
+    DEALER,
     ActionTaken,
+    CardHidden,
     CardShown,
     Ending,
     Message,
     Outcome,
+    Question,
     RoundAbandoned,
     RoundEnded,
     RoundStarted,
     ShoeStarted,
-    Turn,
     WentBust,
+    new_turn,
 )
 from pitboss.table.money import Limits
 from pitboss.table.rules import Rules
@@ -32,17 +35,15 @@ from pitboss.table.spots import HIT_OR_STAND, STAND, Action
 MAX_SEATS = 7
 DEFAULT_PENETRATION = 0.75
 T = TypeVar("T")
-Steps = Generator[Message, Any, T]
+Steps = Generator[Question, Any, T]
+Announce = Callable[[Message], None]
 
 # These messages take few values, and finding one is several times quicker than making it.
 _action_taken, _round_started, _went_bust = map(cache, (ActionTaken, RoundStarted, WentBust))
+HOLE_CARD_DEALT = CardHidden(DEALER)
 _CARDS_SHOWN = [
     {card.code: CardShown(card, seat) for card in DECK} for seat in range(MAX_SEATS + 1)
 ]
-
-
-def card_shown(card: Card, seat: int) -> CardShown:
-    return _CARDS_SHOWN[seat][card.code]
 
 
 def outcome_of(winnings: int) -> Outcome:
@@ -63,8 +64,8 @@ class GameConfig:
     def house_rules(self) -> Rules | None:
         return self.rules if self.kind.has_bets else None
 
-    def new_game(self) -> Game:
-        return self.kind(self)
+    def new_game(self, announce: Announce = lambda _message: None) -> Game:
+        return self.kind(self, announce)
 
 
 class Game(ABC):
@@ -83,8 +84,9 @@ class Game(ABC):
     decks: int
     shoe: Shoe
 
-    def __init__(self, config: GameConfig) -> None:
+    def __init__(self, config: GameConfig, announce: Announce) -> None:
         self.config = config
+        self.announce = announce
         self.seats = range(1, config.players + 1)
         self.round = 0
         self.upcard: Card | None = None
@@ -95,11 +97,13 @@ class Game(ABC):
         """No round after the first starts once this many cards are dealt."""
         return self.decks * len(DECK)
 
-    def start_shoe(self, shoe: Shoe) -> ShoeStarted:
+    def start_shoe(self, shoe: Shoe) -> None:
         self.shoe = shoe
         self.round = 0
         size, rules = self.decks * len(DECK), self.config.house_rules
-        return ShoeStarted(size, rules, shoe.number, "stacked" if shoe.stacked else "shuffled")
+        self.announce(
+            ShoeStarted(size, rules, shoe.number, "stacked" if shoe.stacked else "shuffled")
+        )
 
     @property
     def shoe_is_over(self) -> bool:
@@ -110,16 +114,16 @@ class Game(ABC):
         """Play a round. The caller announces its ending, which a rival's table may yet void."""
         self.round += 1
         self.shoe.clear_table()
-        yield _round_started(self.round)
+        self.announce(_round_started(self.round))
         try:
             return (yield from self.deal_and_settle())
         except OutOfCards:
             return RoundAbandoned(self.round)
 
-    def skip_to(self, dealt: int) -> Steps[None]:
+    def skip_to(self, dealt: int) -> None:
         """Turn cards face up until the shoe has dealt this many."""
         while len(self.shoe.dealt) < dealt:
-            yield CardShown(self.shoe.draw(), None)
+            self.announce(CardShown(self.shoe.draw(), None))
 
     @abstractmethod
     def deal_and_settle(self) -> Steps[RoundEnded]: ...
@@ -135,15 +139,19 @@ class Game(ABC):
                 hands += self.hands_of(other)
         return tuple(hands)
 
-    def deal(self, seat: int, hand: Hand) -> Steps[Hand]:
-        card = self.shoe.draw()
-        yield card_shown(card, seat)
+    def draw(self) -> Card:
+        return self.shoe.draw()
+
+    def deal(self, seat: int, hand: Hand, card: Card | None = None) -> Hand:
+        """Show the next card, or one that lay face down, and return the hand with it."""
+        card = card or self.draw()
+        self.announce(_CARDS_SHOWN[seat][card.code])
         return hand.with_card(card, self.aces_drop)
 
-    def hit(self, seat: int, hand: Hand) -> Steps[Hand]:
-        hand = yield from self.deal(seat, hand)
+    def hit(self, seat: int, hand: Hand) -> Hand:
+        hand = self.deal(seat, hand)
         if hand.bust:
-            yield _went_bust(seat, hand.total)
+            self.announce(_went_bust(seat, hand.total))
         return hand
 
     def ask(
@@ -155,15 +163,15 @@ class Game(ABC):
     ) -> Steps[Action]:
         others = self.hands_beside(seat)
         number = next(self.question_numbers)
-        action: Action = yield Turn(
+        action: Action = yield new_turn(
             hand, legal, self.upcard, others, to_beat, seat=seat, number=number
         )
-        yield _action_taken(seat, action)
+        self.announce(_action_taken(seat, action))
         return action
 
     def hit_until_done(self, seat: int, hand: Hand, to_beat: int | None = None) -> Steps[Hand]:
         while hand.total < BLACKJACK:
             if (yield from self.ask(seat, hand, to_beat=to_beat)) is STAND:
                 break
-            hand = yield from self.hit(seat, hand)
+            hand = self.hit(seat, hand)
         return hand

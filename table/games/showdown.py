@@ -27,26 +27,26 @@ class Showdown(Game):
         return self.round > 0
 
     def deal_and_settle(self) -> Steps[RoundEnded]:
-        yield from self.deal_opening_cards()
+        self.deal_opening_cards()
         reason = self.reason_to_end(stuck=set())
         while not reason:
             reason = yield from self.play_lap()
-        yield GameEnded(reason)
+        self.announce(GameEnded(reason))
         return self.settle()
 
-    def deal_opening_cards(self) -> Steps[None]:
+    def deal_opening_cards(self) -> None:
         self.hands = dict.fromkeys(self.seats, NO_CARDS)
         for seat in (*self.seats, *self.seats):
-            self.hands[seat] = yield from self.deal(seat, self.hands[seat])
+            self.hands[seat] = self.deal(seat, self.hands[seat])
         for seat, hand in self.hands.items():
             if hand.bust:
-                yield WentBust(seat, hand.total)
+                self.announce(WentBust(seat, hand.total))
 
     def play_lap(self) -> Steps[str | None]:
         stuck: set[int] = set()
         for seat in self.still_in():
             if (yield from self.ask(seat, self.hands[seat])) is Action.HIT:
-                self.hands[seat] = yield from self.hit(seat, self.hands[seat])
+                self.hands[seat] = self.hit(seat, self.hands[seat])
             else:
                 stuck.add(seat)
             if reason := self.reason_to_end(stuck):

@@ -47,7 +47,7 @@ def test_windows_calls_a_closed_pipe_an_invalid_argument(monkeypatch):
 
 
 @posix_only
-@pytest.mark.parametrize("name", ["~old", "caf\udce9", "a\x1b[2J\x07$x^$"])
+@pytest.mark.parametrize("name", ["~old", "caf\udce9", "a\x1b[2J\x9b$x^$\x07"])
 def test_a_name_stays_text(cli, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("FORCE_COLOR", "1")
@@ -56,7 +56,8 @@ def test_a_name_stays_text(cli, tmp_path, monkeypatch, name):
         "simulate duel --rounds 99", "--agent", f"{name}.csv", "--plot", f"{name}.svg"
     )
     assert status == 0
-    assert ascii(name)[1:-1] in out
+    assert ascii(name.strip("\a"))[1:-1] in out  # rich leaves a bell out
+    assert "\a" not in out
     assert (tmp_path / f"{name}.svg").read_bytes().startswith(b"<?xml")
     assert ascii(name)[1:-1] in cli("--agent", f"{name}.py").err
 

@@ -133,9 +133,10 @@ async def closes_its_inbox(inbox, outbox):
     ],
 )
 async def test_misusing_a_channel_is_a_fault(task, deed):
-    supervisor, game = Supervisor(1, lambda table, shoe: ""), Duel(GameConfig(Duel, 1))
+    supervisor = Supervisor(1, lambda table, shoe: "")
     dealer = SeatTask("chase", Receiver(partial(StrategyAgent, chase), "").serve)
     coordinator = Coordinator(1, {1: SeatTask("rogue", task), 0: dealer}, supervisor)
+    game = GameConfig(Duel, 1).new_game(coordinator.announce)
 
     async def table():
         async with anyio.create_task_group() as tasks:

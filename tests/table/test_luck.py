@@ -42,14 +42,15 @@ def eager(question):
 
 
 def messages_of_shoe(config, order):
-    game, told = config.new_game(), []
+    told = []
+    game = config.new_game(told.append)
     game.start_shoe(Shoe.stack([Card(value_name(value), "Clubs") for value in order]))
+    told.clear()
     while not game.shoe_is_over:
         steps, answer = game.play_round(), None
         try:
             while True:
-                told.append(message := steps.send(answer))
-                answer = eager(message) if isinstance(message, m.Question) else None
+                answer = eager(steps.send(answer))
         except StopIteration as end:
             told.append(end.value)
     return told

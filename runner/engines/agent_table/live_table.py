@@ -32,7 +32,7 @@ class LiveTable:
             )
             for i, lineup in enumerate(config.lineups)
         ]
-        self._games = [config.game.new_game() for _ in config.lineups]
+        self._games = [config.game.new_game(host.announce) for host in self.coordinators]
         self._rivals = list(zip(self.coordinators, self._games, strict=True))
         self.shoe_is_over = True  # kept up by each round, which is quicker than asking the games
 
@@ -41,7 +41,7 @@ class LiveTable:
         for coordinator, game in self._rivals:
             shoe = self._config.new_shoe(game.decks, self._table, number)
             coordinator.begin_round(shoe.number, 1)
-            coordinator.announce(game.start_shoe(shoe))
+            game.start_shoe(shoe)
 
     async def play_round(self) -> list[Ending]:
         """Play a round, and return how it ended for each rival."""
@@ -51,20 +51,20 @@ class LiveTable:
                 coordinator.begin_round(game.shoe.number, game.round + 1)
             endings.append(await coordinator.run(game.play_round()))
         if len(endings) > 1:
-            endings = await self._fall_into_step(endings)
+            endings = self._fall_into_step(endings)
         for rival, (coordinator, game) in enumerate(self._rivals):
             coordinator.announce(endings[rival])
             self.shoe_is_over |= game.shoe_is_over
         return endings
 
-    async def _fall_into_step(self, endings: list[Ending]) -> list[Ending]:
+    def _fall_into_step(self, endings: list[Ending]) -> list[Ending]:
         for ending in endings:
             if isinstance(ending, RoundAbandoned):
                 return [ending] * len(endings)
         if not any(game.shoe.ran_dry for game in self._games):
             furthest = max(len(game.shoe.dealt) for game in self._games)
-            for coordinator, game in self._rivals:
-                await coordinator.run(game.skip_to(furthest))
+            for game in self._games:
+                game.skip_to(furthest)
         return endings
 
     def _tasks(self, lineup: Lineup) -> dict[int, SeatTask]:

@@ -1,0 +1,135 @@
+"""Sets the working tree beside a git revision, in CPU time on one core.
+
+Each figure is how many times faster the working tree is, as the median of pairs timed in turns.
+"""
+
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from pathlib import Path
+
+from benchmarks.measure import Figure
+
+ROOT = Path(__file__).parent.parent
+MARGIN = 0.0001  # the precision that "an answer" has
+
+# Runs in each tree. It times each line that it reads, and divides by what the line returns.
+_SERVER = f"""
+import inspect, sys, time
+from pitboss import Agent, simulate
+
+class Plain(Agent):
+    async def decide(self, turn):
+        return "hit" if turn.hand.total < 16 else "stand"
+
+def play(game, agent, rounds, **more):
+    return simulate(game, agents=[agent], rounds=rounds, workers=1, seed=1, **more)
+
+def answers(agent):
+    can = "remove_luck" in inspect.signature(simulate).parameters
+    (seat,) = play("casino", agent, 5e6, engine="compiled", **{{"remove_luck": True}} if can else {{}}).seats
+    return ({MARGIN} / (seat.adjusted_edge if can else seat.edge).margin) ** 2
+
+for line in sys.stdin:
+    started = time.process_time()
+    units = eval(line)
+    print((time.process_time() - started) / units, flush=True)
+"""
+
+
+class Tree:
+    """A copy of Pitboss, with byte code as an install has, and caches of its own."""
+
+    def __init__(self, source: Path, scratch: Path, stack: ExitStack) -> None:
+        self._scratch, self._fresh = scratch, count()
+        self._environment = os.environ | {
+            "PYTHONPATH": str(source),
+            "PYTHONDONTWRITEBYTECODE": "",
+            "PYTHONPYCACHEPREFIX": str(scratch / "python"),
+            "NUMBA_CACHE_DIR": str(scratch / "numba"),
+            "PITBOSS_CACHE_DIR": str(scratch / "pitboss"),
+        }
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        line = [sys.executable, "-P", "-c", _SERVER]
+        self._server = stack.enter_context(
+            subprocess.Popen(line, env=self._environment, text=True, **pipes)
+        )
+
+    def warm(self, code: str) -> float:
+        """CPU-seconds for each unit of work, in a process that has done it before."""
+        print(code, file=self._server.stdin, flush=True)
+        return float(self._server.stdout.readline())
+
+    def command(self, line: str, emptied: str = "UNUSED") -> float:
+        """CPU-seconds for a whole command. `emptied` names the variable of a cache to go without."""
+        empty = {emptied: str(self._scratch / f"empty-{next(self._fresh)}")}
+        words = [sys.executable, "-P", "-m", "pitboss", *line.split()]
+        before = _childrens_time()
+        subprocess.run(words, env=self._environment | empty, check=True, capture_output=True)
+        return _childrens_time() - before
+
+
+def _childrens_time() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+Timing = Callable[[Tree], float]
+
+
+def _warm(code: str) -> Timing:
+    return lambda tree: tree.warm(code)
+
+
+def _command(line: str, emptied: str = "UNUSED") -> Timing:
+    return lambda tree: tree.command(line, emptied)
+
+
+def _works() -> Iterator[tuple[str, Timing, int]]:
+    """Each work's name, its timing, and how many pairs to time."""
+    for agent in ("basic", "hilo"):
+        yield f"answer: {agent}'s edge to ±{MARGIN:.2%}", _warm(f"answers({agent!r})"), 5
+    for game, strategy in (("duel", "stand-on:16"), ("casino", "basic")):
+        for kind, agent in (("a strategy", repr(strategy)), ("an Agent class", "Plain")):
+            yield f"table: {game}, {kind}", _warm(f"play({game!r}, {agent}, 2500).rounds"), 25
+    for game, agent in (("casino", "basic"), ("casino", "hilo"), ("duel", "stand-on:16")):
+        code = f"play({game!r}, {agent!r}, 5e6, engine='compiled').rounds"
+        yield f"compiled: {game}, {agent}", _warm(code), 11
+    for line in ("odds casino", "odds casino --agent basic"):
+        yield f"odds: `{line}`, nothing cached", _command(line, "PITBOSS_CACHE_DIR"), 7
+    short = "simulate {} --rounds 1e5 --engine compiled"
+    for line in ("--players 4", "play casino --rounds 1", short.format("casino")):
+        yield f"start: `{line}`", _command(line), 11
+    for game in ("casino", "duel"):
+        yield f"first compile: {game}", _command(short.format(game), "NUMBA_CACHE_DIR"), 3
+
+
+@contextmanager
+def _trees(revision: str) -> Iterator[tuple[Tree, Tree]]:
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        archive = subprocess.check_output(
+            ["git", "archive", "--prefix=source/", revision], cwd=ROOT
+        )
+        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        yield Tree(folder / "source", folder / "theirs", stack), Tree(ROOT, folder / "ours", stack)
+
+
+def figures(revision: str, parts: list[str]) -> Iterator[Figure]:
+    """For the works whose names begin with any of the parts, or else for all."""
+    with _trees(revision) as (theirs, ours):
+        for name, timing, times in _works():
+            if name.startswith(tuple(parts) or ""):
+                timing(theirs), timing(ours)
+                pairs = [(timing(theirs), timing(ours)) for _ in range(times)]
+                seconds = statistics.median(own for _, own in pairs)
+                gain = statistics.median(other / own for other, own in pairs)
+                yield Figure(name, gain, note=f"now {seconds:.3g} s")
