@@ -33,7 +33,8 @@ def play(game, agent, rounds, **more):
 
 def answers(agent):
     can = "remove_luck" in inspect.signature(simulate).parameters
-    (seat,) = play("casino", agent, 5e6, engine="compiled", **{{"remove_luck": True}} if can else {{}}).seats
+    more = {{"remove_luck": True}} if can else {{}}
+    (seat,) = play("casino", agent, 5e6, engine="compiled", **more).seats
     return ({MARGIN} / (seat.adjusted_edge if can else seat.edge).margin) ** 2
 
 for line in sys.stdin:
@@ -67,7 +68,7 @@ class Tree:
         return float(self._server.stdout.readline())
 
     def command(self, line: str, emptied: str = "UNUSED") -> float:
-        """CPU-seconds for a whole command. `emptied` names the variable of a cache to go without."""
+        """CPU-seconds for a whole command. `emptied` is the variable of a cache to go without."""
         empty = {emptied: str(self._scratch / f"empty-{next(self._fresh)}")}
         words = [sys.executable, "-P", "-m", "pitboss", *line.split()]
         before = _childrens_time()
@@ -97,7 +98,7 @@ def _works() -> Iterator[tuple[str, Timing, int]]:
         yield f"answer: {agent}'s edge to ±{MARGIN:.2%}", _warm(f"answers({agent!r})"), 5
     for game, strategy in (("duel", "stand-on:16"), ("casino", "basic")):
         for kind, agent in (("a strategy", repr(strategy)), ("an Agent class", "Plain")):
-            yield f"table: {game}, {kind}", _warm(f"play({game!r}, {agent}, 2500).rounds"), 25
+            yield f"table: {game}, {kind}", _warm(f"play({game!r}, {agent}, 10_000).rounds"), 15
     for game, agent in (("casino", "basic"), ("casino", "hilo"), ("duel", "stand-on:16")):
         code = f"play({game!r}, {agent!r}, 5e6, engine='compiled').rounds"
         yield f"compiled: {game}, {agent}", _warm(code), 11

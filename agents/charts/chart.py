@@ -1,6 +1,7 @@
 """A strategy that is a table of hands against upcards."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import combinations
 from typing import Literal, NamedTuple
 
@@ -69,6 +70,12 @@ def row_of(spot: Spot) -> HandRow:
     )
 
 
+@cache
+def _rows_of(total: int, soft: bool, pair: int | None, legal: frozenset[Action]) -> list[HandRow]:
+    spot = Spot(total, soft, pair, legal=legal)
+    return [row_of(spot), total_row(spot)]
+
+
 class Chart:
     """`notes` says what reading the chart had to assume."""
 
@@ -82,7 +89,7 @@ class Chart:
     def __call__(self, spot: Spot) -> Action:
         if spot.upcard is None:
             raise Foul("is a chart, and needs a dealer's upcard.")
-        for row in (row_of(spot), total_row(spot)):
+        for row in _rows_of(spot.total, spot.soft, spot.pair, frozenset(spot.legal)):
             # Only 2,2 and A,A have a total with no row, and they hit.
             for action in self.cells.get((row, spot.upcard), (Action.HIT,)):
                 if action in spot.legal:

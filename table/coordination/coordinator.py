@@ -76,7 +76,6 @@ class Coordinator:
             try:
                 question = play.send(value)
             except StopIteration as finish:
-                self._refuse_stray_answers()
                 result: T = finish.value
                 return result
             seat = self._seats[question.seat]

@@ -1,7 +1,7 @@
 """Casino: 1 to 7 players against the house, with bets, insurance, doubles, splits and surrender."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
 from pitboss.table.cards import ACE, DECK, Card
@@ -14,7 +14,7 @@ from pitboss.table.games.game import (
     Steps,
     outcome_of,
 )
-from pitboss.table.hands import NO_CARDS, Hand
+from pitboss.table.hands import BLACKJACK, NO_CARDS, Hand
 from pitboss.table.messages import (
     DEALER,
     BetPlaced,
@@ -22,6 +22,7 @@ from pitboss.table.messages import (
     DealerPeeked,
     InsuranceRequest,
     InsuranceTaken,
+    Outcome,
     RoundEnded,
     ShoeStarted,
     new_bet_request,
@@ -29,9 +30,8 @@ from pitboss.table.messages import (
     new_round_ended,
 )
 from pitboss.table.money import to_units
-from pitboss.table.rules import legal_actions
+from pitboss.table.rules import Rules, legal_actions
 from pitboss.table.settlement import (
-    NATURAL,
     SURRENDERED,
     awaits_dealer,
     chips_won,
@@ -39,8 +39,9 @@ from pitboss.table.settlement import (
     insurance_won,
 )
 from pitboss.table.shoe import OutOfCards
-from pitboss.table.spots import Action
+from pitboss.table.spots import HIT, STAND, Action
 
+Finishes = tuple[tuple[int, int], ...]  # each hand's finish, and the opening bets that ride on it
 _bet_placed, _dealer_peeked = map(lru_cache(maxsize=1024), (BetPlaced, DealerPeeked))
 
 
@@ -48,26 +49,31 @@ def finish(hand: Hand, unsplit: bool = True) -> int:
     return finish_of(hand.total, unsplit and len(hand.cards) == 2)
 
 
-@dataclass(slots=True)
-class Wager:
-    """A hand, and how many opening bets ride on it."""
+# Few cases come up, and looking one up is several times quicker than working it out.
+_legal_actions = lru_cache(maxsize=4096)(legal_actions)
 
-    hand: Hand = NO_CARDS
-    stake: int = 1
+
+@lru_cache(maxsize=4096)
+def _won(
+    rules: Rules, finishes: Finishes, dealer: int, insured: bool
+) -> tuple[int, tuple[Outcome, ...]]:
+    """The chips that a box wins for a bet of 1, and how each of its hands ends."""
+    winnings = [
+        chips_won(rules, hand, stake, dealer, is_first=not place)
+        for place, (hand, stake) in enumerate(finishes)
+    ]
+    return sum(winnings) + insured * insurance_won(dealer), tuple(map(outcome_of, winnings))
 
 
 @dataclass(slots=True)
 class Box:
-    """One seat's part in a round. Each split adds a wager."""
+    """One seat's part in a round. Each split adds a hand."""
 
     seat: int
     bet: int
+    hands: list[Hand]
     insured: bool = False
-    wagers: list[Wager] = field(default_factory=lambda: [Wager()])
-
-    def finishes(self) -> list[tuple[int, int]]:
-        """Each hand's finish and stake."""
-        return [(finish(w.hand, len(self.wagers) == 1), w.stake) for w in self.wagers]
+    finishes: Finishes = ()  # of the hands that are played out
 
 
 class Casino(Game):
@@ -95,11 +101,15 @@ class Casino(Game):
         self.deal_opening_cards()
         if self.dealer.total == ACE:
             yield from self.offer_insurance()
-        if not self.peek_finds_natural():
-            for box in self.boxes:
-                yield from self.play_box(box)
+        found_natural, dealer_plays = self.peek_finds_natural(), False
+        for box in self.boxes:
+            for place, _ in enumerate(box.hands):  # splits lengthen the list
+                stake = 1 if found_natural else (yield from self.play_hand(box, place))
+                ending = finish(box.hands[place], len(box.hands) == 1), stake
+                box.finishes += (ending,)
+                dealer_plays |= not found_natural and awaits_dealer(*ending)
         self.dealer = self.deal(DEALER, self.dealer, self.hole_card if self.rules.peek else None)
-        if any(awaits_dealer(*hand) for box in self.boxes for hand in box.finishes()):
+        if dealer_plays:
             self.dealer = yield from self.hit_until_done(DEALER, self.dealer)
         return new_round_ended(self.round, self.dealer, tuple(map(self.settle, self.boxes)))
 
@@ -110,7 +120,7 @@ class Casino(Game):
             bet = yield new_bet_request(
                 seat=seat, number=next(self.question_numbers), least=least, most=most
             )
-            self.boxes.append(Box(seat, bet))
+            self.boxes.append(Box(seat, bet, [NO_CARDS]))
             self.announce(_bet_placed(seat, bet))
 
     def deal_opening_cards(self) -> None:
@@ -124,11 +134,11 @@ class Casino(Game):
 
     def deal_to_each_box(self) -> None:
         for box in self.boxes:
-            box.wagers[0].hand = self.deal(box.seat, box.wagers[0].hand)
+            box.hands[0] = self.deal(box.seat, box.hands[0])
 
     def offer_insurance(self) -> Steps[None]:
         for box in self.boxes:
-            hand, number = box.wagers[0].hand, next(self.question_numbers)
+            hand, number = box.hands[0], next(self.question_numbers)
             box.insured = yield InsuranceRequest(hand, box.bet, seat=box.seat, number=number)
             if box.insured:
                 self.announce(InsuranceTaken(box.seat))
@@ -136,43 +146,32 @@ class Casino(Game):
     def peek_finds_natural(self) -> bool:
         if not self.rules.peek or self.dealer.total < 10:
             return False
-        natural = finish(self.dealer.with_card(self.hole_card)) == NATURAL
+        natural = self.dealer.total + self.hole_card.value == BLACKJACK
         self.announce(_dealer_peeked(natural))
         return natural
 
-    def play_box(self, box: Box) -> Steps[None]:
-        place = 0
-        while place < len(box.wagers):  # splits lengthen the list
-            yield from self.play_wager(box, place)
-            place += 1
-
-    def play_wager(self, box: Box, place: int) -> Steps[None]:
-        wager = box.wagers[place]
+    def play_hand(self, box: Box, place: int) -> Steps[int]:
+        """Play one of the box's hands out, and return its stake."""
+        hands, seat = box.hands, box.seat
         while True:
-            if len(wager.hand.cards) == 1:
-                wager.hand = self.deal(box.seat, wager.hand)
-            legal = self.choices(box, wager.hand)
-            if len(legal) == 1:
-                return
-            match (yield from self.ask(box.seat, wager.hand, legal)):
-                case Action.HIT:
-                    wager.hand = self.hit(box.seat, wager.hand)
-                case Action.SPLIT:
-                    wager.hand, other = (NO_CARDS.with_card(card) for card in wager.hand.cards)
-                    box.wagers.insert(place + 1, Wager(other))
-                case Action.DOUBLE:
-                    wager.stake = 2
-                    wager.hand = self.hit(box.seat, wager.hand)
-                    return
-                case Action.SURRENDER:
-                    wager.stake = SURRENDERED
-                    return
-                case Action.STAND:
-                    return
+            if len(hands[place].cards) == 1:
+                hands[place] = self.deal(seat, hands[place])
+            legal = self.choices(hands[place], splits=len(hands) - 1)
+            action = (yield from self.ask(seat, hands[place], legal)) if len(legal) > 1 else STAND
+            if action is STAND:
+                return 1
+            if action is HIT:
+                hands[place] = self.hit(seat, hands[place])
+            elif action is Action.SPLIT:
+                hands[place : place + 1] = map(NO_CARDS.with_card, hands[place].cards)
+            elif action is Action.DOUBLE:
+                hands[place] = self.hit(seat, hands[place])
+                return 2
+            else:
+                return SURRENDERED
 
-    def choices(self, box: Box, hand: Hand) -> frozenset[Action]:
-        splits = len(box.wagers) - 1
-        return legal_actions(
+    def choices(self, hand: Hand, splits: int) -> frozenset[Action]:
+        return _legal_actions(
             self.rules,
             hand.total,
             hand.soft,
@@ -192,22 +191,17 @@ class Casino(Game):
         return self.shoe.draw()
 
     def hands_of(self, seat: int) -> list[Hand]:
-        return [wager.hand for wager in self.boxes[seat - 1].wagers]
+        return self.boxes[seat - 1].hands
 
     def settle(self, box: Box) -> CasinoResult:
-        dealer = finish(self.dealer)
-        winnings = [
-            chips_won(self.rules, hand, stake, dealer, is_first=not place)
-            for place, (hand, stake) in enumerate(box.finishes())
-        ]
-        chips = sum(winnings) + box.insured * insurance_won(dealer)
+        chips, outcomes = _won(self.rules, box.finishes, finish(self.dealer), box.insured)
         return new_casino_result(
             box.seat,
-            tuple(wager.hand for wager in box.wagers),
+            tuple(box.hands),
             outcome_of(chips),
             to_units(chips * box.bet),
             box.bet,
             box.insured,
             to_units(chips),
-            tuple(map(outcome_of, winnings)),
+            outcomes,
         )

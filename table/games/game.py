@@ -1,4 +1,4 @@
-"""What all games share. A game announces what happens, yields each question, and is sent its answer."""
+"""What all games share. A game announces events, yields each question, and is sent the answer."""
 
 from __future__ import annotations
 
@@ -88,6 +88,7 @@ class Game(ABC):
         self.config = config
         self.announce = announce
         self.seats = range(1, config.players + 1)
+        self._lone_player = 1 if config.players == 1 else None
         self.round = 0
         self.upcard: Card | None = None
         self.question_numbers = count(1)
@@ -150,7 +151,7 @@ class Game(ABC):
 
     def hit(self, seat: int, hand: Hand) -> Hand:
         hand = self.deal(seat, hand)
-        if hand.bust:
+        if hand.total > BLACKJACK:
             self.announce(_went_bust(seat, hand.total))
         return hand
 
@@ -161,7 +162,7 @@ class Game(ABC):
         legal: frozenset[Action] = HIT_OR_STAND,
         to_beat: int | None = None,
     ) -> Steps[Action]:
-        others = self.hands_beside(seat)
+        others = () if seat == self._lone_player else self.hands_beside(seat)
         number = next(self.question_numbers)
         action: Action = yield new_turn(
             hand, legal, self.upcard, others, to_beat, seat=seat, number=number
