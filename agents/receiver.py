@@ -8,7 +8,7 @@ from typing import TypeVar
 import anyio
 
 from pitboss.agents.agent import Agent, StrategyAgent, create, reseed
-from pitboss.table.coordination.channels import Inbox, Outbox, quick_pause
+from pitboss.table.coordination.channels import Inbox, Outbox
 from pitboss.table.errors import Foul
 from pitboss.table.messages import (
     Answer,
@@ -36,17 +36,13 @@ class Receiver:
         self._agent = agent = create(self._build, self._seed)
         # A strategy hears nothing and never waits, so it is quicker to ask it directly.
         strategy = agent.strategy if type(agent) is StrategyAgent else None
-        pause = quick_pause()
         while True:
-            await pause()
+            inbox.observes = strategy is None and _observes(agent)
             try:
-                try:
-                    news, question = inbox.deliveries.receive_nowait()
-                except anyio.WouldBlock:
-                    news, question = await inbox.deliveries.receive()
+                news, question = await inbox.receive()
             except anyio.EndOfStream:
                 return
-            if strategy is None and (_observes(agent) or ShoeStarted in map(type, news)):
+            if inbox.observes or (strategy is None and ShoeStarted in map(type, news)):
                 await self._hear(news, inbox)
             else:
                 inbox.heard += len(news)

@@ -4,6 +4,7 @@ import sys
 import types
 from collections.abc import Awaitable, Callable, Generator
 from dataclasses import dataclass
+from typing import Any
 
 import anyio
 import anyio.lowlevel
@@ -18,17 +19,19 @@ Outbox = MemoryObjectSendStream[Answer]
 
 # Bounded, or it would grow for ever behind an agent that has stopped reading.
 INBOX_SIZE = 8
+MOST_HELD_BACK = 200  # announcements, for a seat that does not observe and is not asked
+
+
+def _asyncio() -> Any:
+    """The asyncio module, if it runs this task. Its own ways to change tasks are the quickest."""
+    asyncio = sys.modules.get("asyncio")
+    is_running = asyncio and anyio.get_cancelled_exc_class() is asyncio.CancelledError
+    return asyncio if is_running else None
 
 
 def quick_pause() -> Callable[[], Awaitable[None]]:
-    """Lets the other tasks run once, as `receive` does before it looks at its channel.
-
-    That step is most of a round's cost, and asyncio's own way to take it is the quickest.
-    """
-    asyncio = sys.modules.get("asyncio")
-    if asyncio and anyio.get_cancelled_exc_class() is asyncio.CancelledError:
-        return _bare_yield
-    return anyio.lowlevel.checkpoint
+    """Lets the other tasks run once, as `receive` does before it looks at its channel."""
+    return _bare_yield if _asyncio() else anyio.lowlevel.checkpoint
 
 
 @types.coroutine
@@ -36,12 +39,32 @@ def _bare_yield() -> Generator[None, None, None]:
     yield
 
 
-@dataclass(slots=True)
 class Inbox:
     """An agent's receiving end. It counts the announcements `heard`, which tells where it is."""
 
-    deliveries: MemoryObjectReceiveStream[Delivery]
-    heard: int = 0
+    def __init__(self, deliveries: MemoryObjectReceiveStream[Delivery]) -> None:
+        self.deliveries = deliveries
+        self.heard = 0
+        self.observes = True  # if not, the seat's news can wait for its next question
+        self._asyncio = _asyncio()
+        self._rings = 0
+        self._bell: Any = None
+
+    async def receive(self) -> Delivery:
+        """The channel's own wait would cost more than all the rest of a decision."""
+        if not self._asyncio:
+            return await self.deliveries.receive()
+        if not self._rings:
+            self._bell = self._asyncio.Future()
+            await self._bell
+        self._rings -= 1
+        return self.deliveries.receive_nowait()
+
+    def ring(self) -> None:
+        """Say that a delivery has been sent, or that the channel has been closed."""
+        self._rings += 1
+        if self._bell is not None and not self._bell.done():
+            self._bell.set_result(None)
 
 
 @dataclass(frozen=True)
@@ -61,6 +84,8 @@ class Seat:
         self.deliveries, arrivals = anyio.create_memory_object_stream[Delivery](INBOX_SIZE)
         self.inbox = Inbox(arrivals)
         self.outbox, self.answers = anyio.create_memory_object_stream[Answer](1)
+        self.news: list[Message] = []  # announced, and not yet delivered
+        self.delivered = 0
         self.last_answered = 0
         self.closing = False
         self.gone = anyio.Event()
@@ -69,6 +94,10 @@ class Seat:
     def progress(self) -> tuple[int, int, bool]:
         """Changes with each message that the seat deals with, so that its time starts anew."""
         return self.inbox.heard, self.last_answered, self.closing
+
+    @property
+    def is_behind(self) -> bool:
+        return self.inbox.heard < self.delivered
 
     def close(self) -> None:
         for end in (self.deliveries, self.inbox.deliveries, self.outbox, self.answers):

@@ -12,7 +12,13 @@ from typing import Any, TypeVar
 import anyio
 from anyio.abc import TaskGroup
 
-from pitboss.table.coordination.channels import Delivery, Seat, SeatTask, quick_pause
+from pitboss.table.coordination.channels import (
+    MOST_HELD_BACK,
+    Delivery,
+    Seat,
+    SeatTask,
+    quick_pause,
+)
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.coordination.transcript import Page, Transcript
 from pitboss.table.errors import Foul, PlayerLeft
@@ -44,8 +50,8 @@ class Coordinator:
         self._observer = observer
         self._transcript = Transcript()
         self._page = Page(0, 1, 1)
-        self._news: list[Message] = []  # announced, and not yet delivered
-        self._delivered = 0
+        self._news: list[Message] = []  # announced since the last question
+        self._handed_on = 0
         self._pause = quick_pause()
         self._dismissed = False
 
@@ -66,7 +72,7 @@ class Coordinator:
 
     def begin_round(self, shoe: int, round: int) -> None:
         """Whatever is announced from now on belongs to this round."""
-        self._page = Page(self._delivered + len(self._news), shoe, round)
+        self._page = Page(self._handed_on + len(self._news), shoe, round)
         self._transcript.turn_page(self._page, min(map(_heard, self._seats.values())))
 
     async def run(self, play: Steps[T]) -> T:
@@ -101,6 +107,7 @@ class Coordinator:
         self._dismissed = True
         for seat in self._seats.values():
             seat.deliveries.close()
+            seat.inbox.ring()
         for seat in self._seats.values():
             await self._wait(seat, seat.gone.wait())
         self._refuse_stray_answers()
@@ -111,7 +118,7 @@ class Coordinator:
         try:
             with self._faults_of(seat):
                 await seat.task.serve(seat.inbox, seat.outbox)
-                if self._is_behind(seat) or not self._dismissed:
+                if seat.is_behind or not self._dismissed:
                     raise Foul("stopped reading its messages.")
         finally:
             if seat.task.close:
@@ -149,34 +156,36 @@ class Coordinator:
         return AgentError("\n".join(filter(None, lines)), seat.number, page.messages)
 
     def overdue(self, seat: Seat) -> AgentError:
-        behind = self._is_behind(seat) or self._dismissed
+        behind = seat.is_behind or self._dismissed
         deed = "stopped reading its messages" if behind else "gave no answer"
         deed = "did not return from `aclose`" if seat.closing else deed
         tables = len({coordinator.table for coordinator in self._supervisor.coordinators})
         hint = f"{tables} tables were alive. If its bots queue for something, lower --concurrency."
         return self.fault(seat, self._supervisor.past_limit(deed), hint if tables > 1 else "")
 
-    def _is_behind(self, seat: Seat) -> bool:
-        return seat.inbox.heard < self._delivered
-
     def _deliver(self, question: Question | None) -> list[tuple[Seat, Delivery]]:
-        """Send the news to all, and the question to its seat. Returns what found no room."""
-        news = tuple(self._news)
-        self._news.clear()
-        self._delivered += len(news)
-        asked = None if question is None else question.seat
+        """Send the news, and the question to its seat. Returns what found no room."""
         no_room = []
-        for number, seat in self._seats.items():
-            delivery = (news, question if number == asked else None)
-            try:
-                seat.deliveries.send_nowait(delivery)
-            except (anyio.WouldBlock, anyio.BrokenResourceError):
-                no_room.append((seat, delivery))
+        for seat in self._seats.values():
+            seat.news += self._news
+            is_due = question is None or question.seat == seat.number
+            if is_due or seat.inbox.observes or len(seat.news) > MOST_HELD_BACK:
+                delivery = (tuple(seat.news), question if is_due else None)
+                seat.delivered += len(seat.news)
+                seat.news.clear()
+                try:
+                    seat.deliveries.send_nowait(delivery)
+                    seat.inbox.ring()
+                except (anyio.WouldBlock, anyio.BrokenResourceError):
+                    no_room.append((seat, delivery))
+        self._handed_on += len(self._news)
+        self._news.clear()
         return no_room
 
     async def _catch_up(self, no_room: list[tuple[Seat, Delivery]]) -> None:
         for seat, delivery in no_room:
             await self._wait(seat, seat.deliveries.send(delivery))
+            seat.inbox.ring()
 
     def _accept(self, seat: Seat, question: Question, answer: object) -> Any:
         if not isinstance(answer, Answer) or answer.number != question.number:
