@@ -1,11 +1,10 @@
 """The engine that seats live agents."""
 
 import asyncio
-import gc
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import anyio
 import anyio.to_thread
@@ -23,21 +22,6 @@ DEFAULT_LIVE = 256
 MAX_LIVE = 2_000
 # Strategies never wait, so they gain nothing from more tables than the processor's cache holds.
 _LIVE_STRATEGY_TABLES = 16
-_OBJECTS_A_COLLECTION = 20_000
-
-
-@contextmanager
-def _rare_collections() -> Iterator[None]:
-    """Tables leave little garbage, yet looking for it as often as usual takes a fifth of a run."""
-    young, *older = gc.get_threshold()
-    raised = 0 < young < _OBJECTS_A_COLLECTION
-    if raised:
-        gc.set_threshold(_OBJECTS_A_COLLECTION, *older)
-    try:
-        yield
-    finally:
-        if raised:
-            gc.set_threshold(young, *older)
 
 
 def _allow_threads(tables: int) -> None:
@@ -62,8 +46,7 @@ class AgentEngine(Engine):
 
     def play(self) -> None:
         give_up = self._give_up if self.hooks.give_up else None
-        with _rare_collections():
-            run_to_end(self._supervisor, self._play_tables, self.job.config.backend, give_up)
+        run_to_end(self._supervisor, self._play_tables, self.job.config.backend, give_up)
         self._post_results()
         if self._supervisor.ending:
             raise self._supervisor.ending
