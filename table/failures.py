@@ -2,12 +2,11 @@
 
 import traceback
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
-from pitboss.table.build import SOURCE_FOLDERS
 from pitboss.table.errors import Foul
 from pitboss.table.messages import Message
+from pitboss.table.places import is_pitboss, library_of
 
 LOOP_LIBRARIES = {"anyio", "asyncio", "trio"}
 
@@ -72,6 +71,5 @@ def user_frames(frames: Iterable[traceback.FrameSummary]) -> traceback.StackSumm
 
 
 def _is_ours(filename: str) -> bool:
-    path = Path(filename).resolve()
-    is_machinery = "importlib" in filename or not LOOP_LIBRARIES.isdisjoint(path.parts[-3:-1])
-    return is_machinery or any(map(path.is_relative_to, SOURCE_FOLDERS))
+    is_machinery = library_of(filename) in {*LOOP_LIBRARIES, "importlib"}
+    return is_machinery or filename.startswith("<frozen importlib") or is_pitboss(filename)

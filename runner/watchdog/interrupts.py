@@ -4,7 +4,7 @@ import signal
 import sys
 import threading
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from traceback import walk_tb
 from types import FrameType
@@ -46,7 +46,10 @@ def run_to_end(
 
 def _loop_is_running() -> bool:
     asyncio, trio = sys.modules.get("asyncio"), sys.modules.get("trio")
-    return bool((asyncio and asyncio._get_running_loop()) or (trio and trio.lowlevel.in_trio_run()))
+    if trio:
+        with suppress(RuntimeError):
+            return bool(trio.lowlevel.current_trio_token())
+    return bool(asyncio and asyncio._get_running_loop())
 
 
 def _run_in_new_thread(run: Callable[[], None], supervisor: Supervisor) -> None:
