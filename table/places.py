@@ -1,4 +1,4 @@
-"""Tells whose code a file holds, by where it really is: links are followed, and case is the OS's."""
+"""Tells whose code a file holds, by where the file really is."""
 
 import os
 import site

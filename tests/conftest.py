@@ -1,4 +1,5 @@
 import shlex
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -46,3 +47,16 @@ def cli(capsys):
         return Outcome(status, *capsys.readouterr())
 
     return run_line
+
+
+@pytest.fixture
+def bot_folder(tmp_path, monkeypatch):
+    """A current folder for bots, whose modules are forgotten afterwards."""
+    folder = tmp_path / "bots"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    yield folder
+    for name, module in list(sys.modules.items()):
+        if str(tmp_path) in repr(module):
+            del sys.modules[name]

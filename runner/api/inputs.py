@@ -9,6 +9,7 @@ from pitboss.agents.basic import basic_strategy
 from pitboss.agents.counting.counter import CardCounter
 from pitboss.runner.bots.checked import is_built_in
 from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.bots.loading import begin_run
 from pitboss.runner.bots.specs import dealer_for, player_for
 from pitboss.runner.bots.userfiles import refuse_mixed_helpers
 from pitboss.runner.checks import count_of, one_of, real_number, refuse, whole_number, whole_range
@@ -83,9 +84,10 @@ def read_table(
         raise InputError(f"--backend {backend} needs that library: pip install {backend}")
     stack = None if cards is None else parse_cards(cards, config.new_game().decks)
     groups = [[spec] for spec in specs] if rivals else [specs]
+    begin_run()
     lineups = tuple(_lineup(config, group, dealer) for group in groups)
     table = TableConfig(config, lineups, seed, timeout, backend, stack)
-    refuse_mixed_helpers(factory.spec for factory in table.factories if factory.spec)
+    refuse_mixed_helpers(table.factories)
     return table
 
 

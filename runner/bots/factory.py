@@ -5,16 +5,29 @@ import os
 import reprlib
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from pitboss.agents.agent import Agent, StrategyAgent
+from pitboss.runner.bots.loading import Load
 from pitboss.table.errors import InputError
 from pitboss.table.spots import UsersStrategy
 
 FilePath = str | os.PathLike[str]
 AgentSpec = FilePath | Agent | Callable[[], Agent] | UsersStrategy
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a SPEC found a user's bot."""
+
+    load: Load
+    name: str
+
+    def find(self) -> object:
+        return attrgetter(self.name)(self.load.modules[self.load.name])
 
 
 @dataclass(frozen=True)
@@ -25,9 +38,12 @@ class AgentFactory:
     kind: type[Agent]
     strategy: UsersStrategy | None = None
     is_instance: bool = False
+    origin: Origin | None = None
 
     @classmethod
     def of(cls, bot: Any, spec: str | None = None) -> "AgentFactory":
+        if isinstance(bot, Origin):
+            return replace(cls.of(bot.find(), spec), origin=bot)
         name = spec or _name(bot)
         spec = spec or _spec(bot)
         target = _unwrapped(bot)

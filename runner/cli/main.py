@@ -1,8 +1,6 @@
 """Runs a command, and turns the way that it ends into a message and an exit status."""
 
 import importlib
-import sys
-import threading
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -10,6 +8,7 @@ import click
 
 from pitboss.runner.cli.commands.options import Command
 from pitboss.runner.cli.display.screen import Screen
+from pitboss.runner.watchdog.leaving import leave, sigterm_as_ctrl_c
 from pitboss.table.build import VERSION
 from pitboss.table.errors import InputError
 from pitboss.table.failures import RunError
@@ -96,14 +95,6 @@ def _reworded(error: click.UsageError) -> InputError:
 
 
 def run_and_exit(arguments: Sequence[str]) -> NoReturn:
-    status = run(arguments)
-    if status and any(_holds_up_exit(thread) for thread in threading.enumerate()):
-        Screen.exit_now(status)
-    sys.exit(status)
-
-
-def _holds_up_exit(thread: threading.Thread) -> bool:
-    """A bot's own thread, or the compiler, which must not see the interpreter torn down."""
-    return thread is not threading.main_thread() and (
-        thread.name == "compiler" or not thread.daemon
-    )
+    with sigterm_as_ctrl_c():
+        status = run(arguments)
+    leave(status)

@@ -5,44 +5,87 @@ import pickle
 import queue
 import time
 import uuid
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import distributed
 
+from pitboss.agents.agent import Agent
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.engines.agent_table.engine import AgentEngine
 from pitboss.runner.engines.job import Batch, Job, NewEngine
 from pitboss.runner.hooks import Hooks
+from pitboss.runner.parallel.dask_task import KILLS_WORKERS, build_namer, check_build, play_batch
 from pitboss.runner.parallel.packing import PickledJob
 from pitboss.runner.parallel.scoreboard import Scoreboard
-from pitboss.runner.results.tally import Tally
 from pitboss.table.errors import InputError
-from pitboss.table.failures import RunError, WorkerError, describe_failure
+from pitboss.table.failures import AgentError, WorkerError
 
 _CONNECT_SECONDS = 5
 _ANSWER_SECONDS = 15
+_CLOSE_SECONDS = 2
 # How long a cluster may have no workers, at the start or after it has lost them.
 NO_WORKERS_SECONDS = 20
 # More batches than threads even out fast and slow machines, and keep a lost batch small.
 _BATCHES_A_THREAD = 3
+_THREADS_TO_COME = 4
+# A larger job is sent once, and not with each batch.
+_SMALL_BYTES = 1_000_000
 
 Client = Any  # `distributed` is only partly typed
 _dask: Any = distributed
 
 
 def play_on_cluster(job: Job, engine: NewEngine, scheduler: object, board: Scoreboard) -> None:
-    pickled = PickledJob.pack(job, engine, same_disk=False)
+    sent = job if engine is AgentEngine else _without_bots(job)
+    pickled = pickle.dumps(PickledJob.pack(sent, engine, same_disk=False))
     with _connected(scheduler) as client:
+        generation = client.generation
         try:
-            at_once = min(_wait_for_threads(client), job.most_batches)
+            at_once, count = _share_out(client, job)
             _check_builds(client)
-            batches = job.batches(min(len(job.tables), at_once * _BATCHES_A_THREAD), at_once)
-            _Dispatch(client, pickled, board).play(batches, at_once if job.concurrency else None)
+            batches = job.batches(count, at_once)
+            dispatch = _Dispatch(client, pickled, board)
+            dispatch.play(batches, at_once if job.concurrency else None)
+        except AgentError:
+            if sent is not job:  # only the bots can say what went wrong
+                failed = job.only(batches[dispatch.last_ended])
+                engine(failed, partial(board.post, dispatch.last_ended), Hooks()).play()
+            raise
         except _dask.KilledWorker as error:
-            raise WorkerError("One batch of the tables killed worker after worker.") from error
+            raise WorkerError(KILLS_WORKERS) from error
         except (CancelledError, OSError) as error:
+            if client.generation != generation:
+                raise WorkerError("The cluster was restarted in mid-run.") from error
             raise WorkerError("The cluster was lost: its scheduler stopped answering.") from error
+
+
+def _without_bots(job: Job) -> Job:
+    """A compiled engine's arrays hold all that the bots would do."""
+    lineups = tuple(
+        {seat: AgentFactory(bot.name, bot.spec, Agent, Agent) for seat, bot in lineup.items()}
+        for lineup in job.config.lineups
+    )
+    return replace(job, config=replace(job.config, lineups=lineups))
+
+
+def _share_out(client: Client, job: Job) -> tuple[int, int]:
+    """How many batches can be played at once, and how many to make."""
+    threads = _threads(client)
+    most = threads * _BATCHES_A_THREAD
+    if not threads:
+        # An adaptive cluster starts workers only for tasks that wait, and may then keep growing.
+        errand = client.submit(int, pure=False)
+        threads = _wait_for_threads(client)
+        errand.release()
+        most = max(threads, _THREADS_TO_COME) * _BATCHES_A_THREAD
+    at_once = min(threads, job.most_batches)
+    return at_once, min(len(job.tables), most)
 
 
 @contextmanager
@@ -80,53 +123,41 @@ def _quiet() -> Iterator[None]:
             logger.setLevel(level)
 
 
+def _threads(client: Client) -> int:
+    return int(sum(client.nthreads(callback_timeout=_ANSWER_SECONDS).values()))
+
+
 def _wait_for_threads(client: Client) -> int:
     deadline = time.monotonic() + NO_WORKERS_SECONDS
-    while not (threads := sum(client.nthreads(callback_timeout=_ANSWER_SECONDS).values())):
+    while not (threads := _threads(client)):
         if time.monotonic() > deadline:
             raise WorkerError(
                 f"The cluster has had no workers for {NO_WORKERS_SECONDS} s. "
                 f"Start one with: dask worker {client.scheduler.address}"
             )
         time.sleep(0.2)
-    return int(threads)
-
-
-def _build_namer() -> Callable[[], str]:
-    # Nested, so that it travels by value and runs on a worker that has no Pitboss or another.
-    def build() -> str:
-        import sys
-
-        try:
-            from pitboss.table.build import VERSION, source_digest
-        except ImportError:
-            return "no pitboss, or an older one"
-        python = ".".join(map(str, sys.version_info[:2]))
-        return f"pitboss {VERSION} (build {source_digest()}) on Python {python}"
-
-    return build
+    return threads
 
 
 def _check_builds(client: Client) -> None:
-    build = _build_namer()
+    build = build_namer()
     for worker, theirs in client.run(build, on_error="return").items():
         if not isinstance(theirs, OSError):  # a worker that is just leaving
-            _check_build(f"The worker {worker}", str(theirs), build())
-
-
-def _check_build(worker: str, theirs: str, ours: str) -> None:
-    if theirs != ours:
-        raise InputError(f"{worker} has {theirs}, but this is {ours}. Install the same version.")
+            check_build(f"The worker {worker}", str(theirs), build())
 
 
 class _Dispatch:
-    def __init__(self, client: Client, pickled: PickledJob, board: Scoreboard) -> None:
+    def __init__(self, client: Client, pickled: bytes, board: Scoreboard) -> None:
         self._client = client
-        self._pickled = pickled
+        self._pickled: object = pickled
+        if len(pickled) > _SMALL_BYTES:
+            with warnings.catch_warnings(action="ignore"):  # Dask's, about a large graph
+                self._pickled = client.submit(bytes, pickled, pure=False)
         self._board = board
         self._topic = f"pitboss-{uuid.uuid4().hex}"
-        self._news: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._news: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._running: dict[int, Any] = {}
+        self.last_ended = 0
 
     def play(self, batches: list[Batch], most_at_once: int | None) -> None:
         waiting = list(enumerate(batches))
@@ -143,14 +174,28 @@ class _Dispatch:
                     next_census = time.monotonic() + 1
         finally:
             with suppress(Exception):  # the scheduler may be what failed
-                if self._running and self._client.status == "running":
+                if self._client.status == "running":
                     self._client.cancel(list(self._running.values()))
-                self._client.unsubscribe_topic(self._topic)
+                    self._close_topic()
+            self._client._event_handlers.pop(self._topic)  # `unsubscribe_topic` leaves it
+
+    def _close_topic(self) -> None:
+        topic = self._topic
+
+        def forget(dask_scheduler: Any) -> None:  # nested, as the scheduler may have no Pitboss
+            dask_scheduler.log_event(topic, None)
+            topics = dask_scheduler._broker._topics
+            topics.pop(topic)
+            dask_scheduler.loop.call_later(10, topics.pop, topic, None)  # for any late news
+
+        self._client.sync(self._client._run_on_scheduler, forget, callback_timeout=_CLOSE_SECONDS)
+        while self._news.get(timeout=_CLOSE_SECONDS) is not None:  # the handler's last call
+            pass
 
     def _submit(self, index: int, batch: Batch) -> None:
-        orders = pickle.dumps((self._pickled, batch, index))
+        orders = pickle.dumps((batch, index, build_namer()(), self._topic))
         self._running[index] = self._client.submit(
-            _play_batch, orders, _build_namer()(), self._topic, key=f"{self._topic}-{index}"
+            play_batch, self._pickled, orders, key=f"{self._topic}-{index}"
         )
 
     def _take_news(self) -> None:
@@ -170,38 +215,8 @@ class _Dispatch:
                 with suppress(TimeoutError):  # its worker died just now, so it will be played again
                     tally, ending = pickle.loads(future.result(timeout=1))
                     del self._running[index]
-                    self._board.post(index, tally)
+                    self.last_ended = index
+                    if tally:
+                        self._board.post(index, tally)
                     if ending:
                         raise ending
-
-
-def _play_batch(orders: bytes, build: str, topic: str) -> bytes:
-    """Runs on a worker. If that dies, Dask runs it again, and it gives the same result."""
-    worker = _dask.get_worker()
-    _check_build(f"The worker {worker.address}", _build_namer()(), build)
-    task = worker.state.tasks[worker.get_current_task()]
-    try:
-        pickled, batch, index = pickle.loads(orders)
-        job, new_engine = pickled.open(batch)
-    except Exception as error:
-        raise WorkerError(
-            f"{worker.address} could not load the run: it {describe_failure(error)}"
-        ) from None
-    latest = job.empty_tally()
-
-    def tell(news: Tally | BaseException) -> None:
-        worker.log_event(topic, pickle.dumps((index, news)))
-
-    def post(tally: Tally) -> None:
-        nonlocal latest
-        latest = tally
-        if task.state == "cancelled":
-            engine.stop(WorkerError("The batch was cancelled."))
-        tell(tally)
-
-    engine = new_engine(job, post, Hooks(give_up=tell))
-    try:
-        engine.play()
-    except RunError as ending:
-        return pickle.dumps((latest, ending))
-    return pickle.dumps((latest, None))

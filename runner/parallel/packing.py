@@ -1,28 +1,36 @@
-"""Packs a job, with the user's bots, for another process or another machine."""
+"""Packs a job, with the user's bots, for another process or another machine.
 
-import functools
+A bot that a SPEC names is imported again by the worker, since its file may do anything as it is
+imported. Live objects go by value, and so do the calling script's modules, which it may have
+changed. A worker installs those modules, imports the bots, and only then unpickles the job.
+"""
+
 import io
-import marshal
+import os
 import pickle
-import site
 import sys
-import sysconfig
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from types import CodeType, ModuleType
-from typing import Any
-
-import cloudpickle
+from operator import attrgetter
+from pathlib import Path, PurePath
+from types import ModuleType
 
 from pitboss.agents.basic import adopt_charts, basic_strategy, derived_charts
 from pitboss.agents.charts.chart import Chart
-from pitboss.runner.bots.userfiles import load_file, loaded_files
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.loading import Load, load
+from pitboss.runner.bots.needs import Needs
 from pitboss.runner.engines.agent_table.engine import AgentEngine
 from pitboss.runner.engines.job import Batch, Job, NewEngine
+from pitboss.runner.parallel.changes import Values, take_values, values_in
+from pitboss.runner.parallel.files import Files, change_folder, moved
+from pitboss.runner.parallel.pickling import Call, Pickler, copying
 from pitboss.table.errors import InputError
 from pitboss.table.rules import Rules
+
+# In a worker: the bots' modules, in the order that they were imported.
+_imported: list[ModuleType] = []
 
 
 class NeedsThisProcess(InputError):
@@ -30,92 +38,162 @@ class NeedsThisProcess(InputError):
 
 
 @dataclass(frozen=True)
+class Import:
+    """How to repeat a `Load`."""
+
+    place: PurePath | str
+    name: str
+    folder: PurePath
+    start: PurePath
+    environment: dict[str, str]  # the variables that its code names
+
+    @classmethod
+    def of(cls, loaded: Load) -> "Import":
+        place = loaded.place if isinstance(loaded.place, str) else PurePath(loaded.place)
+        named = {key: text for key, text in loaded.environment.items() if key in loaded.needs.texts}
+        return cls(place, loaded.name, PurePath(loaded.folder), PurePath(loaded.start), named)
+
+    def repeat(self, root: Path | None) -> Load:
+        change_folder(self.start, root)
+        place = self.place if isinstance(self.place, str) else moved(self.place, root)
+        with _environment(self.environment):
+            return load(place, moved(self.folder, root), str(self.place), self.name)
+
+
+@dataclass(frozen=True)
 class PickledJob:
-    job: bytes
-    files: list[Path]  # bot files that the receiver must load first
+    pickles: bytes  # the script's modules, the job, and the modules that came with the job
     charts: dict[Rules, Chart]
+    files: Files | None  # None if the job imports nothing of the user's, and so can run anywhere
+    imports: list[Import]
+    there: set[str]  # the modules that the worker will have under their names
+    values: list[Values]  # for each import, and last for the modules that belong to none
+    arguments: list[str]
 
     @classmethod
     def pack(cls, job: Job, engine: NewEngine, same_disk: bool) -> "PickledJob":
-        """Bots go by value, as they are now. If they cannot, a local worker imports them."""
         if (rules := job.config.game.house_rules) and engine is AgentEngine:
             basic_strategy(rules)  # any bot may fall back on it
-        charts = derived_charts()
         try:
-            with _users_modules_by_value():
-                return cls(_dumps((job, engine)), [], charts)
+            try:
+                return _Packer(job, engine, same_disk).pack()
+            except Exception:
+                return _Packer(job, engine, same_disk).pack(script_by_value=False)
         except Exception as error:
-            if same_disk:
-                with suppress(Exception):
-                    by_name = _dumps((job, engine))
-                    return cls(by_name, _files_named_in(by_name), charts)
             raise NeedsThisProcess(
                 f"The agents cannot be sent to other processes: {error}. "
                 "Create such a thing when the bot first runs, as in an Agent's __init__"
                 + (", or use --workers 1." if same_disk else ".")
             ) from error
 
-    def open(self, batch: Batch) -> tuple[Job, NewEngine]:
+    def open(self, batch: Batch, root: Path | None = None) -> tuple[Job, NewEngine]:
+        """With `files`, which are under `root`, this takes over the interpreter."""
         adopt_charts(self.charts)
-        for path in self.files:
-            load_file(path)
-        job, engine = pickle.loads(self.job)
+        unpickler = pickle.Unpickler(io.BytesIO(self.pickles))
+        if self.files:
+            self.files.enter(root)
+            sys.argv[:] = self.arguments
+        self._install(unpickler.load(), root)
+        loads = [step.repeat(root) for step in self.imports]
+        _imported.extend(loaded.modules[loaded.name] for loaded in loads)
+        for values, modules in zip(self.values, [*(it.modules for it in loads), {}], strict=True):
+            take_values(self._unless_moved(values, root), modules, self.there)
+        job, engine = unpickler.load()
+        self._install(unpickler.load(), root)
+        if self.files:
+            change_folder(self.files.start, root)
         return job.only(batch), engine
 
+    def _install(self, modules: dict[str, ModuleType], root: Path | None) -> None:
+        for name, module in modules.items() if self.files else ():
+            if name != "__main__" and sys.modules.get(name) is not module:
+                sys.modules[name] = module
+                if root and hasattr(module, "__path__"):
+                    module.__path__ = [str(moved(PurePath(f), root)) for f in module.__path__]
 
-def _files_named_in(pickled: bytes) -> list[Path]:
-    return [
-        path for path, (_, module) in loaded_files.items() if module.__name__.encode() in pickled
-    ]
-
-
-def _dumps(item: object) -> bytes:
-    stream = io.BytesIO()
-    _Pickler(stream).dump(item)
-    return stream.getvalue()
-
-
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def reducer_override(self, item: Any) -> Any:
-        # A function under `functools.cache` always pickles as a name, which a worker may not have.
-        if isinstance(item, functools._lru_cache_wrapper) and _is_users(item.__module__):
-            return _cached, (item.__wrapped__, item.cache_parameters())
-        if isinstance(item, functools.cached_property):  # under Python 3.11 it holds a lock
-            return functools.cached_property, (item.func,), {"attrname": item.attrname}
-        if isinstance(item, CodeType):  # cloudpickle would drop the file's name from tracebacks
-            return marshal.loads, (marshal.dumps(item),)
-        return super().reducer_override(item)
+    def _unless_moved(self, values: Values, root: Path | None) -> Values:
+        """A path that a module has worked out here must not be replaced by the sender's."""
+        homes = [os.fsencode(f) for it in self.imports for f in (it.folder, it.start) if f.name]
+        if not root:
+            return values
+        return {key: it for key, it in values.items() if not any(home in it for home in homes)}
 
 
-def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
-    return functools.lru_cache(**parameters)(function)
+class _Packer:
+    def __init__(self, job: Job, engine: NewEngine, same_disk: bool) -> None:
+        self._job, self._engine, self._same_disk = job, engine, same_disk
+        loads = {factory.origin.load for factory in job.config.factories if factory.origin}
+        self._loads = sorted(loads, key=attrgetter("number"))
+        self._own = {name for it in loads for name in it.own}
+        self._own |= {it.name for it in loads if isinstance(it.place, Path)}
+        self._late = Needs()  # what the functions that go by value will import
+
+    def pack(self, script_by_value: bool = True) -> PickledJob:
+        """If the script's modules cannot be pickled, the worker imports them too."""
+        there = set(self._own)
+        if not script_by_value:
+            with copying(but=["__main__"]) as modules:
+                there |= {name for name, module in modules.items() if module.__spec__}
+        pickler = self._pickle(there)
+        while not pickler.needs.modules <= self._late.modules:
+            for name in pickler.needs.modules:
+                self._late.add_module(name)
+            pickler = self._pickle(there)
+        for name in pickler.homes - self._own:
+            self._late.add_module(name)
+        rest = {} if script_by_value else _modules(self._late.modules - self._own)
+        there |= pickler.modules.keys()
+        values = [self._values(loaded, there) for loaded in self._loads]
+        return PickledJob(
+            pickler.stream.getvalue(),
+            derived_charts(),
+            self._files(pickler.needs),
+            [Import.of(loaded) for loaded in self._loads],
+            there,
+            [*values, values_in(rest, there)],
+            sys.argv,
+        )
+
+    def _pickle(self, there: set[str]) -> Pickler:
+        wanted = self._late.modules.union(*(loaded.needs.modules for loaded in self._loads))
+        with copying(but=there) as copied:
+            pickler = Pickler(there, copied)
+            for factory in self._job.config.factories:
+                if origin := factory.origin:
+                    place = (self._loads.index(origin.load), origin.name)
+                    pickler.stand_ins[id(factory)] = Call(_factory, *place, factory.spec)
+            pickler.dump(_modules(wanted - there))
+            pickler.dump((self._job, self._engine))
+            pickler.dump(dict(pickler.modules))
+        return pickler
+
+    def _values(self, loaded: Load, there: set[str]) -> Values:
+        if loaded.is_repeatable:
+            return {}
+        modules = _modules(loaded.needs.modules) | loaded.modules
+        return values_in({name: modules[name] for name in modules.keys() & there}, there)
+
+    def _files(self, live: Needs) -> Files | None:
+        if not self._loads and not self._late.modules:
+            return None
+        data = self._late.named_files(Path.cwd()) | live.named_files(Path.cwd())
+        for loaded in self._loads:
+            data |= {*loaded.data, *loaded.needs.named_files(loaded.start)}
+        return Files.gather([self._late, *(it.needs for it in self._loads)], data, self._same_disk)
+
+
+def _modules(names: set[str]) -> dict[str, ModuleType]:
+    return {name: sys.modules[name] for name in sorted(names) if name in sys.modules}
+
+
+def _factory(index: int, name: str, spec: str) -> AgentFactory:
+    return AgentFactory.of(attrgetter(name)(_imported[index]), spec)
 
 
 @contextmanager
-def _users_modules_by_value() -> Iterator[None]:
-    already = cloudpickle.list_registry_pickle_by_value()
-    modules = [
-        m for name, m in list(sys.modules.items()) if name not in already and _is_users(name)
-    ]
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        yield
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
-
-
-def _is_users(name: str) -> bool:
-    """Whether the module is the user's own source, as opposed to something installed."""
-    module = sys.modules.get(name)
-    if type(module) is not ModuleType or module.__name__ != name:
-        return False
-    file = str(vars(module).get("__file__"))
-    installed = name.partition(".")[0] == "pitboss" or file.startswith(_library_folders())
-    return file.endswith(".py") and not installed and "site-packages" not in file
-
-
-@functools.cache
-def _library_folders() -> tuple[str, ...]:
-    return (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
+def _environment(variables: dict[str, str]) -> Iterator[None]:
+    """Afterwards the worker has its own again, but for those that the block has set."""
+    own = {key: os.environ[key] for key in variables if key in os.environ}
+    os.environ.update(variables)
+    yield
+    os.environ.update({key: own[key] for key in own if os.environ.get(key) == variables[key]})

@@ -3,38 +3,49 @@
 They are plain subprocesses. `multiprocessing` would run the user's script again in each one.
 """
 
+import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from pitboss.runner.engines.agent_table.engine import AgentEngine
-from pitboss.runner.engines.job import Job
+from pitboss.runner.engines.job import Batch, Job
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.packing import PickledJob
 from pitboss.runner.parallel.scoreboard import Scoreboard
+from pitboss.runner.parallel.worker import STOP_SECONDS
+from pitboss.runner.results.tally import Tally
 from pitboss.table.failures import WorkerError
 
-# Ctrl-C reaches every process in the terminal's group, and only the parent should act on it.
+# On Windows, Ctrl-C reaches every process of the console, and only the parent should act on it.
 _START = (
     "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
     "from pitboss.runner.parallel.worker import main; main()"
 )
-# How long stopped workers get to hand in their last results.
-_STOP_SECONDS = 1.0
 Event = tuple["_Worker", str, Any]
+PostBatch = Callable[[int, Tally], None]
+
+
+class WorkerLost(WorkerError):
+    """A worker process ended without a word."""
 
 
 class _Worker:
     def __init__(self, index: int, orders: bytes, events: "queue.Queue[Event]") -> None:
         self.index = index
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            [sys.executable, "-P", "-c", _START],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,  # so that the processes which its bots start can be found
         )
         self.thread = threading.Thread(target=self._converse, args=(orders, events), daemon=True)
         self.thread.start()
@@ -55,7 +66,7 @@ class _Worker:
     def _loss(self) -> WorkerError:
         status = self.process.wait()
         how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-        return WorkerError(
+        return WorkerLost(
             f"Worker {self.index + 1} (process {self.process.pid}) was lost: it {how}."
         )
 
@@ -71,14 +82,21 @@ class _Worker:
         except subprocess.TimeoutExpired:
             pass
         finally:
-            self.process.kill()
+            self.kill()
             self.process.wait()
             self.ask_to_stop()
 
+    def kill(self) -> None:
+        """With whatever its bots have left running."""
+        self.process.kill()
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+
 
 class _Crew:
-    def __init__(self, board: Scoreboard, hooks: Hooks) -> None:
-        self._board = board
+    def __init__(self, post: PostBatch, hooks: Hooks) -> None:
+        self._post = post
         self._hooks = hooks
         # Bounded, so that workers wait for a slow reader of the log.
         self._events: queue.Queue[Event] = queue.Queue(1000)
@@ -91,12 +109,16 @@ class _Crew:
         self._workers.append(worker)
         self._busy.add(worker)
 
-    def follow(self) -> None:
+    def follow(self, check: Callable[[], None]) -> None:
         while self._busy and not self.ending:
+            check()
             self._take_event()
+            for worker in self._busy:
+                if worker.process.poll() is not None:
+                    worker.kill()  # a bot's own processes may be holding its pipe open
 
     def stop(self) -> None:
-        deadline = time.monotonic() + _STOP_SECONDS
+        deadline = time.monotonic() + STOP_SECONDS
         try:
             for worker in self._busy:
                 worker.ask_to_stop()
@@ -108,7 +130,7 @@ class _Crew:
             while any(worker.thread.is_alive() for worker in self._workers):
                 with suppress(queue.Empty):  # make room for their threads' last events
                     self._events.get(timeout=0.001)
-                if time.monotonic() > deadline + _STOP_SECONDS:
+                if time.monotonic() > deadline + STOP_SECONDS:
                     break
 
     def _take_event(self) -> None:
@@ -117,7 +139,7 @@ class _Crew:
         except queue.Empty:
             return
         if kind == "tally":
-            self._board.post(worker.index, content)
+            self._post(worker.index, content)
         elif kind == "ended":
             self._busy.discard(worker)
             self.ending = self.ending or content
@@ -129,15 +151,28 @@ class _Crew:
 
 def play_in_processes(job: Job, workers: int, board: Scoreboard, hooks: Hooks) -> None:
     pickled = PickledJob.pack(job, AgentEngine, same_disk=True)
-    crew = _Crew(board, hooks)
-    try:
-        for batch in job.batches(workers, workers):
-            orders = (pickled, batch, hooks.observe is not None)
-            crew.hire(pickle.dumps(sys.path) + pickle.dumps(orders))
-        crew.follow()
-    except KeyboardInterrupt as interrupt:
-        crew.ending = interrupt
-    finally:
-        crew.stop()
+    play_batches(pickled, job.batches(workers, workers), board.post, hooks)
+
+
+def play_batches(
+    pickled: PickledJob,
+    batches: list[Batch],
+    post: PostBatch,
+    hooks: Hooks,
+    check: Callable[[], None] = lambda: None,
+    scratch: str | None = None,
+) -> None:
+    """Each in a process of its own. `check` is called often, and may raise to stop them."""
+    crew = _Crew(post, hooks)
+    with pickled.files.laid_out(scratch) if pickled.files else nullcontext() as root:
+        try:
+            for batch in batches:
+                orders = (pickled, batch, root, hooks.observe is not None)
+                crew.hire(pickle.dumps(sys.path) + pickle.dumps(orders))
+            crew.follow(check)
+        except KeyboardInterrupt as interrupt:
+            crew.ending = interrupt
+        finally:
+            crew.stop()
     if crew.ending:
         raise crew.ending

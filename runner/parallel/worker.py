@@ -1,19 +1,30 @@
 """A worker process: orders come on standard input, and events go back on standard output."""
 
+import atexit
 import io
 import os
 import pickle
+import signal
 import sys
 import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NoReturn
 
 from pitboss.runner.engines.job import Engine
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.packing import NeedsThisProcess
+from pitboss.runner.watchdog.leaving import leave
+from pitboss.runner.watchdog.stalls import GRACE_SECONDS
 from pitboss.table.coordination.clock import off_the_clock
-from pitboss.table.failures import RunError, WorkerError, describe_failure
+from pitboss.table.errors import InputError
+from pitboss.table.failures import RunError, describe_failure
 
+# How long a stopped worker gets to close its agents and hand in its last results.
+STOP_SECONDS = GRACE_SECONDS + 1
+_ONE_PROCESS = "Each worker imports a bot's file again. With --workers 1 there are no workers."
 _NO_TERMINAL = "A bot reached breakpoint() in a worker, which has no terminal. Use --workers 1."
 
 
@@ -24,18 +35,36 @@ class _Line(io.RawIOBase):
         self._pipe = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)  # nothing else may write among the events
         self._lock = threading.Lock()
+        self._process, self._parent = os.getpid(), os.getppid()
+        self._is_muted = False
         self.stdout = io.TextIOWrapper(
             io.BufferedWriter(self), "utf-8", "backslashreplace", "\n", line_buffering=True
         )
 
     def send(self, kind: str, content: object) -> None:
         event = pickle.dumps((kind, content))
+        with suppress(OSError), off_the_clock(), self._lock:  # the parent may be gone
+            self._pipe.write(event)
+            self._pipe.flush()
+
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        """What a bot prints as it is imported has been seen once already."""
+        own = os.dup(2)
         try:
-            with off_the_clock(), self._lock:
-                self._pipe.write(event)
-                self._pipe.flush()
-        except OSError:  # the parent is gone
-            os._exit(1)
+            with open(os.devnull, "wb") as nowhere:
+                self._redirect(nowhere.fileno(), True)
+            yield
+        finally:
+            self._redirect(own, False)
+            os.close(own)
+
+    def _redirect(self, descriptor: int, is_muted: bool) -> None:
+        self.stdout.flush()
+        sys.stderr.flush()
+        os.dup2(descriptor, 1)
+        os.dup2(descriptor, 2)
+        self._is_muted = is_muted
 
     def writable(self) -> bool:
         return True
@@ -44,6 +73,8 @@ class _Line(io.RawIOBase):
         return 1
 
     def write(self, data: Any) -> int:
+        if self._is_muted or os.getpid() != self._process:  # or in a fork, as of a bot's pool
+            return os.write(1, data)
         self.send("print", bytes(data).decode(errors="replace"))
         return len(data)
 
@@ -53,33 +84,50 @@ class _Line(io.RawIOBase):
 
     def give_up(self, ending: BaseException) -> NoReturn:
         self.end(ending)
+        self.tidy_up()
         os._exit(1)
+
+    def tidy_up(self) -> None:
+        """The parent ends the processes that bots leave behind, unless it is gone."""
+        if os.getppid() != self._parent:
+            _kill_group()
 
 
 def main() -> None:
     line = _Line()
-    pickled, batch, logs = pickle.load(sys.stdin.buffer)
-    orders = os.dup(0)
+    atexit.register(line.tidy_up)
+    pickled, batch, root, logs = pickle.load(sys.stdin.buffer)
+    engines: list[Engine] = []
+    threading.Thread(target=_stop_when_closed, args=(os.dup(0), engines), daemon=True).start()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdout = line.stdout
     sys.breakpointhook = lambda *_, **__: line.give_up(NeedsThisProcess(_NO_TERMINAL))
     try:
-        job, new_engine = pickled.open(batch)
+        with line.muted():
+            job, new_engine = pickled.open(batch, root)
     except Exception as error:
-        line.give_up(
-            WorkerError(f"A worker could not load the agents: it {describe_failure(error)}")
-        )
+        why = error if isinstance(error, InputError) else f"it {describe_failure(error)}"
+        line.give_up(NeedsThisProcess(f"A worker could not load the agents: {why}\n{_ONE_PROCESS}"))
     observe = (lambda *event: line.send("message", event)) if logs else None
-    engine = new_engine(job, partial(line.send, "tally"), Hooks(observe, line.give_up))
-    threading.Thread(target=_stop_when_closed, args=(orders, engine), daemon=True).start()
+    engines.append(new_engine(job, partial(line.send, "tally"), Hooks(observe, line.give_up)))
     try:
-        engine.play()
+        engines[0].play()
     except (RunError, KeyboardInterrupt) as ending:
         line.end(ending)
     else:
         line.end(None)
+    leave(0)
 
 
-def _stop_when_closed(orders: int, engine: Engine) -> None:
+def _stop_when_closed(orders: int, engines: list[Engine]) -> None:
     os.read(orders, 1)
-    engine.stop(KeyboardInterrupt())
+    for engine in engines:
+        engine.stop(KeyboardInterrupt())
+    time.sleep(STOP_SECONDS if engines else 0)
+    _kill_group()
+
+
+def _kill_group() -> None:
+    if sys.platform != "win32":
+        os.killpg(os.getpid(), signal.SIGKILL)
+    os._exit(1)

@@ -1,6 +1,7 @@
 """Runs on a real Dask cluster on loopback."""
 
 import json
+import shutil
 import socket
 import threading
 from functools import partial
@@ -9,17 +10,20 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 
-from pitboss import AgentError, InputError, compare, simulate
+from pitboss import Agent, AgentError, InputError, WorkerError, compare, simulate
 from pitboss.runner.parallel import cluster as cluster_module
 from tests import bots
+from tests.runner.bot_folders import FOLDERS, PLAYS, RUN, net, write
 from tests.support import PATIENCE, wait_until
+
+LOOPBACK = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
+LIMIT = 12
 
 
 @pytest.fixture(scope="module")
 def client():
-    settings = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster,
+        LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
         yield client
@@ -87,3 +91,80 @@ def test_a_scheduler_that_does_not_answer(cli, monkeypatch):
         status, _, err = cli(f"simulate duel --scheduler 127.0.0.1:{silent.getsockname()[1]}")
     assert (status, err.count("\n")) == (2, 1)
     assert "No Dask scheduler answered" in err
+
+
+@pytest.mark.parametrize("case", FOLDERS)
+def test_a_bots_files_reach_workers_that_lack_them(client, case, bot_folder, monkeypatch):
+    def connected(scheduler, connect=cluster_module._connected):
+        shutil.rmtree(bot_folder)
+        return connect(scheduler)
+
+    spec, files = FOLDERS[case]
+    write(files)
+    expected = net(17)
+    monkeypatch.setattr(cluster_module, "_connected", connected)
+    assert net(spec, scheduler=client) == expected
+
+
+@pytest.mark.usefixtures("bot_folder")
+def test_edits_and_variables_reach_a_cluster_that_has_played_the_bot(client, monkeypatch):
+    monkeypatch.setenv("BOT_BASE", "10")
+    start = "import os, random\nBASE = int(os.environ['BOT_BASE'])\n"
+    rule = "def bot(spot):\n    import settings\n    random.random()\n"
+    write({"bot.py": f"{start}{rule}    LIMIT = BASE + settings.MORE\n{PLAYS}"})
+    for more in (2, 9):
+        write({"settings.py": f"MORE = {more}"})
+        report = simulate(**RUN, agents=["bot.py"], scheduler=client)
+        assert report.seats[0].ev == net(10 + more)
+        assert sum("self.rng" in note for note in report.notes) == 1
+
+
+@pytest.mark.usefixtures("bot_folder")
+def test_a_batch_whose_own_process_dies_is_played_again(client):
+    dies = "    with contextlib.suppress(OSError):\n        os.remove('fuse'), os._exit(1)\n"
+    write(
+        {"fuse": "", "bot.py": f"import contextlib, os\nLIMIT = 17\ndef bot(spot):\n{dies}{PLAYS}"}
+    )
+    assert net("bot.py", scheduler=client) == net(17)
+
+
+def test_a_compiled_bots_failure_comes_back_whole(client):
+    with pytest.raises(AgentError, match="raised ValueError: no idea"):
+        simulate("casino", agents=[bots.raises], engine="compiled", scheduler=client)
+
+
+def test_runs_leave_no_events_and_no_handler(client):
+    net(17, scheduler=client)
+    with pytest.raises(AgentError):
+        net(bots.raises, scheduler=client)
+    assert not [name for name in [*client.get_events(), *client._event_handlers] if "pitb" in name]
+
+
+def test_a_cluster_in_this_process_leaves_the_users_class_alone(monkeypatch):
+    class Swept(Agent):
+        async def decide(self, turn):
+            return "hit" if turn.hand.total < LIMIT else "stand"
+
+    with Client(processes=False, n_workers=1, set_as_default=False, **LOOPBACK) as client:
+        for limit in (12, 20):
+            monkeypatch.setitem(globals(), "LIMIT", limit)
+            assert net(Swept, scheduler=client) == net(Swept) == net(limit)
+
+
+def test_an_adaptive_cluster_starts_from_no_workers():
+    with LocalCluster(n_workers=0, processes=False, **LOOPBACK) as cluster:
+        cluster.adapt(minimum=0, maximum=1, interval="100ms")
+        with Client(cluster, set_as_default=False) as client:
+            assert net(17, scheduler=client) == net(17)
+
+
+def test_a_restart_is_called_one(client):
+    def restart():
+        wait_until(lambda: any(client.processing().values()))
+        client.restart(wait_for_workers=False)
+
+    restarter = threading.Thread(target=restart)
+    restarter.start()
+    with pytest.raises(WorkerError, match="The cluster was restarted"):
+        simulate("duel", rounds=1e12, scheduler=client)
+    restarter.join(PATIENCE)

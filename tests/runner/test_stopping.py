@@ -27,9 +27,9 @@ def ctrl_c_is_heard():
 
 
 @contextmanager
-def under_way(folder, *arguments, players=1):
+def under_way(folder, *arguments, players=1, bot=f"{BOTS}:signals"):
     """A command, and its workers, once this many processes have asked the bot."""
-    line = [*COMMAND, *arguments, "--agent", f"{BOTS}:signals"]
+    line = [*COMMAND, *arguments, "--agent", bot]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(line, cwd=folder, start_new_session=True, **pipes) as process:
         try:
@@ -126,3 +126,54 @@ def test_a_bot_cannot_hang_a_worker(bot, cause):
     assert status == 1
     assert out.startswith("Partial results")
     assert cause in err
+
+
+POOLED = """
+import os, pathlib, pitboss
+from concurrent.futures import ProcessPoolExecutor
+POOL = ProcessPoolExecutor(1)
+class Pooled(pitboss.Agent):
+    async def decide(self, turn):
+        POOL.submit(int).result()
+        pathlib.Path(f"{os.getpid()}.playing").touch()
+        return "stand"
+    async def aclose(self):
+        pathlib.Path(f"{os.getpid()}.closed").touch()
+"""
+
+
+@pytest.mark.parametrize(
+    ("workers", "victim", "how", "status", "closed"),
+    [
+        (2, "worker", signal.SIGKILL, 1, 1),
+        (2, "parent", signal.SIGKILL, -signal.SIGKILL, 2),
+        (2, "parent", signal.SIGTERM, -signal.SIGTERM, 2),
+        (1, "parent", signal.SIGTERM, -signal.SIGTERM, 1),
+    ]
+    if os.name != "nt"
+    else [],
+)
+def test_a_bots_own_pool_is_not_left_behind(tmp_path, workers, victim, how, status, closed):
+    (tmp_path / "pooled.py").write_text(POOLED)
+    line = (*LONG_RUN, "--tables", "2", "--workers", str(workers))
+    with under_way(tmp_path, *line, players=workers, bot="pooled.py") as (process, children):
+        everyone = psutil.Process(process.pid).children(recursive=True)
+        (children[0] if victim == "worker" else process).send_signal(how)
+        _, err = process.communicate(timeout=PATIENCE)
+        wait_until(lambda: all(map(is_gone, everyone)))
+    assert (process.returncode, "Traceback" in err) == (status, False)
+    assert len(list(tmp_path.glob("*.closed"))) == closed
+
+
+@pytest.mark.parametrize(("workers", "processes"), [(1, 1), (2, 3)])
+def test_a_bots_thread_does_not_hold_up_the_exit(tmp_path, workers, processes):
+    (tmp_path / "bot.py").write_text(
+        "import atexit, threading\n"
+        "log = open('log', 'a')\n"
+        "atexit.register(log.write, 'x')\n"
+        "threading.Thread(target=threading.Event().wait).start()\n"
+        "def bot(spot): return 'stand'\n"
+    )
+    line = ("simulate", "duel", "--rounds", 200, "--workers", workers, "--agent", "bot.py")
+    assert run_pitboss(*line, cwd=tmp_path).status == 0
+    assert (tmp_path / "log").read_text() == "x" * processes

@@ -16,6 +16,7 @@ from rich.segment import Segment
 from rich.text import Text
 
 from pitboss.runner.results.tabular import printable
+from pitboss.runner.watchdog.leaving import leave_now
 from pitboss.table.errors import InputError
 
 _UNLIMITED_WIDTH = 100_000
@@ -117,14 +118,7 @@ class Screen:
 
     def give_up(self, error: BaseException) -> NoReturn:
         """Report from another thread, while an agent holds the main one, and end the process."""
-        self.exit_now(self.report(error))
-
-    @staticmethod
-    def exit_now(status: int) -> NoReturn:
-        for stream in (sys.stdout, sys.stderr):
-            with suppress(OSError):
-                stream.flush()
-        os._exit(status)
+        leave_now(self.report(error))
 
     def _reader_left(self, error: BaseException) -> bool:
         """Whether a bot failed only because it printed into our closed pipe."""

@@ -1,0 +1,100 @@
+"""Ends a process that Pitboss owns, whatever threads and processes its bots have left running."""
+
+import atexit
+import gc
+import io
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from types import FrameType
+from typing import Any, NoReturn
+
+# How long a bot's own threads and processes may go on once the work is done.
+_LINGER_SECONDS = 1.0
+# How long a run gets to stop in good order after SIGTERM.
+_TERM_SECONDS = 5.0
+_terminated = threading.Event()
+
+
+@contextmanager
+def sigterm_as_ctrl_c() -> Iterator[None]:
+    """So that agents are closed and the results so far are shown. `leave` then dies of it."""
+    process = os.getpid()
+
+    def on_sigterm(number: int, frame: FrameType | None) -> None:
+        if os.getpid() != process:  # a fork, as of a bot's pool
+            _die_of_sigterm()
+        if _terminated.is_set():  # `timeout` sends it twice
+            return
+        _terminated.set()
+        threading.Thread(target=_leave_if_slow, daemon=True).start()
+        on_ctrl_c = signal.getsignal(signal.SIGINT)
+        (on_ctrl_c if callable(on_ctrl_c) else signal.default_int_handler)(number, frame)
+
+    previous = signal.getsignal(signal.SIGTERM)
+    if previous is signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, on_sigterm)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def leave(status: int) -> NoReturn:
+    """Exit as Python does, but wait only a moment for what a bot has left running."""
+    if any(thread.name == "compiler" for thread in threading.enumerate()) and status:
+        leave_now(status)  # it must not see the interpreter torn down
+    if _terminated.is_set():
+        _finish(status)
+    threading.Thread(target=_leave_if_held, args=(status,), daemon=True).start()
+    sys.exit(status)
+
+
+def leave_now(status: int) -> NoReturn:
+    _end_children()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    if _terminated.is_set() and threading.current_thread() is threading.main_thread():
+        _die_of_sigterm()
+    os._exit(128 + signal.SIGTERM if _terminated.is_set() else status)
+
+
+def _leave_if_slow() -> None:
+    time.sleep(_TERM_SECONDS)
+    leave_now(1)
+
+
+def _leave_if_held(status: int) -> None:
+    time.sleep(_LINGER_SECONDS)
+    _end_children()
+    time.sleep(_LINGER_SECONDS / 4)  # the threads that served them end by themselves
+    others = set(threading.enumerate()) - {threading.main_thread()}
+    if not all(thread.daemon for thread in others):
+        _finish(status)
+
+
+def _finish(status: int) -> NoReturn:
+    """Do what Python would have done for the bots, once their threads had ended."""
+    _end_children()
+    atexit._run_exitfuncs()
+    for item in gc.get_objects():
+        if type(item) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
+            with suppress(OSError, ValueError):
+                _ = item.writable() and item.flush()
+    leave_now(status)
+
+
+def _end_children() -> None:
+    multiprocessing: Any = sys.modules.get("multiprocessing")
+    for child in multiprocessing.active_children() if multiprocessing else ():
+        child.kill()
+
+
+def _die_of_sigterm() -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.raise_signal(signal.SIGTERM)
