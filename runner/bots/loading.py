@@ -1,5 +1,6 @@
 """Imports a bot's file or module, and keeps a record from which a worker can do the same."""
 
+import atexit
 import importlib
 import itertools
 import os
@@ -10,6 +11,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -51,6 +53,9 @@ _loads: dict[tuple[Path | str, Path], Load] = {}
 _importers: dict[str, Load] = {}
 _added_folders: set[str] = set()
 _under_way: ContextVar[Load | None] = ContextVar("load", default=None)
+# Let go of the bots before Python tears down the libraries that their pools and files need.
+atexit.register(_loads.clear)
+atexit.register(_importers.clear)
 
 
 def load(place: Path | str, folder: Path, shown: str, name: str | None = None) -> Load:
@@ -100,15 +105,12 @@ def _importing(shown: str, folder: Path) -> Iterator[None]:
     """Let the code import its neighbours as a script would, and word its failure."""
     sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
-    # Cached bytecode hides an edit that is made within a second and keeps the file's size.
-    caching, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         yield
     except (Exception, SystemExit) as error:
         text = f"{shown} does not import: it {describe_failure(error)}\n{user_traceback(error)}"
         raise InputError(text.rstrip()) from error
     finally:
-        sys.dont_write_bytecode = caching
         with suppress(ValueError):
             sys.path.remove(str(folder))
 
@@ -186,25 +188,28 @@ def _is_near(file: Path, new: Load) -> bool:
 
 def _forget_stale(folder: Path) -> None:
     """Edits must reach a notebook's next run, and two bots may each have their own helpers.py."""
-    known = {*_loads.values(), *_importers.values()}
-    edited = {old for old in known if old.is_edited()}
+    edited = {old for old in {*_loads.values(), *_importers.values()} if old.is_edited()}
     held = {id(item) for item in vars(sys.modules["__main__"]).values()}
-    stale = set()
-    for name, importer in _importers.items():
-        if importer.folder != folder and lives_in(importer.folder, name) and lives_in(folder, name):
-            stale.add(name)
-        elif importer in edited:
-            # The calling script may have taken it up since, and its changes must stay.
-            module = sys.modules.get(name)
-            file = Path(getattr(module, "__file__", None) or "")
-            if id(module) not in held or read(file) != importer.needs.sources.get(file):
-                stale.add(name)
-    for name in stale:
-        del _importers[name]
-        sys.modules.pop(name, None)
+    for name, importer in list(_importers.items()):
+        module = sys.modules.get(name)
+        file = getattr(module, "__file__", None)
+        source = file and importer.needs.sources.get(Path(file))
+        homes = {importer.folder, folder}
+        is_namesake = len(homes) == 2 and all(lives_in(home, name) for home in homes)
+        # The calling script may have taken it up since, and then its changes must stay.
+        is_kept = id(module) in held and file and read(Path(file)) == source
+        if file and source is None:  # the script has imported another of that name
+            del _importers[name]
+        elif is_namesake or (importer in edited and not is_kept):
+            del _importers[name]
+            sys.modules.pop(name, None)
     for key, old in list(_loads.items()):
-        if old in edited or old.own & stale:
+        if old in edited or not old.own <= _importers.keys():
             del _loads[key]
+    for file, source in (item for old in edited for item in old.needs.sources.items()):
+        if read(file) != source:  # bytecode hides an edit in the same second that keeps the size
+            with suppress(OSError):
+                os.remove(cache_from_source(str(file)))
 
 
 def lives_in(folder: Path, module: str) -> bool:

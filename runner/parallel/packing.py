@@ -12,13 +12,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter
 from pathlib import Path, PurePath
 from types import ModuleType
 
 from pitboss.agents.basic import adopt_charts, basic_strategy, derived_charts
 from pitboss.agents.charts.chart import Chart
-from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.factory import AgentFactory, Origin
 from pitboss.runner.bots.loading import Load, load
 from pitboss.runner.bots.needs import Needs
 from pitboss.runner.engines.agent_table.engine import AgentEngine
@@ -28,9 +29,6 @@ from pitboss.runner.parallel.files import Files, change_folder, moved
 from pitboss.runner.parallel.pickling import Call, Pickler, copying
 from pitboss.table.errors import InputError
 from pitboss.table.rules import Rules
-
-# In a worker: the bots' modules, in the order that they were imported.
-_imported: list[ModuleType] = []
 
 
 class NeedsThisProcess(InputError):
@@ -89,13 +87,13 @@ class PickledJob:
     def open(self, batch: Batch, root: Path | None = None) -> tuple[Job, NewEngine]:
         """With `files`, which are under `root`, this takes over the interpreter."""
         adopt_charts(self.charts)
-        unpickler = pickle.Unpickler(io.BytesIO(self.pickles))
+        unpickler = _Unpickler(io.BytesIO(self.pickles))
         if self.files:
             self.files.enter(root)
             sys.argv[:] = self.arguments
         self._install(unpickler.load(), root)
         loads = [step.repeat(root) for step in self.imports]
-        _imported.extend(loaded.modules[loaded.name] for loaded in loads)
+        unpickler.loads = loads
         for values, modules in zip(self.values, [*(it.modules for it in loads), {}], strict=True):
             take_values(self._unless_moved(values, root), modules, self.there)
         job, engine = unpickler.load()
@@ -117,6 +115,14 @@ class PickledJob:
         if not root:
             return values
         return {key: it for key, it in values.items() if not any(home in it for home in homes)}
+
+
+class _Unpickler(pickle.Unpickler):
+    loads: list[Load]
+
+    def find_class(self, module: str, name: str) -> object:
+        found = super().find_class(module, name)
+        return partial(found, self.loads) if found is _factory else found
 
 
 class _Packer:
@@ -186,8 +192,8 @@ def _modules(names: set[str]) -> dict[str, ModuleType]:
     return {name: sys.modules[name] for name in sorted(names) if name in sys.modules}
 
 
-def _factory(index: int, name: str, spec: str) -> AgentFactory:
-    return AgentFactory.of(attrgetter(name)(_imported[index]), spec)
+def _factory(loads: list[Load], index: int, name: str, spec: str) -> AgentFactory:
+    return AgentFactory.of(Origin(loads[index], name), spec)
 
 
 @contextmanager

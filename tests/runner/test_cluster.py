@@ -16,7 +16,12 @@ from tests import bots
 from tests.runner.bot_folders import FOLDERS, PLAYS, RUN, net, write
 from tests.support import PATIENCE, wait_until
 
-LOOPBACK = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
+LOOPBACK = {
+    "host": "127.0.0.1",
+    "protocol": "tcp",
+    "scheduler_port": 0,
+    "dashboard_address": "127.0.0.1:0",
+}
 LIMIT = 12
 
 

@@ -161,7 +161,8 @@ def test_a_bots_own_pool_is_not_left_behind(tmp_path, workers, victim, how, stat
         (children[0] if victim == "worker" else process).send_signal(how)
         _, err = process.communicate(timeout=PATIENCE)
         wait_until(lambda: all(map(is_gone, everyone)))
-    assert (process.returncode, "Traceback" in err) == (status, False)
+    assert process.returncode == status
+    assert "Traceback" not in err, err
     assert len(list(tmp_path.glob("*.closed"))) == closed
 
 
