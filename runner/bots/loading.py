@@ -1,6 +1,5 @@
 """Imports a bot's file or module, and keeps a record from which a worker can do the same."""
 
-import atexit
 import importlib
 import itertools
 import os
@@ -53,9 +52,6 @@ _loads: dict[tuple[Path | str, Path], Load] = {}
 _importers: dict[str, Load] = {}
 _added_folders: set[str] = set()
 _under_way: ContextVar[Load | None] = ContextVar("load", default=None)
-# Let go of the bots before Python tears down the libraries that their pools and files need.
-atexit.register(_loads.clear)
-atexit.register(_importers.clear)
 
 
 def load(place: Path | str, folder: Path, shown: str, name: str | None = None) -> Load:
@@ -90,6 +86,8 @@ def _execute(place: Path | str, name: str, needs: Needs) -> ModuleType | None:
         sys.modules[name] = module = ModuleType(name)
         module.__file__ = str(place)
         exec(compile(needs.sources[place], place, "exec", dont_inherit=True), vars(module))
+        # Last, as after any import, so that Python tears it down before the libraries it uses.
+        sys.modules[name] = sys.modules.pop(name, module)
         return module
     needs.add_module(name)
     try:
@@ -148,6 +146,7 @@ def _recorded(new: Load) -> Iterator[None]:
     importers = {_importers[name] for name in new.own}
     for importer in importers:
         new.data |= importer.data
+    new.data = {file: _stamp(file) for file in new.data}
     is_untouched = new.own == needs.modules and all(it.is_repeatable for it in importers)
     new.is_repeatable = is_untouched and needs.words.isdisjoint(_CHANCE)
 
@@ -176,7 +175,7 @@ def _on_event(event: str, details: tuple[Any, ...]) -> None:
         return
     is_written = event == "open" and details[2] & (os.O_WRONLY | os.O_TRUNC | os.O_APPEND)
     if not is_written and file.suffix not in (".py", ".pyc") and _is_near(file, new):
-        new.data[file] = _stamp(file)
+        new.data[file] = None
 
 
 def _is_near(file: Path, new: Load) -> bool:

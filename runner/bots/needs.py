@@ -3,6 +3,7 @@
 import dis
 import os
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -28,7 +29,8 @@ class Needs:
     words: set[str] = field(default_factory=set)  # the global names and attributes in the code
 
     def add_source(self, file: Path, package: str | None) -> None:
-        with suppress(OSError, SyntaxError, ValueError):  # importing it will say what is wrong
+        # Importing it will say what is wrong with it.
+        with suppress(OSError, SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
             self.sources[file] = source = self.sources.get(file) or file.read_bytes()
             self.add_code(compile(source, file, "exec", dont_inherit=True), package)
 
