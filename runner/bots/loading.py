@@ -3,6 +3,7 @@
 import importlib
 import itertools
 import os
+import random
 import sys
 import zlib
 from collections.abc import Iterator
@@ -20,7 +21,7 @@ from pitboss.table.errors import InputError
 from pitboss.table.failures import describe_failure, user_traceback
 from pitboss.table.places import is_users
 
-_CHANCE = {"random", "secrets", "uuid", "rand", "randn"}
+_CHANCE = {"random", "secrets", "uuid", "rand", "randn", "default_rng", "Random"}
 
 
 @dataclass(eq=False)
@@ -124,7 +125,7 @@ def _keep_on_path(folder: str) -> None:
 @contextmanager
 def _recorded(new: Load) -> Iterator[None]:
     _listen_for_files()
-    before, path = dict(sys.modules), [*sys.path]
+    before, path, chance = dict(sys.modules), [*sys.path], random.getstate()
     token = _under_way.set(new)
     try:
         yield
@@ -148,7 +149,8 @@ def _recorded(new: Load) -> Iterator[None]:
         new.data |= importer.data
     new.data = {file: _stamp(file) for file in new.data}
     is_untouched = new.own == needs.modules and all(it.is_repeatable for it in importers)
-    new.is_repeatable = is_untouched and needs.words.isdisjoint(_CHANCE)
+    drew = random.getstate() != chance or needs.words & _CHANCE
+    new.is_repeatable = is_untouched and not drew
 
 
 def _users_modules_since(before: dict[str, ModuleType]) -> list[str]:

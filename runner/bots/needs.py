@@ -16,6 +16,7 @@ from types import CodeType, ModuleType
 
 from pitboss.table.places import is_users
 
+_USES = ("LOAD_NAME", "LOAD_ATTR", "LOAD_METHOD")
 _IMPORTERS = {"import_module", "__import__"}
 
 
@@ -26,7 +27,7 @@ class Needs:
     sources: dict[Path, bytes] = field(default_factory=dict)
     roots: set[str] = field(default_factory=set)  # the folders that they are imported from
     texts: set[str] = field(default_factory=set)  # any string may name a file or a variable
-    words: set[str] = field(default_factory=set)  # the global names and attributes in the code
+    words: set[str] = field(default_factory=set)  # the names that it uses as it is imported
 
     def add_source(self, file: Path, package: str | None) -> None:
         # Importing it will say what is wrong with it.
@@ -38,10 +39,12 @@ class Needs:
         parts = list(_nested(code))
         self.texts |= {text for part in parts for text in _texts(part.co_consts)}
         for part in parts:
-            self.words.update(word for name in part.co_names for word in name.split("."))
-            for name in _imports(part, package):
-                found = self.add_module(name)
-                self.late.update(found if part.co_flags & CO_OPTIMIZED else ())
+            steps = [step for step in dis.get_instructions(part) if step.opname != "EXTENDED_ARG"]
+            found = [m for name in _imports(steps, package) for m in self.add_module(name)]
+            if part.co_flags & CO_OPTIMIZED:  # a function
+                self.late.update(found)
+            else:
+                self.words.update(step.argval for step in steps if step.opname in _USES)
         if any(_IMPORTERS.intersection(part.co_names) for part in parts):
             # It may work a name out, so any module beside it or named in it could be meant.
             folder = os.path.dirname(code.co_filename)
@@ -123,9 +126,8 @@ def _texts(constant: object) -> Iterator[str]:
             yield from _texts(item)
 
 
-def _imports(code: CodeType, package: str | None) -> Iterator[str]:
+def _imports(steps: list[dis.Instruction], package: str | None) -> Iterator[str]:
     """Each name that an import statement in the code could mean as a module."""
-    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
     for level, members, step in zip(steps, steps[1:], steps[2:], strict=False):
         if step.opname == "IMPORT_NAME":
             with suppress(ImportError):

@@ -2,7 +2,8 @@
 
 A bot that a SPEC names is imported again by the worker, since its file may do anything as it is
 imported. Live objects go by value, and so do the calling script's modules, which it may have
-changed. A worker installs those modules, imports the bots, and only then unpickles the job.
+changed. A worker installs those modules and imports the bots. Where that is not sure to give what
+this process has, it then takes over the modules' state. Only then does it unpickle the job.
 """
 
 import io
@@ -24,9 +25,9 @@ from pitboss.runner.bots.loading import Load, load
 from pitboss.runner.bots.needs import Needs
 from pitboss.runner.engines.agent_table.engine import AgentEngine
 from pitboss.runner.engines.job import Batch, Job, NewEngine
-from pitboss.runner.parallel.changes import Values, take_values, values_in
 from pitboss.runner.parallel.files import Files, change_folder, moved
 from pitboss.runner.parallel.pickling import Call, Pickler, copying
+from pitboss.runner.parallel.state import State
 from pitboss.table.errors import InputError
 from pitboss.table.rules import Rules
 
@@ -64,8 +65,7 @@ class PickledJob:
     charts: dict[Rules, Chart]
     files: Files | None  # None if the job imports nothing of the user's, and so can run anywhere
     imports: list[Import]
-    there: set[str]  # the modules that the worker will have under their names
-    values: list[Values]  # for each import, and last for the modules that belong to none
+    states: list[State]  # for each import, and last for the modules that belong to none
     arguments: list[str]
 
     @classmethod
@@ -94,8 +94,8 @@ class PickledJob:
         self._install(unpickler.load(), root)
         loads = [step.repeat(root) for step in self.imports]
         unpickler.loads = loads
-        for values, modules in zip(self.values, [*(it.modules for it in loads), {}], strict=True):
-            take_values(self._unless_moved(values, root), modules, self.there)
+        for state, modules in zip(self.states, [*(it.modules for it in loads), {}], strict=True):
+            state.restore(modules, is_moved=root is not None)
         job, engine = unpickler.load()
         self._install(unpickler.load(), root)
         if self.files:
@@ -108,13 +108,6 @@ class PickledJob:
                 sys.modules[name] = module
                 if root and hasattr(module, "__path__"):
                     module.__path__ = [str(moved(PurePath(f), root)) for f in module.__path__]
-
-    def _unless_moved(self, values: Values, root: Path | None) -> Values:
-        """A path that a module has worked out here must not be replaced by the sender's."""
-        homes = [os.fsencode(f) for it in self.imports for f in (it.folder, it.start) if f.name]
-        if not root:
-            return values
-        return {key: it for key, it in values.items() if not any(home in it for home in homes)}
 
 
 class _Unpickler(pickle.Unpickler):
@@ -149,14 +142,15 @@ class _Packer:
             self._late.add_module(name)
         rest = {} if script_by_value else _modules(self._late.modules - self._own)
         there |= pickler.modules.keys()
-        values = [self._values(loaded, there) for loaded in self._loads]
+        groups = [*(self._changed(loaded, there) for loaded in self._loads), rest]
+        homes = {Path.cwd(), *(it.folder for it in self._loads)}
+        folders = [os.fsencode(home) for home in homes if home.name]
         return PickledJob(
             pickler.stream.getvalue(),
             derived_charts(),
             self._files(pickler.needs),
             [Import.of(loaded) for loaded in self._loads],
-            there,
-            [*values, values_in(rest, there)],
+            [State.of(group, there, folders) for group in groups],
             sys.argv,
         )
 
@@ -173,11 +167,12 @@ class _Packer:
             pickler.dump(dict(pickler.modules))
         return pickler
 
-    def _values(self, loaded: Load, there: set[str]) -> Values:
+    def _changed(self, loaded: Load, there: set[str]) -> dict[str, ModuleType]:
+        """The modules that may not be as a new import would leave them."""
         if loaded.is_repeatable:
             return {}
         modules = _modules(loaded.needs.modules) | loaded.modules
-        return values_in({name: modules[name] for name in modules.keys() & there}, there)
+        return {name: modules[name] for name in sorted(modules.keys() & there)}
 
     def _files(self, live: Needs) -> Files | None:
         if not self._loads and not self._late.modules:

@@ -48,6 +48,10 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             if hasattr(sys.modules.get(name), "__dict__"):
                 self.globals_ref[id(vars(sys.modules[name]))] = Call(_globals_of, name)
 
+    def pickled(self, item: object) -> bytes:
+        self.dump(item)
+        return self.stream.getvalue()
+
     def reducer_override(self, item: Any) -> Any:
         if id(item) in self.stand_ins:
             return self.stand_ins[id(item)].__reduce__()

@@ -1,5 +1,6 @@
 """Runs on a real Dask cluster on loopback."""
 
+import importlib
 import json
 import shutil
 import socket
@@ -131,6 +132,14 @@ def test_a_batch_whose_own_process_dies_is_played_again(client):
         {"fuse": "", "bot.py": f"import contextlib, os\nLIMIT = 17\ndef bot(spot):\n{dies}{PLAYS}"}
     )
     assert net("bot.py", scheduler=client) == net(17)
+
+
+def test_a_package_that_the_script_imported_reaches_a_cluster(client, bot_folder, monkeypatch):
+    write(FOLDERS["is in a package"][1])
+    monkeypatch.syspath_prepend(bot_folder)
+    module = importlib.import_module("pkg.bot")
+    module.pkg.limits.LOW = 13
+    assert net(module.bot, scheduler=client) == net(20)
 
 
 def test_a_compiled_bots_failure_comes_back_whole(client):

@@ -51,6 +51,13 @@ def test_what_a_script_changes_after_a_first_run_is_kept():
     assert net("bot.py", workers=2) == net(19)
 
 
+def test_what_a_bots_module_shares_stays_shared_in_a_second_run():
+    start = "NONE = object()\nTABLE = {'a': NONE, 'b': {'x', 'y', 'z'}}\n"
+    rule = "def bot(spot, none=NONE):\n    LIMIT = 17 * (TABLE['a'] is none is NONE)\n"
+    write({"bot.py": f"{start}{rule}{PLAYS}"})
+    assert net("bot.py") == net("bot.py", workers=2) == net(17)
+
+
 def test_what_a_bot_draws_by_chance_as_it_is_imported_is_drawn_once():
     check = "def bot(spot):\n    assert str(KEY) in os.listdir()\n    return 'stand'"
     first = "if not os.path.exists('made'):\n    os.mkdir('made'), os.mkdir(str(KEY))\n"
