@@ -1,5 +1,7 @@
+import os
 import shlex
 import sys
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -56,7 +58,8 @@ def bot_folder(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.chdir(folder)
     monkeypatch.setattr(sys, "path", [*sys.path])
-    yield folder
+    with mock.patch.dict(os.environ):
+        yield folder
     for name, module in list(sys.modules.items()):
         if str(tmp_path) in repr(module):
             del sys.modules[name]

@@ -44,12 +44,13 @@ class Import:
     name: str
     folder: PurePath
     start: PurePath
-    environment: dict[str, str]  # the variables that its code names
+    environment: dict[str, str | None]  # the variables that its code names, as they were before it
 
     @classmethod
     def of(cls, loaded: Load) -> "Import":
         place = loaded.place if isinstance(loaded.place, str) else PurePath(loaded.place)
-        named = {key: text for key, text in loaded.environment.items() if key in loaded.needs.texts}
+        keys = loaded.needs.texts & {*loaded.environment, *os.environ}
+        named = {key: loaded.environment.get(key) for key in keys}
         return cls(place, loaded.name, PurePath(loaded.folder), PurePath(loaded.start), named)
 
     def repeat(self, root: Path | None) -> Load:
@@ -192,9 +193,9 @@ def _factory(loads: list[Load], index: int, name: str, spec: str) -> AgentFactor
 
 
 @contextmanager
-def _environment(variables: dict[str, str]) -> Iterator[None]:
+def _environment(variables: dict[str, str | None]) -> Iterator[None]:
     """Afterwards the worker has its own again, but for those that the block has set."""
-    own = {key: os.environ[key] for key in variables if key in os.environ}
-    os.environ.update(variables)
+    own = {key: os.environ.pop(key) for key in variables if key in os.environ}
+    os.environ.update({key: text for key, text in variables.items() if text is not None})
     yield
     os.environ.update({key: own[key] for key in own if os.environ.get(key) == variables[key]})

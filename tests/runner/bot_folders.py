@@ -39,7 +39,7 @@ FOLDERS = {
             "HERE, LOCK = pathlib.Path(__file__).parent, threading.Lock()\n"
             "files = [pathlib.Path('one.txt'), *(HERE.parent / 'data').iterdir()]\n"
             "N = sum(int(file.read_text()) for file in files)\n"
-            "os.environ['BOT_MORE'] = '3'\n"
+            "os.environ['BOT_MORE'] = os.environ.get('BOT_MORE', '') + '3'\n"
             "def rule(spot):\n"
             "    more = os.environ['BOT_MORE']\n"
             "    with LOCK:\n"
