@@ -6,6 +6,7 @@ import queue
 import time
 import uuid
 import warnings
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
@@ -180,13 +181,15 @@ class _Dispatch:
             self._client._event_handlers.pop(self._topic)  # `unsubscribe_topic` leaves it
 
     def _close_topic(self) -> None:
-        topic = self._topic
+        topic, is_cut_short = self._topic, bool(self._running)
 
         def forget(dask_scheduler: Any) -> None:  # nested, as the scheduler may have no Pitboss
             dask_scheduler.log_event(topic, None)
             topics = dask_scheduler._broker._topics
             topics.pop(topic)
-            dask_scheduler.loop.call_later(10, topics.pop, topic, None)  # for any late news
+            if is_cut_short:  # batches may talk until they hear of it, so keep nothing for a while
+                topics[topic].events = deque(maxlen=0)
+                dask_scheduler.loop.call_later(10, topics.pop, topic, None)
 
         self._client.sync(self._client._run_on_scheduler, forget, callback_timeout=_CLOSE_SECONDS)
         while self._news.get(timeout=_CLOSE_SECONDS) is not None:  # the handler's last call
