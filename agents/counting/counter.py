@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from inspect import getattr_static
 from numbers import Real
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NamedTuple
 
 from pitboss.agents.agent import Agent
-from pitboss.agents.basic import basic_strategy
-from pitboss.table.cards import ACE, DECK, VALUES, split_words
+from pitboss.agents.counting.plays import INDEX_PLAYS, MAX_INDEX, Deviation, index_play, is_index
+from pitboss.table.cards import ACE, DECK, VALUES
 from pitboss.table.coordination.notes import leave_note
 from pitboss.table.errors import InputError
-from pitboss.table.hands import BLACKJACK
 from pitboss.table.messages import (
     Answer,
     BetRequest,
@@ -24,76 +23,30 @@ from pitboss.table.messages import (
     is_bet,
 )
 from pitboss.table.money import MAX_BET
-from pitboss.table.rules import Rules, read_tokens
-from pitboss.table.spots import Action, Spot, without
+from pitboss.table.rules import Rules
+from pitboss.table.spots import Action
 
-MAX_TAG = MAX_INDEX = 100
-
-
-def _is_index(value: object) -> bool:
-    return isinstance(value, int) and abs(value) <= MAX_INDEX
-
-
-@dataclass(frozen=True)
-class Deviation:
-    """Take `action` on this total against this upcard at a true count of `index` or more.
-
-    Below the index a stand becomes a hit, and any other gives way to basic strategy. `unless`
-    names rule tokens, any of which switches the deviation off. An ace as the upcard is 11.
-    """
-
-    action: Action | str
-    total: int
-    upcard: int
-    index: int
-    soft: bool = False
-    unless: str = ""
-
-    def __post_init__(self) -> None:
-        actions = [action for action in Action if action is not Action.HIT]
-        known = self.action in actions and self.total in range(4, BLACKJACK)
-        if not (known and self.upcard in VALUES and _is_index(self.index)):
-            raise InputError(
-                f"{self} needs an action of {', '.join(actions)}, a total from 4 to 20, an upcard "
-                f"from 2 to 11, and a whole index from -{MAX_INDEX} to {MAX_INDEX}."
-            )
-        read_tokens(self.unless)
-
-    def fits(self, spot: Spot, rules: Rules) -> bool:
-        return (
-            self.total == spot.total
-            and self.upcard == spot.upcard
-            and self.soft == spot.soft
-            and rules.tokens.isdisjoint(split_words(self.unless.upper()))
-        )
-
-
+MAX_TAG = 100
 HI_LO = {2: 1, 3: 1, 4: 1, 5: 1, 6: 1, 7: 0, 8: 0, 9: 0, 10: -1, ACE: -1}
 
-# Don Schlesinger's Illustrious 18 (one of which is insurance) and Fab 4, for multi-deck S17.
-INDEX_PLAYS = (
-    Deviation(Action.STAND, 16, 10, 0),
-    Deviation(Action.STAND, 15, 10, +4),
-    Deviation(Action.STAND, 16, 9, +5),
-    Deviation(Action.STAND, 12, 2, +3),
-    Deviation(Action.STAND, 12, 3, +2),
-    Deviation(Action.STAND, 12, 4, 0),
-    Deviation(Action.STAND, 12, 5, -2),
-    Deviation(Action.STAND, 12, 6, -1),
-    Deviation(Action.STAND, 13, 2, -1),
-    Deviation(Action.STAND, 13, 3, -2),
-    Deviation(Action.DOUBLE, 11, ACE, +1, unless="H17 ENHC"),
-    Deviation(Action.DOUBLE, 10, 10, +4, unless="ENHC"),
-    Deviation(Action.DOUBLE, 10, ACE, +4, unless="ENHC"),
-    Deviation(Action.DOUBLE, 9, 2, +1),
-    Deviation(Action.DOUBLE, 9, 7, +3),
-    Deviation(Action.SPLIT, 20, 5, +5),
-    Deviation(Action.SPLIT, 20, 6, +4),
-    Deviation(Action.SURRENDER, 14, 10, +3, unless="ES10 ES"),
-    Deviation(Action.SURRENDER, 15, 10, 0, unless="ES10 ES"),
-    Deviation(Action.SURRENDER, 15, 9, +2),
-    Deviation(Action.SURRENDER, 15, ACE, +1, unless="H17 ES10 ES"),
-)
+
+class ReportedCounts(NamedTuple):
+    """The counts that have a row in a report. Those beyond an end are reported with it."""
+
+    low: int = -10
+    high: int = 10
+    is_running: bool = False
+
+    def hold(self, count: int) -> int:
+        return max(self.low, min(count, self.high))
+
+    @property
+    def title(self) -> str:
+        return "Running count" if self.is_running else "True count"
+
+    def label(self, count: int) -> str:
+        beyond = {self.low: " or less", self.high: " or more"}.get(count, "")
+        return f"{count:{'+' * bool(count)}}{beyond}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +54,12 @@ class CountedBet(Answer):
     """A bet with the count that it was made at, for the log and the report."""
 
     true_count: int
+
+
+class RunningCountBet(CountedBet):
+    """The count is a running one, though the JSON has one name for both."""
+
+    __slots__ = ()
 
 
 class CardCounter(Agent):
@@ -162,41 +121,12 @@ def ramp_bet(ramp: Sequence[int], true_count: int) -> int:
     return ramp[int(min(max(true_count, 1), len(ramp))) - 1]
 
 
-def index_play(
-    spot: Spot, true_count: int, deviations: Sequence[Deviation], rules: Rules
-) -> Action:
-    """Basic strategy, overridden both ways by the deviations. Of two alike, the later holds."""
-    basic = basic_strategy(rules)
-    reached = {
-        play.action: true_count >= play.index
-        for play in deviations
-        if play.action in spot.legal and play.fits(spot, rules)
-    }
-    if not reached:
-        return basic(spot)
-    playing_on = without(spot, Action.SURRENDER)
-    splits = reached.get(Action.SPLIT, basic(playing_on) is Action.SPLIT)
-    surrenders = basic(spot) is Action.SURRENDER
-    if surrenders if splits else reached.get(Action.SURRENDER, surrenders):
-        return Action.SURRENDER
-    if splits:
-        return Action.SPLIT
-    if reached.get(Action.DOUBLE):
-        return Action.DOUBLE
-    if Action.STAND in reached:
-        hits = not reached[Action.STAND] and Action.HIT in spot.legal
-        return Action.HIT if hits else Action.STAND
-    rest = without(playing_on, Action.DOUBLE) if Action.DOUBLE in reached else playing_on
-    unsplit = basic(rest)
-    return basic(without(rest, Action.SPLIT)) if unsplit is Action.SPLIT else unsplit
-
-
 def check_tables(counter: type[CardCounter] | CardCounter, name: str) -> None:
     """Refuse tables that make no sense. One that is a property can only be checked in play."""
     for table, is_valid, allowed in (
         ("tags", _are_tags, f"map card values 2 to 11 to wholes or halves within ±{MAX_TAG}"),
         ("ramp", _is_ramp, f"list 1 to {MAX_INDEX} whole bets from 0 to {MAX_BET:,}"),
-        ("insure_at", lambda at: at is None or _is_index(at), "be a whole true count, or None"),
+        ("insure_at", lambda at: at is None or is_index(at), "be a whole true count, or None"),
         ("deviations", _are_deviations, "list pitboss.Deviation objects"),
     ):
         value = getattr_static(counter, table)

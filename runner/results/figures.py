@@ -20,7 +20,6 @@ from pitboss.runner.results.reports import (
 )
 from pitboss.runner.results.seats import SeatReport
 from pitboss.runner.results.tabular import printable
-from pitboss.runner.results.tally import COUNT_LIMIT
 
 _WIDTH = 8  # inches
 
@@ -114,7 +113,10 @@ def _edge_by_count(panel: Axes, counters: list[SeatReport]) -> None:
             label=_name(seat),
         )
     panel.axhline(0, color="grey", linewidth=0.8)
-    panel.set_xlabel(f"True count at the bet (±{COUNT_LIMIT} include those beyond)")
+    kind = " or ".join(
+        sorted({seat.reported_counts.title.lower() for seat in counters})
+    ).capitalize()
+    panel.set_xlabel(f"{kind} at the bet (the ends include those beyond)")
     panel.set_ylabel("Edge for each unit bet")
     panel.xaxis.set_major_locator(MaxNLocator(11, integer=True))
     panel.yaxis.set_major_formatter(PercentFormatter(1))

@@ -46,7 +46,7 @@ class Report(Tabular):
         return [entry._row(self._idle_fields()) | game for entry in entries(self)]
 
     def _idle_fields(self) -> set[str]:
-        idle = set() if self.rules else set(CASINO_FIELDS)
+        idle = {"reported_counts", *(() if self.rules else CASINO_FIELDS)}
         idle |= set() if entries(self)[0].luck else LUCK_FIELDS
         return idle if isinstance(self, Comparison) else idle | COMPARE_FIELDS
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from operator import mul, sub
 
-from pitboss.agents.counting.counter import CountedBet
-from pitboss.runner.results.tally import COUNT_LIMIT, SeatTally, Tally
+from pitboss.agents.counting.counter import CountedBet, ReportedCounts
+from pitboss.runner.results.tally import SeatTally, Tally
 from pitboss.table.luck import GRAINS_A_CHIP, Luck, Worth
 from pitboss.table.messages import BetPlaced, CasinoResult, Message, RoundEnded
 from pitboss.table.money import to_chips
@@ -14,8 +14,9 @@ from pitboss.table.money import to_chips
 class SeatScore:
     """One seat's rounds in the shoe being played. Money is for a bet of 1."""
 
-    def __init__(self, seat: int, worth: Worth | None) -> None:
+    def __init__(self, seat: int, reported: ReportedCounts, worth: Worth | None) -> None:
         self._seat = seat
+        self._reported = reported
         self._luck = Luck(worth, seat) if worth else None
         self._bets: list[int] = []
         self._chips: list[int] = []
@@ -52,6 +53,8 @@ class SeatScore:
         tally.add_bets((rounds - bets.count(0), sum(squares), sum(map(mul, squares, squares))))
         for total in self._winning_totals:
             tally.winning_totals[total] += 1
+        for count, places in self._by_count.items():
+            tally.count_squares[count] += sum(self._chips[place] ** 2 for place in places)
         for ledger, units, first in zip(tally.ledgers, self._ledgers(), firsts, strict=False):
             nets = list(map(mul, units, self._bets))
             gaps = list(map(sub, nets, first))
@@ -73,20 +76,21 @@ class SeatScore:
 
     def _note_bet(self, messages: list[Message]) -> int:
         for message in messages:
-            if type(message) is CountedBet and message.seat == self._seat:
-                count = max(-COUNT_LIMIT, min(message.true_count, COUNT_LIMIT))
-                self._by_count[count].append(len(self._bets))
+            if isinstance(message, CountedBet) and message.seat == self._seat:
+                self._by_count[self._reported.hold(message.true_count)].append(len(self._bets))
             elif type(message) is BetPlaced and message.seat == self._seat:
                 return message.bet
         return 1
 
 
 class ShoeScore:
-    """`scored` holds the (rival, seat) of each row of the tally. With `worth`, luck is measured."""
+    """`scored` holds the rival, seat and counts of each row. With `worth`, luck is measured."""
 
-    def __init__(self, scored: Sequence[tuple[int, int]], worth: Worth | None = None) -> None:
+    def __init__(
+        self, scored: Sequence[tuple[int, int, ReportedCounts]], worth: Worth | None = None
+    ) -> None:
         self.rounds = self._abandoned = 0
-        self.seats = [(rival, SeatScore(seat, worth)) for rival, seat in scored]
+        self.seats = [(rival, SeatScore(seat, counts, worth)) for rival, seat, counts in scored]
 
     def add_round(self, rivals: list[list[Message]]) -> None:
         """Take each rival's messages of a round. All rivals finish it, or none does."""

@@ -1,9 +1,10 @@
 """One seat's, or one rival's, figures. `statistics.py` works them out."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from typing import Literal
 
+from pitboss.agents.counting.counter import ReportedCounts
 from pitboss.runner.results.estimates import Estimate
 from pitboss.table.records import Record, plain
 
@@ -19,7 +20,7 @@ LUCK_FIELDS = {"adjusted_ev", "luck", "adjusted_edge", "adjusted_difference"}
 
 @dataclass(frozen=True)
 class CountResult:
-    """The rounds that began at one true count, and what a bet of 1 wins there."""
+    """The rounds that began at one count, and what a bet of 1 wins there."""
 
     true_count: int
     rounds: int
@@ -62,14 +63,16 @@ class SeatReport:
     luck: Estimate | None = None
     adjusted_edge: Estimate | None = None
     adjusted_difference: Estimate | None = None
+    # What kind `true_counts` are, and where they end. This is for labels, and not in the JSON.
+    reported_counts: ReportedCounts = field(default=ReportedCounts(), repr=False)
 
     def _row(self, leave_out: set[str]) -> Record:
         row: Record = {}
-        for field in fields(self):
-            name, value = field.name, getattr(self, field.name)
+        for entry in fields(self):
+            name, value = entry.name, getattr(self, entry.name)
             if name in (*leave_out, "winning_totals", "true_counts"):
                 continue
-            if "Estimate" in str(field.type):
+            if "Estimate" in str(entry.type):
                 name, value = name.removesuffix("_interval"), value or Estimate()
                 row |= {name: value.value, f"{name}_low": value.low, f"{name}_high": value.high}
             else:

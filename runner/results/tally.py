@@ -11,8 +11,7 @@ from operator import add, mul
 # What is noted of each shoe. FIRST_NET is the NET of the tally's first seat, for a difference.
 SHOES, ROUNDS, NET, BETS, FIRST_NET = MONEY_COLUMNS = range(5)
 _, _, WINS, PUSHES = OUTCOME_COLUMNS = range(4)
-COUNT_COLUMNS = MONEY_COLUMNS[: NET + 1]  # for each true count, with NET for a bet of 1
-COUNT_LIMIT = 10  # true counts beyond this, either way, are reported with it
+COUNT_COLUMNS = MONEY_COLUMNS[: NET + 1]  # for each count, with NET for a bet of 1
 # What is summed over rounds. The gap is that from the first seat's net.
 NET_SQUARED, NET_TIMES_BET, GAP_SQUARED = ROUND_SUMS = range(3)
 PLAYED, BET_SQUARED, BET_TO_THE_FOURTH = BET_SUMS = range(3)  # PLAYED counts rounds with a bet
@@ -66,6 +65,7 @@ class SeatTally:
     ledgers: list[Ledger] = field(default_factory=lambda: [Ledger() for _ in LEDGERS])
     bets: list[int] = field(default_factory=lambda: [0] * len(BET_SUMS))
     winning_totals: Counter[int] = field(default_factory=Counter)
+    count_squares: Counter[int] = field(default_factory=Counter)  # of the chips for a bet of 1
 
     @property
     def bets_vary(self) -> bool:
@@ -81,6 +81,7 @@ class SeatTally:
             ledger.merge(theirs)
         self.add_bets(other.bets)
         self.winning_totals.update(other.winning_totals)
+        self.count_squares.update(other.count_squares)
 
 
 @dataclass

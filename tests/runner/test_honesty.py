@@ -20,6 +20,7 @@ from pitboss import (
     play,
     simulate,
 )
+from pitboss.agents.counting.counter import ReportedCounts
 from pitboss.runner.results import statistics
 from pitboss.runner.results.scores import ShoeScore
 from pitboss.runner.results.tally import Tally
@@ -65,7 +66,7 @@ def modelled_run(system, chance):
     """A system against a flat bettor, over 50 shoes of 40 rounds whose true edge is known."""
     tally = Tally.empty(2)
     for _ in range(50):
-        shoe, bet = ShoeScore([(0, 1), (1, 1)]), 1
+        shoe, bet = ShoeScore([(rival, 1, ReportedCounts()) for rival in (0, 1)]), 1
         for net in chance.choices(list(WINNINGS), list(WINNINGS.values()), k=40):
             shoe.add_round([round_of(1, net), round_of(bet, net)])
             bet = system(bet, net)

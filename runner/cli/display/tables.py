@@ -13,7 +13,6 @@ from pitboss.runner.cli.display.words import amount
 from pitboss.runner.results.estimates import Estimate
 from pitboss.runner.results.reports import Report, counted, headline, shares_wins
 from pitboss.runner.results.seats import SeatReport
-from pitboss.runner.results.tally import COUNT_LIMIT
 from pitboss.table.money import Limits
 
 _BAR_WIDTH = 30
@@ -136,11 +135,10 @@ def casino_details(seat: SeatReport) -> list[RenderableType]:
     if seat.true_counts:
         plain = ("Rounds", "Share", "Edge a unit bet")
         headers = ("Share", "Edge a unit bet", "Luck removed") if seat.luck else plain
-        table = new_table("True count", *headers, "95% interval", numbers=4)
+        table = new_table(seat.reported_counts.title, *headers, "95% interval", numbers=4)
         for at in seat.true_counts:
-            beyond = {-COUNT_LIMIT: " or less", COUNT_LIMIT: " or more"}.get(at.true_count, "")
             edge = shown(at.edge, percent=True, sign="+")
-            count = amount(at.true_count, "+") + beyond
+            count = seat.reported_counts.label(at.true_count)
             if at.adjusted_edge:
                 adjusted = shown(at.adjusted_edge, percent=True, sign="+")
                 table.add_row(count, f"{at.share:.2%}", edge[0], *adjusted)

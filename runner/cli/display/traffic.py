@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from pitboss.agents.counting.counter import CountedBet
+from pitboss.agents.counting.counter import CountedBet, RunningCountBet
 from pitboss.runner.cli.display.words import amount, card_text, hand_text, listed, seat_text
 from pitboss.table import messages as m
 from pitboss.table.games.game import Game
@@ -83,4 +83,5 @@ def _answer(answer: m.Answer, game: type[Game]) -> str:
         return "yes" if value else "no"
     if not isinstance(answer, CountedBet):
         return str(value)
-    return f"{value} (true count {amount(answer.true_count, '+')})"
+    kind = "running" if isinstance(answer, RunningCountBet) else "true"
+    return f"{value} ({kind} count {amount(answer.true_count, '+')})"

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pitboss.agents.counting.plays import COUNTS
 from pitboss.runner.engines.agent_table.engine import AgentEngine
 from pitboss.runner.engines.compiled.kernels import entry
 from pitboss.runner.engines.compiled.kernels.entry import CURSOR
@@ -14,7 +15,7 @@ from pitboss.runner.engines.compiled.kernels.loading import load
 from pitboss.runner.engines.compiled.tables import CompiledTables
 from pitboss.runner.engines.job import POST_SECONDS, Engine, Job, Post, rounds_a_shoe
 from pitboss.runner.hooks import Hooks
-from pitboss.runner.results.tally import COUNT_LIMIT, Tally
+from pitboss.runner.results.tally import Tally
 from pitboss.table.failures import AgentError
 
 # A few hundredths of a second, so that progress and Ctrl-C are prompt.
@@ -90,12 +91,14 @@ class CompiledEngine(Engine):
             tally.add_bets(_whole(t["bet_sums"][seat]))
             wins = enumerate(t["winning_totals"][seat].tolist())
             tally.winning_totals.update({total: count for total, count in wins if total and count})
+            squares = zip(COUNTS, t["count_squares"][seat].tolist(), strict=True)
+            tally.count_squares.update({count: total for count, total in squares if total})
             for kind, ledger in enumerate(tally.ledgers):
                 ledger.shoes.add(_whole(t["money_sums"][seat, kind]))
                 ledger.add_rounds(_whole(t["round_sums"][seat, kind]))
                 by_count = t["count_sums"][seat, kind]
                 for place in np.flatnonzero(by_count[:, 0].any(axis=1)).tolist():
-                    ledger.by_count[place - COUNT_LIMIT].add(_whole(by_count[place]))
+                    ledger.by_count[COUNTS[place]].add(_whole(by_count[place]))
 
     def _post_results(self) -> None:
         self.post(Tally.merged([self._tally], len(self._tally.seats)))

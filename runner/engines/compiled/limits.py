@@ -3,6 +3,7 @@
 from inspect import getattr_static
 
 from pitboss.agents.counting.counter import CardCounter
+from pitboss.agents.counting.playbook import BookCounter
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.config import TableConfig
 from pitboss.table.errors import InputError
@@ -32,7 +33,7 @@ _COUNTER_BEHAVIOUR = (
 
 def obstacle(factory: AgentFactory) -> str | None:
     """Why the agent is not only data, as far as can be told without running it."""
-    if factory.strategy is not None:
+    if factory.strategy is not None or factory.kind is BookCounter:
         return None
     if not issubclass(factory.kind, CardCounter):
         return "it is an Agent, which may keep state or await"

@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 
 from pitboss.agents.agent import create
-from pitboss.agents.counting.counter import CardCounter, check_tables, misfit, ramp_bet
+from pitboss.agents.counting.counter import CardCounter, check_tables, misfit
+from pitboss.agents.counting.playbook import BookCounter, Playbook
+from pitboss.agents.counting.plays import COUNTS
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.compiled.kernels.automaton import Automaton, automaton_for, no_automaton
 from pitboss.runner.engines.compiled.kernels.hands import Bytes
 from pitboss.runner.engines.compiled.kernels.memory import (
     PAYOUTS,
     TABLE,
-    TRUE_COUNTS,
     Table,
 )
 from pitboss.runner.engines.compiled.limits import COUNTER_TABLES, counter_obstacle, refusal
@@ -90,7 +91,7 @@ class _Rows:
 
     def seat(self, t: Table, seat: int, factory: AgentFactory) -> None:
         if factory.strategy is None:
-            self._seat_counter(t, seat, _counter(factory, seat))
+            self._seat_counter(t, seat, factory)
             return
         key = (id(factory.strategy), seat == DEALER)
         if key not in self._first_rows:
@@ -98,23 +99,28 @@ class _Rows:
             self._first_rows[key] = self._add(plays)
         t["first_row"][seat] = self._first_rows[key]
 
-    def _seat_counter(self, t: Table, seat: int, counter: CardCounter) -> None:
+    def _seat_counter(self, t: Table, seat: int, factory: AgentFactory) -> None:
+        counter = fixed_counter(factory, seat)
         self.notes.update(filter(None, [misfit(counter)]))
-        plays, first_rows = counter_plays(tuple(counter.deviations), self._game.rules)
+        book = Playbook.of(counter, self._game.rules)
+        plays, first_rows = counter_plays(book.plays, book.rules)
         t["first_row"][seat] = self._add(plays) + np.array(first_rows)
         t["counts"][seat] = True
         t["counter_seats"][t["counters"]] = seat
         t["counters"] += 1
-        t["half_tags"][seat, VALUES] = [int(2 * counter.tags.get(value, 0)) for value in VALUES]
-        t["ramp"][seat] = [int(ramp_bet(counter.ramp, count)) for count in TRUE_COUNTS]
-        t["insure_at"][seat] = TRUE_COUNTS.stop if counter.insure_at is None else counter.insure_at
+        t["half_tags"][seat, VALUES] = book.scale.tags
+        for name in ("start", "step", "rounding", "ace_side"):
+            t[name][seat] = getattr(book.scale, name)
+        t["lowest_row"][seat], t["highest_row"][seat], _ = factory.reported
+        t["ramp"][seat] = book.every_bet()
+        t["insure_at"][seat] = COUNTS.stop if book.insure is None else book.insure
 
     def _add(self, plays: Bytes) -> int:
         self.blocks.append(plays)
         return sum(map(len, self.blocks[:-1]))
 
 
-def _counter(factory: AgentFactory, seat: int) -> CardCounter:
+def fixed_counter(factory: AgentFactory, seat: int) -> CardCounter:
     """One counter to stand for those of all tables, which two made apart must agree with."""
     try:
         counter, twin = (copy_context().run(create, factory.build, seed) for seed in "ab")
@@ -122,6 +128,8 @@ def _counter(factory: AgentFactory, seat: int) -> CardCounter:
         text = f"{seat_name(seat, factory.name)} {describe_failure(error)}\n{user_traceback(error)}"
         raise AgentError(text.rstrip(), seat) from error
     assert isinstance(counter, CardCounter)
+    if isinstance(counter, BookCounter):
+        return counter
     if reason := counter_obstacle(counter):
         raise refusal(factory, reason)
     if "rng" in vars(counter):

@@ -1,5 +1,6 @@
 """Turns strategies and counters into rows of plays, by asking them about every spot."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -8,7 +9,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from pitboss.agents.counting.counter import Deviation, index_play
+from pitboss.agents.counting.plays import COUNTS, Deviation, IndexPlays
 from pitboss.runner.bots.checked import CheckedStrategy
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.compiled.kernels.hands import CARD_SLOTS, Bytes
@@ -20,7 +21,6 @@ from pitboss.runner.engines.compiled.kernels.memory import (
     LAST_SPLIT,
     SITUATIONS,
     STAND,
-    TRUE_COUNTS,
     UNSPLIT,
 )
 from pitboss.runner.hooks import GiveUp
@@ -116,14 +116,12 @@ def strategy_plays(
 
 @lru_cache(maxsize=16)
 def counter_plays(deviations: tuple[Deviation, ...], rules: Rules) -> tuple[Bytes, list[int]]:
-    """A set of rows for each span between the indices, and each true count's first row."""
-    questions = questions_for(Casino, rules, False)
-    indices = sorted({play.index for play in deviations})
-    sets = [
-        questions.plays(
-            [ACTION_CODES[index_play(spot, count, deviations, rules)] for spot in questions.spots]
-        )
-        for count in (TRUE_COUNTS[0], *indices)
-    ]
-    first_rows = [SITUATIONS * sum(count >= index for index in indices) for count in TRUE_COUNTS]
-    return np.concatenate(sets), first_rows
+    """A set of rows for each span between the indices, and each count's first row."""
+    questions, strategy = questions_for(Casino, rules, False), IndexPlays(deviations, rules)
+    starts = [COUNTS[0], *sorted({play.index for play in deviations})]
+    codes = np.zeros((len(starts), len(questions.spots)), np.uint8)
+    for number, spot in enumerate(questions.spots):
+        for count in strategy.turning_points(spot):
+            codes[starts.index(count) :, number] = ACTION_CODES[strategy(spot, count)]
+    first_rows = [SITUATIONS * (bisect_right(starts, count) - 1) for count in COUNTS]
+    return np.concatenate([questions.plays(row.tolist()) for row in codes]), first_rows

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from pitboss.runner.engines.compiled.kernels.dealing import U, draw, true_count
+from pitboss.agents.counting.plays import WIDEST_COUNT
+from pitboss.runner.engines.compiled.kernels.dealing import U, count_of, draw
 from pitboss.runner.engines.compiled.kernels.hands import EMPTY, FINISH, PAIR, WITH_CARD
 from pitboss.runner.engines.compiled.kernels.luck import (
     deal_upcard,
@@ -22,7 +23,6 @@ from pitboss.runner.engines.compiled.kernels.memory import (
     SPLIT,
     SURRENDER,
     UNSPLIT,
-    WIDEST_COUNT,
     Plays,
     Table,
     inlined,
@@ -63,7 +63,7 @@ def casino_round(t: Table, plays: Plays) -> None:
 @inlined
 def take_bets(t: Table) -> None:
     for seat in range(1, t.players + 1):
-        t.bet_count[seat] = true_count(t, seat)
+        t.bet_count[seat] = count_of(t, seat, True)
         t.bet[seat] = t.ramp[seat, U(t.bet_count[seat] + WIDEST_COUNT)]
         t.hands[seat, 0] = EMPTY
         t.hand_count[seat] = t.stakes[seat, 0] = 1
@@ -79,7 +79,7 @@ def deal_to_each_box(t: Table) -> None:
 def offer_insurance(t: Table, upcard: Any) -> None:
     for seat in range(1, t.players + 1):
         t.insured[seat] = t.counts[seat] and (upcard == ACE) & (
-            true_count(t, seat) >= t.insure_at[seat]
+            count_of(t, seat, False) >= t.insure_at[seat]
         )
 
 
@@ -111,7 +111,7 @@ def play_wager(
     t: Table, plays: Plays, seat: int, hand: Any, split_card: Any, upcard: Any
 ) -> tuple[Any, int]:
     while True:
-        first_row = t.first_row[seat, U(true_count(t, seat) + WIDEST_COUNT)]
+        first_row = t.first_row[seat, U(count_of(t, seat, False) + WIDEST_COUNT)]
         action = ask(t, plays, first_row + situation(t, seat, split_card), hand, upcard)
         if action == HIT:
             hand = own_card(t, seat, PLAYING, hand)

@@ -4,15 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from pitboss.agents.counting.plays import WIDEST_COUNT
+from pitboss.agents.counting.scale import A_DECK, count_from
 from pitboss.runner.engines.compiled.kernels.hands import CARD_SLOTS
-from pitboss.runner.engines.compiled.kernels.memory import WIDEST_COUNT, Table, inlined, kernel
-from pitboss.table.cards import DECK
+from pitboss.runner.engines.compiled.kernels.memory import Table, inlined, kernel
+from pitboss.table.cards import ACE, DECK
 from pitboss.table.shuffle import FIRST_MIXER, GAMMA, SECOND_MIXER
 
 # Mixing signed and unsigned words would make floats, so every operand is cast.
 U = np.uint64
 _GAMMA, _FIRST_MIXER, _SECOND_MIXER = U(GAMMA), U(FIRST_MIXER), U(SECOND_MIXER)
-_HALF_DECK = len(DECK) // 2
 _SHUFFLE_AHEAD = 8
 _IN_A_DECK = np.bincount([card.value for card in DECK], minlength=CARD_SLOTS)
 
@@ -48,10 +49,10 @@ def begin_dealing(t: Table, key: Any, size: int) -> None:
     t.size = t.unseen = size
     t.ready = t.dealt = t.discards = 0
     for seat in range(len(t.half_count)):
-        t.half_count[seat] = 0
+        t.half_count[seat] = t.start[seat]
     if t.watches_cards:
         for value in range(len(t.left)):
-            t.left[value] = size // (2 * _HALF_DECK) * _IN_A_DECK[value]
+            t.left[value] = size // A_DECK * _IN_A_DECK[value]
 
 
 @kernel
@@ -102,8 +103,11 @@ def deal(t: Table) -> Any:
 
 
 @inlined
-def true_count(t: Table, seat: int) -> Any:
+def count_of(t: Table, seat: int, is_for_bet: bool) -> Any:
     if not t.counts[seat]:
         return 0
-    count = t.half_count[seat] * _HALF_DECK // max(t.unseen, 1)
+    side = t.ace_side[seat] if is_for_bet else 0
+    count = count_from(
+        t.half_count[seat], t.unseen, t.step[seat], t.rounding[seat], side, t.left[ACE]
+    )
     return max(-WIDEST_COUNT, min(count, WIDEST_COUNT))

@@ -7,7 +7,8 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
-from pitboss.agents.counting.counter import MAX_INDEX
+from pitboss.agents.counting.plays import COUNTS
+from pitboss.agents.counting.scale import count_from
 from pitboss.runner.engines.compiled.kernels.hands import CARD_SLOTS
 from pitboss.runner.results import tally
 from pitboss.table.cards import ACE
@@ -33,11 +34,6 @@ ACTION_CODES = {
 UNSPLIT, MAY_RESPLIT, LAST_SPLIT, ACES_MAY_RESPLIT, ACES_LAST_SPLIT = range(5)
 SITUATIONS = 5
 
-# No counter's table tells apart true counts beyond this, either way.
-WIDEST_COUNT = MAX_INDEX + 1
-TRUE_COUNTS = range(-WIDEST_COUNT, WIDEST_COUNT + 1)
-COUNT_BINS = 2 * tally.COUNT_LIMIT + 1
-
 PAYOUTS = (2, 3, NATURAL + 1, NATURAL + 1)  # `chips_won` by is_first, stake, finish and dealer
 
 _SEATS, _HANDS, _CARDS, _TOTALS = 8, 4, 8 * 52 + 2, 40
@@ -59,13 +55,14 @@ TABLE = np.dtype(
         ("watches_cards", _INT),  # for a counter or for luck
         ("payouts", np.int16, PAYOUTS),
         ("fresh_cards", np.uint8, _CARDS),
-        # The agents, by seat and then by true count. The dealer's seat is 0.
+        # The agents, by seat and then by count. The dealer's seat is 0.
         ("counts", _INT, _SEATS),
         ("counter_seats", _INT, _SEATS),
         ("half_tags", _INT, (_SEATS, CARD_SLOTS)),
-        ("insure_at", _INT, _SEATS),
-        ("first_row", np.int32, (_SEATS, len(TRUE_COUNTS))),
-        ("ramp", np.int32, (_SEATS, len(TRUE_COUNTS))),
+        *((name, _INT, _SEATS) for name in ("start", "step", "rounding", "ace_side", "insure_at")),
+        *((name, _INT, _SEATS) for name in ("lowest_row", "highest_row")),  # of its report
+        ("first_row", np.int32, (_SEATS, len(COUNTS))),
+        ("ramp", np.int32, (_SEATS, len(COUNTS))),
         # The shoe. Its first `ready` cards are shuffled.
         ("key", np.uint64),
         *((name, _INT) for name in ("size", "ready", "dealt", "discards", "unseen")),
@@ -83,15 +80,16 @@ TABLE = np.dtype(
         # This shoe's scores.
         ("outcomes", _INT, (_SEATS, len(tally.OUTCOME_COLUMNS))),
         ("money", _INT, (_SEATS, _LEDGERS, len(tally.MONEY_COLUMNS))),
-        ("count_money", _INT, (_SEATS, _LEDGERS, COUNT_BINS, len(tally.COUNT_COLUMNS))),
+        ("count_money", _INT, (_SEATS, _LEDGERS, len(COUNTS), len(tally.COUNT_COLUMNS))),
         # The sums that go into a `Tally`. Those of products have two words each.
         ("abandoned", _INT),
         ("winning_totals", _INT, (_SEATS, _TOTALS)),
+        ("count_squares", _INT, (_SEATS, len(COUNTS))),
         ("bet_sums", _INT, (_SEATS, len(tally.BET_SUMS), 2)),
         ("outcome_sums", _INT, (_SEATS, _products(tally.OUTCOME_COLUMNS), 2)),
         ("money_sums", _INT, (_SEATS, _LEDGERS, _products(tally.MONEY_COLUMNS), 2)),
         ("round_sums", _INT, (_SEATS, _LEDGERS, len(tally.ROUND_SUMS), 2)),
-        ("count_sums", _INT, (_SEATS, _LEDGERS, COUNT_BINS, _products(tally.COUNT_COLUMNS), 2)),
+        ("count_sums", _INT, (_SEATS, _LEDGERS, len(COUNTS), _products(tally.COUNT_COLUMNS), 2)),
         ("worth", np.int32, (STAGES, ACE + 1, len(SHAPES))),
     ],
     align=True,
@@ -106,7 +104,7 @@ JIT_OPTIONS: dict[str, Any] = {
 }
 
 # The table's own functions, which kernels may then call.
-for _shared in (against_dealer, awaits_dealer, insurance_won, mean_worth, luck_of_peek):
+for _shared in (against_dealer, awaits_dealer, insurance_won, mean_worth, luck_of_peek, count_from):
     register_jitable(_nrt=False)(_shared)
 
 

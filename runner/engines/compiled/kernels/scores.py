@@ -6,11 +6,12 @@ from llvmlite.ir import IntType
 from numba import types
 from numba.extending import intrinsic
 
+from pitboss.agents.counting.plays import WIDEST_COUNT
 from pitboss.runner.engines.compiled.kernels.dealing import U
 from pitboss.runner.engines.compiled.kernels.hands import TOTAL
-from pitboss.runner.engines.compiled.kernels.memory import COUNT_BINS, Table, inlined, kernel
+from pitboss.runner.engines.compiled.kernels.memory import Table, inlined, kernel
 from pitboss.runner.results import tally
-from pitboss.runner.results.tally import ADJUSTED, BETS, COUNT_LIMIT, LUCK, NET, PLAIN, ROUNDS
+from pitboss.runner.results.tally import ADJUSTED, BETS, LUCK, NET, PLAIN, ROUNDS
 from pitboss.table.luck import GRAINS_A_CHIP
 
 
@@ -85,7 +86,10 @@ def enter(t: Table, seat: int, ledger: int, unit_net: int, first_net: int, done:
     add_product(sums[tally.NET_TIMES_BET], net, bet)
     add_product(sums[tally.GAP_SQUARED], net - first_net, net - first_net)
     if t.counts[seat]:
-        count = U(max(-COUNT_LIMIT, min(t.bet_count[seat], COUNT_LIMIT)) + COUNT_LIMIT)
+        row = max(t.lowest_row[seat], min(t.bet_count[seat], t.highest_row[seat]))
+        count = U(row + WIDEST_COUNT)
+        if ledger == PLAIN:
+            t.count_squares[seat, count] += unit_net * unit_net
         t.count_money[seat, ledger, count, ROUNDS] += done
         t.count_money[seat, ledger, count, NET] += unit_net
 
@@ -96,10 +100,11 @@ def score_shoe(t: Table) -> None:
         for ledger in range(LUCK + 1 if t.measures_luck else PLAIN + 1):
             t.money[seat, ledger, ROUNDS] = t.outcomes[seat, ROUNDS]
             move_to_sums(t.money[seat, ledger], t.money_sums[seat, ledger])
-            for count in range(COUNT_BINS * t.counts[seat]):
-                score = t.count_money[seat, ledger, count]
+            for count in range(t.lowest_row[seat], t.highest_row[seat] + t.counts[seat]):
+                place = U(count + WIDEST_COUNT)
+                score = t.count_money[seat, ledger, place]
                 if score[ROUNDS] | score[NET]:
-                    move_to_sums(score, t.count_sums[seat, ledger, count])
+                    move_to_sums(score, t.count_sums[seat, ledger, place])
         move_to_sums(t.outcomes[seat], t.outcome_sums[seat])
 
 

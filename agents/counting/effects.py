@@ -1,0 +1,114 @@
+"""What each action is worth in each hand, and how that moves as cards leave the shoe."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from pitboss.agents.basic import basic_strategy
+from pitboss.agents.cache import kept
+from pitboss.agents.strategies import House
+from pitboss.table.cards import VALUES
+from pitboss.table.hands import BLACKJACK, add_value
+from pitboss.table.odds.casino import CasinoOdds, UpcardOdds
+from pitboss.table.odds.hands import Counts, Floats, counts_of, full_shoe
+from pitboss.table.rules import Rules, legal_actions
+from pitboss.table.spots import Action, Spot
+
+ACTIONS = list(Action)
+Progress = Callable[[float], None]  # gets the share that is done
+
+_RAREST = 3e-7  # hands that come up in fewer rounds than this are left out
+_UNIT = 1e-9  # of the values on disk
+
+
+@dataclass(frozen=True)
+class Hands:
+    """The hands that basic strategy is asked about before any split, each with an upcard."""
+
+    cards: list[tuple[int, ...]]
+    spots: list[Spot]
+    chances: Floats  # of coming up in a round
+    in_view: Counts  # the hand and the upcard
+
+
+@dataclass(frozen=True)
+class Effects:
+    values: Floats  # from a full shoe, by hand and action, and 0 where that is not legal
+    by_card: Floats  # how much those rise when a card goes, by hand, action and card
+    on_the_round: Floats  # how much a whole round's value rises, by card
+
+
+@lru_cache(maxsize=4)
+def hands_met(rules: Rules) -> Hands:
+    cards, spots, chances = zip(*(met for up in VALUES for met in _against(up, rules)), strict=True)
+    in_view = [counts_of([*held, spot.upcard]) for held, spot in zip(cards, spots, strict=True)]
+    return Hands(list(cards), list(spots), np.array(chances), np.array(in_view))
+
+
+def _against(upcard: int, rules: Rules) -> Iterator[tuple[tuple[int, ...], Spot, float]]:
+    shoe = dict(zip(VALUES, full_shoe(rules.decks).tolist(), strict=True))
+    size, basic = sum(shoe.values()), basic_strategy(rules)
+    drawing: dict[tuple[int, ...], float] = {(): shoe[upcard] / size}
+    while drawing:
+        drawn: dict[tuple[int, ...], float] = defaultdict(float)
+        for cards, chance in drawing.items():
+            for value in VALUES:
+                left = shoe[value] - (upcard, *cards).count(value)
+                drawn[tuple(sorted((*cards, value)))] += chance * left / (size - 1 - len(cards))
+        drawing = {}
+        for cards, chance in drawn.items():
+            spot = _spot(cards, upcard, rules)
+            if chance > _RAREST and spot.total < BLACKJACK:
+                if len(cards) > 1:
+                    yield cards, spot, chance
+                if len(cards) < 2 or basic(spot) is Action.HIT:
+                    drawing[cards] = chance
+
+
+def _spot(cards: tuple[int, ...], upcard: int, rules: Rules) -> Spot:
+    total, soft = _total(cards)
+    pair = cards[0] if cards == (cards[0], cards[0]) else None
+    legal = legal_actions(rules, total, soft, pair, upcard, two_cards=len(cards) == 2)
+    return Spot(total, soft, pair, upcard, legal)
+
+
+@cache
+def _total(cards: tuple[int, ...]) -> tuple[int, bool]:
+    return add_value(*_total(cards[:-1]), cards[-1]) if cards else (0, False)
+
+
+def values_from(shoe: Counts, rules: Rules) -> Floats:
+    """By hand and action, from a shoe that may hold more of a card than a real one."""
+    dealer = House(rules.hit_soft_17)
+    against = cache(lambda up: UpcardOdds(rules, dealer, up, shoe - counts_of([up])))
+    return _values(against, hands_met(rules))
+
+
+def _values(against: Callable[[Any], UpcardOdds], hands: Hands) -> Floats:
+    # Where a split is a close call so is a resplit, so leaving those out moves no index.
+    each = (
+        against(spot.upcard).action_values(cards, resplit=False)
+        for cards, spot in zip(hands.cards, hands.spots, strict=True)
+    )
+    return np.array([[values.get(action, 0.0) for action in ACTIONS] for values in each])
+
+
+def effects_of_removal(rules: Rules, progress: Progress = lambda _done: None) -> Effects:
+    """This is the slow part of deriving indices, and every count shares it."""
+
+    def work_out() -> object:
+        shoes = []
+        for gone in ([], *([value] for value in VALUES)):
+            odds = CasinoOdds(rules, House(rules.hit_soft_17), gone)
+            shoes.append(np.append(_values(odds.against, hands_met(rules)), odds.expectation()))
+            progress(len(shoes) / (len(VALUES) + 1))
+        full, *others = shoes
+        return np.rint(np.array([full, *(others - full)]) / _UNIT).astype(np.int64).tolist()
+
+    table = _UNIT * np.array(kept("effects", sorted(rules.tokens), work_out)).T
+    by_hand = table[:-1].reshape(-1, len(ACTIONS), 1 + len(VALUES))
+    return Effects(by_hand[..., 0], by_hand[..., 1:], table[-1, 1:])

@@ -1,0 +1,106 @@
+"""All that a counter does under one set of rules, and the agent that plays by it."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from operator import itemgetter
+from typing import Any
+
+from pitboss.agents.counting.counter import (
+    HI_LO,
+    CardCounter,
+    CountedBet,
+    ReportedCounts,
+    RunningCountBet,
+    ramp_bet,
+)
+from pitboss.agents.counting.plays import COUNTS, MAX_INDEX, Deviation, IndexPlays, in_force
+from pitboss.agents.counting.scale import A_DECK, Scale
+from pitboss.table.cards import ACE, SUITS, VALUES
+from pitboss.table.messages import Answer, BetRequest, CardShown, Message, ShoeStarted, Turn
+from pitboss.table.rules import Rules
+from pitboss.table.spots import Action
+
+HI_LO_SCALE = Scale(tuple(2 * HI_LO[value] for value in VALUES))
+Bets = tuple[tuple[int, int], ...]  # each count from which a bet holds, and that bet, in order
+
+
+@dataclass(frozen=True)
+class Playbook:
+    scale: Scale
+    bets: Bets
+    insure: int | None
+    plays: tuple[Deviation, ...]
+    rules: Rules
+
+    @classmethod
+    def of(cls, counter: CardCounter, rules: Rules) -> Playbook:
+        """For a counter that only sets its tables."""
+        if isinstance(counter, BookCounter):
+            return counter.book
+        scale = Scale(tuple(int(2 * counter.tags.get(value, 0)) for value in VALUES))
+        counts = range(1, len(counter.ramp) + 1)
+        bets = tuple((count, int(ramp_bet(counter.ramp, count))) for count in counts)
+        return cls(scale, bets, counter.insure_at, in_force(counter.deviations, rules), rules)
+
+    @cached_property
+    def strategy(self) -> IndexPlays:
+        return IndexPlays(self.plays, self.rules)
+
+    def bet_at(self, count: int) -> int:
+        return self.bets[max(bisect_right(self.bets, count, key=itemgetter(0)) - 1, 0)][1]
+
+    def every_bet(self) -> list[int]:
+        """The bet at each of COUNTS."""
+        return [self.bet_at(count) for count in COUNTS]
+
+    @property
+    def reported_counts(self) -> ReportedCounts:
+        """Those that come up often, and any that have a bet."""
+        scale, decks = self.scale, self.rules.decks
+        if scale.is_running:  # two standard deviations, halfway through the shoe
+            reach = scale.deviation * math.sqrt(decks * A_DECK)
+            usual = [scale.usual(decks, left) for left in (decks, 0)]
+        else:
+            reach = ReportedCounts().high * scale.deviation / HI_LO_SCALE.deviation
+            usual = [scale.usual(decks, left) for left in (decks, decks / 4)]
+        ends = [round(min(usual) - reach), round(max(usual) + reach), *dict(self.bets)]
+        low, high = (max(-MAX_INDEX, min(end, MAX_INDEX)) for end in (min(ends), max(ends)))
+        return ReportedCounts(min(low, high - 1), high, scale.is_running)
+
+
+class BookCounter(CardCounter):
+    def __init__(self, book: Playbook) -> None:
+        self.book = book
+        self.insure_at = book.insure
+        self._halves = self._aces = 0
+
+    @property
+    def true_count(self) -> int:
+        """The count that it plays by, which may be a running one."""
+        return int(self.book.scale.count(self._halves, self.unseen))
+
+    async def observe(self, message: Message) -> None:
+        if isinstance(message, CardShown):
+            self._halves += self.book.scale.tags[message.card.value - VALUES[0]]
+            self._aces -= message.card.value == ACE
+            self.unseen -= 1
+        elif isinstance(message, ShoeStarted):
+            self._halves, self.unseen = self.book.scale.start, message.size
+            self._aces = message.size // A_DECK * len(SUITS)  # no bet is made on the discards
+
+    async def bet(self, request: BetRequest) -> int:
+        return request.hold(self.book.bet_at(self._betting_count()))
+
+    async def decide(self, turn: Turn) -> Action | Any:
+        return self.book.strategy(turn.spot, self.true_count)
+
+    def _betting_count(self) -> int:
+        return int(self.book.scale.count(self._halves, self.unseen, self._aces))
+
+    def _message_for_bet(self, request: BetRequest, bet: object) -> Answer:
+        kind = RunningCountBet if self.book.scale.is_running else CountedBet
+        return kind(request.seat, request.number, bet, self._betting_count())

@@ -1,0 +1,75 @@
+"""How the cards that were seen become a count. Both engines and the indices work it out here."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pitboss.table.cards import ACE, DECK, RANKS, VALUES
+
+FLOOR, TRUNCATE, NEAREST = range(3)
+ROUNDINGS = ("floor", "truncate", "nearest")
+A_DECK, _RANKS = len(DECK), len(RANKS)
+# The cards to which the unseen are rounded. A running count is not divided at all.
+RUNNING, DECK_STEPS = 0, {"exact": 1, "half": A_DECK // 2, "whole": A_DECK}
+IN_A_DECK = tuple(sum(card.value == value for card in DECK) for value in VALUES)
+
+
+def count_from(halves: Any, unseen: Any, step: int, rounding: int, side: int, aces: int) -> Any:
+    """The count, for a running count in halves. It takes whole numbers, or arrays of them.
+
+    `side` halves are added for each of the unseen `aces` above their share.
+    """
+    points = 2 * (_RANKS * halves + side * (_RANKS * aces - unseen))
+    if step == RUNNING:
+        cards = A_DECK
+    else:
+        steps = unseen if step == 1 else (unseen + step // 2) // step
+        cards = step * (steps + (steps == 0))
+    if rounding == NEAREST:
+        return (points + cards // 2) // cards
+    return (points + (rounding == TRUNCATE) * (points < 0) * (cards - 1)) // cards
+
+
+@dataclass(frozen=True)
+class Scale:
+    """`tags` run from 2 to ace. They, `start` and `ace_side` are in halves, and so are whole."""
+
+    tags: tuple[int, ...]
+    start: int = 0
+    step: int = DECK_STEPS["exact"]
+    rounding: int = FLOOR
+    ace_side: int = 0
+
+    def count(self, halves: Any, unseen: Any, aces: int | None = None) -> Any:
+        """The count for a play or, given the unseen aces, for a bet."""
+        side = 0 if aces is None else self.ace_side
+        return count_from(halves, unseen, self.step, self.rounding, side, aces or 0)
+
+    @property
+    def is_running(self) -> bool:
+        return self.step == RUNNING
+
+    @property
+    def imbalance(self) -> float:
+        """What a whole deck adds to the running count."""
+        return sum(tag * cards for tag, cards in zip(self.tags, IN_A_DECK, strict=True)) / 2
+
+    @cached_property
+    def betting_tags(self) -> tuple[float, ...]:
+        """The tags that would count as the ace side count does, in wholes."""
+        return tuple(
+            (tag + self.ace_side * (1 / _RANKS - (value == ACE))) / 2
+            for value, tag in zip(VALUES, self.tags, strict=True)
+        )
+
+    @property
+    def deviation(self) -> float:
+        """The standard deviation of a card's tag for betting."""
+        squares = sum(n * tag**2 for tag, n in zip(self.betting_tags, IN_A_DECK, strict=True))
+        return math.sqrt(max(squares / A_DECK - (self.imbalance / A_DECK) ** 2, 0))
+
+    def usual(self, decks: int, left: float, lead: float = 0) -> float:
+        """The count with `left` decks to come, when it is `lead` a deck above its average."""
+        running = self.start / 2 + self.imbalance * (decks - left) + lead * left
+        return running if self.is_running else running / left
