@@ -1,8 +1,9 @@
 # The whole public API. `__init__.py` reads this file.
 from .agents.agent import Agent as Agent
 from .agents.basic import basic_strategy as basic_strategy
+from .agents.counting.count import Count as Count
 from .agents.counting.counter import CardCounter as CardCounter
-from .agents.counting.counter import Deviation as Deviation
+from .agents.counting.plays import Deviation as Deviation
 from .runner.api.chart import chart as chart
 from .runner.api.odds import Odds as Odds
 from .runner.api.odds import odds as odds

@@ -109,6 +109,7 @@ class Run:
         report = statistics.seat_report(seat, config.lineups[rival][seat].name, sums)
         if config.game.kind.has_bets:
             report = statistics.with_casino_figures(report, sums, self.bankroll)
+            report = replace(report, reported_counts=config.lineups[rival][seat].reported)
         if self.job.worth:
             report = statistics.with_luck_removed(report, sums)
         return statistics.with_difference(report, sums, tally.seats[0]) if rival else report

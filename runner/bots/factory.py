@@ -12,11 +12,13 @@ from typing import Any
 
 from pitboss.agents.agent import Agent, StrategyAgent
 from pitboss.runner.bots.loading import Load
+from pitboss.agents.counting.count import Count
+from pitboss.agents.counting.counter import ReportedCounts
 from pitboss.table.errors import InputError
 from pitboss.table.spots import UsersStrategy
 
 FilePath = str | os.PathLike[str]
-AgentSpec = FilePath | Agent | Callable[[], Agent] | UsersStrategy
+AgentSpec = FilePath | Agent | Count | Callable[[], Agent] | UsersStrategy
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class AgentFactory:
     strategy: UsersStrategy | None = None
     is_instance: bool = False
     origin: Origin | None = None
+    reported: ReportedCounts = ReportedCounts()  # noqa: RUF009  (it is a tuple)
 
     @classmethod
     def of(cls, bot: Any, spec: str | None = None) -> "AgentFactory":
@@ -60,7 +63,7 @@ def could_play(item: object) -> bool:
     """Whether this is an agent class, or a function that could be a strategy."""
     if isinstance(item, type):
         return issubclass(item, Agent)
-    return callable(item) and _accepts(item, "spot")
+    return isinstance(item, Count) or (callable(item) and _accepts(item, "spot"))
 
 
 def _check_class(bot: Any, kind: type, name: str) -> None:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from pitboss.agents.basic import basic_strategy
 from pitboss.agents.charts import CHART_FORMATS, CHART_SUFFIXES
-from pitboss.agents.counting.counter import CardCounter, RampedCounter, check_tables
+from pitboss.agents.counting.count import Count
+from pitboss.agents.counting.counter import CardCounter, check_tables
+from pitboss.agents.counting.systems import SYSTEMS
 from pitboss.agents.human import Human
 from pitboss.agents.scripted import ACTION_WORDS, INSURE, RandomAgent, Scripted
 from pitboss.agents.strategies import House, StandOn, chase, chase_ties
@@ -22,7 +24,6 @@ from pitboss.table.games.casino import Casino
 from pitboss.table.games.duel import Duel
 from pitboss.table.games.game import Game, GameConfig
 from pitboss.table.hands import BLACKJACK
-from pitboss.table.money import MAX_BET
 from pitboss.table.rules import Rules
 
 
@@ -53,11 +54,14 @@ def dealer_for(spec: AgentSpec | None, game: GameConfig) -> AgentFactory | None:
 
 
 def _factory(spec: AgentSpec, role: Role) -> AgentFactory:
-    if isinstance(spec, str | os.PathLike):
-        text = os.fspath(spec)
-        factory = AgentFactory.of(_read_spec(text, role), text)
-    else:
-        factory = AgentFactory.of(spec)
+    text = os.fspath(spec) if isinstance(spec, str | os.PathLike) else None
+    bot = spec if text is None else _read_spec(text, role)
+    if isinstance(bot, Count):
+        from pitboss.runner.bots.counters import counter_for
+
+        _check_seat(text or "A Count", (Casino, False), role)
+        return counter_for(bot, text, role.game.rules)
+    factory = AgentFactory.of(bot, text)
     if issubclass(factory.kind, CardCounter):
         _check_seat(factory.name, (Casino, False), role)
         check_tables(factory.kind, factory.name)
@@ -69,7 +73,8 @@ def _read_spec(spec: str, role: Role) -> object:
         if match := re.fullmatch(pattern, spec, re.DOTALL):
             return read(role, *match.groups())
     if os.path.splitext(spec)[1] or os.path.isfile(spec):
-        raise InputError(f"{spec!r} is not an agent. {CHART_FORMATS} A bot is a FILE.py.")
+        others = "A counter is a FILE.toml. A bot is a FILE.py."
+        raise InputError(f"{spec!r} is not an agent. {CHART_FORMATS} {others}")
     raise InputError(f"{spec!r} is not an agent. Allowed: {USAGE}.")
 
 
@@ -112,20 +117,24 @@ def _script(answers: str | None, _rules: Rules) -> object:
     return partial(Scripted, words)
 
 
-def _hilo(ramp: str | None, _rules: Rules) -> object:
-    if ramp is None:
-        return CardCounter
-    if re.search(r",0\d\d\b", ramp):
-        raise InputError(f"In hilo:{ramp} each comma starts a new bet. Write a thousand as 1000.")
-    bets = [whole_number(bet, "Each bet of hilo's ramp", 0, MAX_BET) for bet in ramp.split(",")]
-    check_tables(RampedCounter(bets), "hilo")
-    return partial(RampedCounter, bets)
+def _counter(system: str, bets: str | None, _rules: Rules) -> object:
+    from pitboss.runner.bots.counters import with_bets
+
+    if bets is None:
+        return CardCounter if system == "hilo" else Count(system)
+    return with_bets(system, bets)
+
+
+def _counter_file(_role: Role, path: str) -> object:
+    from pitboss.agents.counting.files import read_count
+
+    return read_count(path)
 
 
 BUILT_INS = {
     "stand-on": BuiltIn("stand-on:N", _stand_on),
     "script": BuiltIn("script:hit,stand", _script),
-    "hilo": BuiltIn("hilo[:1,2,4]", _hilo),
+    **{name: BuiltIn(f"{name}[:BETS]", partial(_counter, name)) for name in SYSTEMS},
     "random": BuiltIn("random", lambda *_: RandomAgent),
     "human": BuiltIn("human", lambda *_: Human),
     "basic": BuiltIn("basic", lambda _, rules: basic_strategy(rules), (Casino, False)),
@@ -135,13 +144,14 @@ BUILT_INS = {
 }
 USAGE = (
     ", ".join(built_in.usage for built_in in BUILT_INS.values())
-    + ", a chart FILE.csv, FILE.py, FILE.py:NAME or MODULE:NAME"
+    + ", a chart FILE.csv, a counter FILE.toml, FILE.py, FILE.py:NAME or MODULE:NAME"
 )
 _WITH_ARGUMENT = [name for name, built_in in BUILT_INS.items() if ":" in built_in.usage]
 
 # The kinds of SPEC. The first pattern that fits hands its groups to the reader beside it.
 _KINDS: tuple[tuple[str, Callable[..., object]], ...] = (
     (f"(?i)(.*(?:{'|'.join(map(re.escape, CHART_SUFFIXES))}))", _chart),
+    (r"(?i)(.*\.toml)", _counter_file),
     (f"({'|'.join(BUILT_INS)})", _built_in),
     (f"({'|'.join(_WITH_ARGUMENT)}):(.*)", _built_in),
     (r"(.*\.py):?", _users_bot),
