@@ -19,7 +19,6 @@ from pitboss.table.rules import Rules, legal_actions
 from pitboss.table.spots import Action, Spot
 
 ACTIONS = list(Action)
-Progress = Callable[[float], None]  # gets the share that is done
 
 _RAREST = 3e-7  # hands that come up in fewer rounds than this are left out
 _UNIT = 1e-9  # of the values on disk
@@ -97,7 +96,7 @@ def _values(against: Callable[[Any], UpcardOdds], hands: Hands) -> Floats:
     return np.array([[values.get(action, 0.0) for action in ACTIONS] for values in each])
 
 
-def effects_of_removal(rules: Rules, progress: Progress = lambda _done: None) -> Effects:
+def effects_of_removal(rules: Rules) -> Effects:
     """This is the slow part of deriving indices, and every count shares it."""
 
     def work_out() -> object:
@@ -105,7 +104,6 @@ def effects_of_removal(rules: Rules, progress: Progress = lambda _done: None) ->
         for gone in ([], *([value] for value in VALUES)):
             odds = CasinoOdds(rules, House(rules.hit_soft_17), gone)
             shoes.append(np.append(_values(odds.against, hands_met(rules)), odds.expectation()))
-            progress(len(shoes) / (len(VALUES) + 1))
         full, *others = shoes
         return np.rint(np.array([full, *(others - full)]) / _UNIT).astype(np.int64).tolist()
 

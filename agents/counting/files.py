@@ -1,19 +1,18 @@
 """Counter files. They are a stored format: whatever a version could say must stay readable."""
 
+import json
 import re
 import tomllib
-from collections.abc import Iterable
 from typing import Any
 
 from pitboss.agents.charts.words import tidy
 from pitboss.agents.counting.count import Count
 from pitboss.agents.counting.keys import READERS
-from pitboss.agents.counting.playbook import Playbook
 from pitboss.agents.counting.plays import spelled
-from pitboss.agents.counting.scale import DECK_STEPS, ROUNDINGS
 from pitboss.agents.textfiles import decode, read_bytes
-from pitboss.table.cards import VALUES, value_name
+from pitboss.table.cards import value_name
 from pitboss.table.errors import InputError
+from pitboss.table.rules import Rules
 
 VERSION = 1
 # What word processors and web pages make of quotes, minus signs and spaces.
@@ -60,27 +59,21 @@ def _keys(document: dict[str, Any]) -> dict[str, Any]:
     return keys
 
 
-def file_text(book: Playbook) -> str:
-    """Every key is written out, so that the file plays alike whatever the defaults become."""
-    scale = book.scale
-    decks = {step: name for name, step in DECK_STEPS.items()}
-    tags = zip(map(value_name, VALUES), (tag / 2 for tag in scale.tags), strict=True)
-    plays = "".join(f'\n    "{spelled(play)}",' for play in book.plays)
-    lines = [
-        f"# A Pitboss counter, made for {book.rules}.",
-        f"version = {VERSION}",
-        f"tags = {_inline(tags)}",
-        f'count = "{"running" if scale.is_running else "true"}"',
-        f"start = {scale.start / 2:g}",
-        *([] if scale.is_running else [f'decks = "{decks[scale.step]}"']),
-        f'rounding = "{ROUNDINGS[scale.rounding]}"',
-        f"ace_side_count = {scale.ace_side / 2:g}",
-        f"insure = {'false' if book.insure is None else book.insure}",
-        f"bets = {_inline(book.bets)}",
-        f"plays = [{plays}\n]" if plays else "plays = []",
-    ]
+def file_text(count: Count, rules: Rules) -> str:
+    """For a count that leaves nothing out, and so needs no `system`."""
+    lines = [f"# A Pitboss counter, made for {rules}.", f"version = {VERSION}"]
+    for key in READERS:
+        value = getattr(count, key)
+        if key == "tags":
+            value = {value_name(card): tag for card, tag in value.items()}
+        if key != "system" and value is not None:
+            lines.append(f"{key} = {_as_toml(value)}")
     return "\n".join([*lines, ""])
 
 
-def _inline(pairs: Iterable[tuple[object, float]]) -> str:
-    return f"{{ {', '.join(f'{key} = {value:g}' for key, value in pairs)} }}"
+def _as_toml(value: object) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {number}' for key, number in value.items())} }}"
+    if isinstance(value, tuple):
+        return "\n".join(["[", *(f'    "{spelled(play)}",' for play in value), "]"])
+    return json.dumps(value)

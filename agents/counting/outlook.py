@@ -119,9 +119,8 @@ def _moments(
     x = (sums - gone * mean) * (rest - 1) / (rest - gone)
     powers = (np.ones_like(x), x, x**2 - (x**2 @ chances)[:, np.newaxis])
     at_play, stakes = place(sums + their_tags, rest - gone).ravel(), bets[place(sums, size - gone)]
-    return np.array(
-        [
-            [np.bincount(at_play, (p * chances * bet).ravel(), len(COUNTS)) for bet in (1, stakes)]
-            for p in powers
-        ]
-    ) / len(depths)
+    totals = [
+        [np.bincount(at_play, (power * chances * bet).ravel(), len(COUNTS)) for bet in (1, stakes)]
+        for power in powers
+    ]
+    return np.asarray(np.divide(totals, len(depths)))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import itemgetter
 from typing import Any
 
+from pitboss.agents.counting.count import Count
 from pitboss.agents.counting.counter import (
     HI_LO,
     CardCounter,
@@ -18,9 +19,10 @@ from pitboss.agents.counting.counter import (
     ramp_bet,
 )
 from pitboss.agents.counting.plays import COUNTS, MAX_INDEX, Deviation, IndexPlays, in_force
-from pitboss.agents.counting.scale import A_DECK, Scale
+from pitboss.agents.counting.scale import A_DECK, DECK_STEPS, ROUNDINGS, Scale
 from pitboss.table.cards import ACE, SUITS, VALUES
 from pitboss.table.messages import Answer, BetRequest, CardShown, Message, ShoeStarted, Turn
+from pitboss.table.money import Limits
 from pitboss.table.rules import Rules
 from pitboss.table.spots import Action
 
@@ -46,9 +48,28 @@ class Playbook:
         bets = tuple((count, int(ramp_bet(counter.ramp, count))) for count in counts)
         return cls(scale, bets, counter.insure_at, in_force(counter.deviations, rules), rules)
 
+    def as_count(self) -> Count:
+        """With nothing left out, so that it plays alike whatever the defaults are."""
+        scale = self.scale
+        return Count(
+            tags={value: tag / 2 for value, tag in zip(VALUES, scale.tags, strict=True)},
+            count="running" if scale.is_running else "true",
+            start=scale.start / 2,
+            decks={step: name for name, step in DECK_STEPS.items()}.get(scale.step),
+            rounding=ROUNDINGS[scale.rounding],
+            ace_side_count=scale.ace_side / 2,
+            insure=False if self.insure is None else self.insure,
+            bets=dict(self.bets),
+            plays=self.plays,
+        )
+
     @cached_property
     def strategy(self) -> IndexPlays:
         return IndexPlays(self.plays, self.rules)
+
+    def within(self, limits: Limits) -> Playbook:
+        held = tuple((count, max(limits.least, min(bet, limits.most))) for count, bet in self.bets)
+        return replace(self, bets=held)
 
     def bet_at(self, count: int) -> int:
         return self.bets[max(bisect_right(self.bets, count, key=itemgetter(0)) - 1, 0)][1]

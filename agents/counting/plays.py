@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pitboss.agents.basic import basic_strategy
 from pitboss.agents.charts.chart import HandRow
@@ -98,7 +98,7 @@ def in_force(plays: Iterable[Deviation], rules: Rules) -> tuple[Deviation, ...]:
     """Without those that the rules switch off, that a later one replaces, or that split no pair."""
     latest = {(row_for(p), p.upcard, p.action): p for p in plays if _applies(p, rules)}
     return tuple(
-        play
+        replace(play, unless="")
         for (row, _, action), play in latest.items()
         if row.kind == "pair" or action != Action.SPLIT
     )

@@ -1,13 +1,17 @@
 """Any strategy as a chart, set against basic strategy."""
 
+from dataclasses import replace
+from functools import partial
+
 from pitboss.agents.basic import basic_strategy
-from pitboss.agents.charts.chart import ROWS, Cell, Chart, code_for, row_of
+from pitboss.agents.charts.chart import ROWS, Cell, Chart, HandRow, code_for, row_of
+from pitboss.agents.counting.playbook import Playbook
 from pitboss.agents.strategies import House
 from pitboss.runner.bots.checked import CheckedStrategy
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.hooks import GiveUp
-from pitboss.runner.results.chart import ChartReport, Codes, Difference
-from pitboss.table.cards import VALUES, value_name
+from pitboss.runner.results.chart import ChartReport, Codes, CounterChart, Difference
+from pitboss.table.cards import DECK, VALUES, value_name
 from pitboss.table.rules import Rules
 from pitboss.table.spots import Action, Spot, Strategy
 
@@ -58,3 +62,31 @@ def _in_one_cell(strategy: Strategy, cell: Cell, elsewhere: Strategy) -> Strateg
         return (strategy if (row_of(spot), spot.upcard) == cell else elsewhere)(spot)
 
     return play
+
+
+class CounterCharting:
+    def __init__(self, name: str, book: Playbook, notes: list[str]) -> None:
+        self._name = name
+        self._book = book
+        self.notes = notes
+
+    def cells(self) -> Codes:
+        return {str(row): {value_name(up): self._cell(row, up) for up in VALUES} for row in ROWS}
+
+    def report(self) -> ChartReport:
+        book = self._book
+        count = book.scale.count(book.scale.start, book.rules.decks * len(DECK))
+        at_first = AgentFactory.of(partial(book.strategy, count=count), self._name)
+        plain = replace(Charting(at_first, book.rules, None).report(), cells=self.cells())
+        plain.notes.extend(self.notes)
+        return CounterChart(**vars(plain), insure=book.insure, bets=dict(book.bets))
+
+    def _cell(self, row: HandRow, upcard: int) -> str:
+        strategy, spot = self._book.strategy, row.opening_spot(upcard, self._book.rules)
+        steps, last = [], None
+        for count in strategy.turning_points(spot):
+            code = code_for(partial(strategy, count=count), spot)
+            if code != last:
+                steps.append(f"{code}{count:+}" if last else code)
+            last = code
+        return " ".join(steps)

@@ -1,6 +1,8 @@
 """`chart`."""
 
-from pitboss.runner.analysis.charting import Charting
+from pitboss.agents.counting.counter import CardCounter
+from pitboss.runner.analysis.charting import Charting, CounterCharting
+from pitboss.runner.api.counters import read_counter
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.bots.specs import player_for
 from pitboss.runner.hooks import GiveUp
@@ -14,7 +16,10 @@ from pitboss.table.rules import Rules
 def chart(
     agent: AgentSpec, *, rules: str | Rules | None = None, plot: FilePath | None = None
 ) -> ChartReport:
-    """Chart a strategy for casino, with its exact expectation and what each odd cell costs."""
+    """Chart a strategy for casino, with its exact expectation and what each odd cell costs.
+
+    A counter's chart has each index in its cell.
+    """
     report = plan_chart(agent, rules, plot).report()
     draw(report, plot)
     return report
@@ -25,7 +30,10 @@ def plan_chart(
     rules: str | Rules | None,
     plot: FilePath | None,
     give_up: GiveUp | None = None,
-) -> Charting:
+) -> Charting | CounterCharting:
     check_plot_file(plot)
     game = GameConfig(Casino, 1, Rules(rules))
-    return Charting(player_for(agent, game), game.rules, give_up)
+    factory = player_for(agent, game)
+    if issubclass(factory.kind, CardCounter):
+        return CounterCharting(factory.name, *read_counter(factory, game.rules))
+    return Charting(factory, game.rules, give_up)

@@ -12,6 +12,7 @@ CODE_LEGEND = (
     "H hit, S stand, D double, P split, R surrender.",
     "A second letter is the play where the first is not legal.",
 )
+INDEX_LEGEND = "A play with a number takes over from that count up."
 Codes = dict[str, dict[str, str]]
 
 
@@ -44,3 +45,23 @@ class ChartReport(Tabular):
 
     def _caption(self) -> str:
         return f"{self.agent} under {self.rules}: {self.ev:+.3%} a round"
+
+    def _summary(self) -> str:
+        return f"Exact expectation: {self.ev:+.4%}"
+
+
+@dataclass(frozen=True)
+class CounterChart(ChartReport):
+    """A cell such as "H S+4" has the play at low counts, then each that takes over, and its index.
+
+    `ev` and `differences` are for the plays at the count that a shoe starts with.
+    """
+
+    insure: int | None
+    bets: dict[int, int]
+
+    def _caption(self) -> str:
+        return f"{self.agent} under {self.rules}. {self._summary()} {INDEX_LEGEND}"
+
+    def _summary(self) -> str:
+        return "Never insure." if self.insure is None else f"Insure from {self.insure:+}."

@@ -3,11 +3,18 @@
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from pitboss.runner.results.chart import CODE_COLOURS, CODE_LEGEND, ChartReport
+from pitboss.runner.results.bets import Bets, verdict
+from pitboss.runner.results.bets_figure import draw_bankroll, draw_bets, draw_edges
+from pitboss.runner.results.chart import (
+    CODE_COLOURS,
+    CODE_LEGEND,
+    INDEX_LEGEND,
+    ChartReport,
+    CounterChart,
+)
 from pitboss.runner.results.estimates import Estimate
 from pitboss.runner.results.reports import (
     Comparison,
@@ -27,6 +34,8 @@ _WIDTH = 8  # inches
 def figure_of(result: object) -> Figure:
     if isinstance(result, ChartReport):
         return _chart(result)
+    if isinstance(result, Bets):
+        return _bets(result)
     if isinstance(result, Comparison):
         return _comparison(result)
     assert isinstance(result, Simulation)
@@ -74,6 +83,14 @@ def _comparison(report: Comparison) -> Figure:
     return figure
 
 
+def _bets(result: Bets) -> Figure:
+    title = f"{_short(result.agent)}, under {result.rules}\n{verdict(result)}"
+    figure, panels = _panels(title, [2.3, 2.5, 3.2])
+    for panel, paint in zip(panels, (draw_bets, draw_edges, draw_bankroll), strict=True):
+        paint(panel, result)
+    return figure
+
+
 def _intervals(panel: Axes, names: list[str], estimates: list[Estimate]) -> None:
     for row, estimate in enumerate(estimates):
         if estimate.value is not None:
@@ -113,9 +130,8 @@ def _edge_by_count(panel: Axes, counters: list[SeatReport]) -> None:
             label=_name(seat),
         )
     panel.axhline(0, color="grey", linewidth=0.8)
-    kind = " or ".join(
-        sorted({seat.reported_counts.title.lower() for seat in counters})
-    ).capitalize()
+    kinds = sorted({seat.reported_counts.title for seat in counters})
+    kind = " or ".join(kinds).capitalize()
     panel.set_xlabel(f"{kind} at the bet (the ends include those beyond)")
     panel.set_ylabel("Edge for each unit bet")
     panel.xaxis.set_major_locator(MaxNLocator(11, integer=True))
@@ -124,27 +140,34 @@ def _edge_by_count(panel: Axes, counters: list[SeatReport]) -> None:
 
 
 def _chart(report: ChartReport) -> Figure:
-    figure = Figure((6, 10.5), layout="constrained")
+    is_counter = isinstance(report, CounterChart)
+    figure = Figure((8, 15) if is_counter else (6, 10.5), layout="constrained")
     panel = figure.subplots()
-    title = f"{_short(report.agent)}, under {report.rules}\nExact expectation: {report.ev:+.4%}"
-    figure.suptitle(title, fontweight="bold")
-    rows = report.cells.values()
-    panel.imshow(
-        [[to_rgb(CODE_COLOURS[code[0]]) for code in row.values()] for row in rows], aspect="auto"
+    figure.suptitle(
+        f"{_short(report.agent)}, under {report.rules}\n{report._summary()}", weight="bold"
     )
-    marked = {(cell.hand, cell.upcard) for cell in report.differences}
+    rows = report.cells.values()
+    marked = set() if is_counter else {(cell.hand, cell.upcard) for cell in report.differences}
     for y, (hand, codes) in enumerate(report.cells.items()):
-        for x, (upcard, code) in enumerate(codes.items()):
-            differs = (hand, upcard) in marked
-            weight = "bold" if differs else "normal"
-            panel.text(x, y, code + "*" * differs, ha="center", va="center", fontweight=weight)
+        for x, (upcard, cell) in enumerate(codes.items()):
+            differs, steps = (hand, upcard) in marked, cell.split()
+            weight, height = "bold" if differs else "normal", 1 / len(steps)
+            for step, code in enumerate(steps):
+                middle = y - 0.5 + (step + 0.5) * height
+                panel.barh(middle, 1, height, x - 0.5, color=CODE_COLOURS[code[0]])
+                style = {"weight": weight, "size": min(10, 24 * height) - 2 * is_counter}
+                panel.text(
+                    x, middle, code + "*" * differs, style, ha="center", va="center_baseline"
+                )
         if hand in ("soft 13", "pair 2"):
             panel.axhline(y - 0.5, color="black")
     upcards = list(next(iter(rows)))
     panel.set_xticks(range(len(upcards)), upcards)
     panel.set_yticks(range(len(rows)), list(report.cells))
     panel.tick_params(length=0, labeltop=True, labelbottom=False)
-    panel.set_xlabel("\n".join([*CODE_LEGEND, "* differs from basic strategy."]))
+    panel.set(xlim=(-0.5, len(upcards) - 0.5), ylim=(len(rows) - 0.5, -0.5))
+    legend = INDEX_LEGEND if is_counter else "* differs from basic strategy."
+    panel.set_xlabel("\n".join([*CODE_LEGEND, legend]))
     return figure
 
 

@@ -8,25 +8,15 @@ from pathlib import Path
 
 from pitboss.runner.bots.factory import FilePath
 from pitboss.runner.extras import require
-from pitboss.table.errors import InputError
+from pitboss.runner.results.outputs import Output
 
-_SUFFIXES = (".png", ".svg", ".pdf")
+_PICTURE = Output("--plot", "picture", (".png", ".svg", ".pdf"))
 
 
 def check_plot_file(file: FilePath | None) -> None:
-    if file is None:
-        return
-    path = Path(os.path.expanduser(file))
-    if path.suffix.lower() not in _SUFFIXES:
-        raise InputError(f"--plot must name a {', '.join(_SUFFIXES)} file, not {str(file)!r}.")
-    _import_matplotlib()
-    existed = os.path.lexists(path)
-    try:
-        path.open("ab").close()  # appending leaves an old picture as it is, should the run fail
-    except OSError as error:
-        raise _unwritable(file, error) from None
-    if not existed:
-        path.unlink()
+    if file is not None:
+        _PICTURE.check(file)
+        _import_matplotlib()
 
 
 def draw(result: object, file: FilePath | None) -> None:
@@ -34,12 +24,9 @@ def draw(result: object, file: FilePath | None) -> None:
         return
     from pitboss.runner.results.figures import figure_of
 
-    try:
-        path, picture = Path(os.path.expanduser(file)), io.BytesIO()
-        figure_of(result).savefig(picture, format=path.suffix[1:].lower(), dpi=130)
-        path.write_bytes(picture.getvalue())
-    except OSError as error:
-        raise _unwritable(file, error) from None
+    picture = io.BytesIO()
+    figure_of(result).savefig(picture, format=Path(file).suffix[1:].lower(), dpi=130)
+    _PICTURE.write(file, picture.getvalue())
 
 
 def _import_matplotlib() -> None:
@@ -53,7 +40,3 @@ def _import_matplotlib() -> None:
     if backend:
         with suppress(ValueError):  # the user's own plots still get it
             sys.modules["matplotlib"].rcParams["backend"] = backend
-
-
-def _unwritable(file: FilePath, error: OSError) -> InputError:
-    return InputError(f"Cannot write the picture {file}: {error.strerror}.")

@@ -14,7 +14,7 @@ from pitboss.runner.results.plots import draw
     example='pitboss chart basic --rules "2D H17"',
 )
 def chart(screen: Screen, format: str, agent: str, rules: str | None, plot: str | None) -> None:
-    """Show a strategy as a chart. AGENT is a SPEC."""
+    """Show a strategy or a counter as a chart. AGENT is a SPEC."""
     charting = plan_chart(agent, rules, plot, screen.give_up)
     for note in charting.notes:
         screen.note(f"Note: {note}")

@@ -1,11 +1,19 @@
 """The exact results: odds and charts."""
 
+import textwrap
+
 from rich.console import RenderableType
 from rich.text import Text
 
 from pitboss.runner.api.odds import Odds
 from pitboss.runner.cli.display.tables import bars, new_table
-from pitboss.runner.results.chart import CODE_COLOURS, CODE_LEGEND, ChartReport
+from pitboss.runner.results.chart import (
+    CODE_COLOURS,
+    CODE_LEGEND,
+    INDEX_LEGEND,
+    ChartReport,
+    CounterChart,
+)
 from pitboss.runner.results.reports import counted
 from pitboss.table.cards import VALUES, value_name
 
@@ -18,7 +26,12 @@ def odds_lines(odds: Odds, is_ascii: bool) -> list[RenderableType]:
 
 
 def chart_lines(report: ChartReport) -> list[RenderableType]:
-    return [*_grid(report), "", *_costs(report)]
+    if isinstance(report, CounterChart):
+        bets = ", ".join(f"{count}={bet}" for count, bet in report.bets.items())
+        ending = ["", report._summary(), textwrap.fill(f"Bets by count: {bets}", 79)]
+        return [*_grid(report, set(), 6), Text(INDEX_LEGEND, "dim"), *ending]
+    marked = {(cell.hand, cell.upcard) for cell in report.differences}
+    return [*_grid(report, marked, 4), "", *_costs(report)]
 
 
 def _duel(odds: Odds, is_ascii: bool) -> list[RenderableType]:
@@ -45,19 +58,21 @@ def _casino(odds: Odds) -> list[RenderableType]:
     return [Text(f"{game}: {odds.hand}, exact", "bold"), "", table]
 
 
-def _grid(report: ChartReport) -> list[RenderableType]:
-    marked = {(cell.hand, cell.upcard) for cell in report.differences}
+def _grid(report: ChartReport, marked: set[tuple[str, str]], width: int) -> list[RenderableType]:
+    """A counter's cell takes a line for each of its plays."""
     lines: list[RenderableType] = [Text(f"{report.agent}, under {report.rules}", "bold")]
-    kind = None
+    heading, kind = " " * 9 + "".join(f" {up:{width}}" for up in UPCARDS).rstrip(), None
     for hand, codes in report.cells.items():
         if kind != (kind := hand.split()[0]):
-            lines += ["", Text(" " * 9 + "".join(f" {up:4}" for up in UPCARDS).rstrip(), "bold")]
-        line = Text(f"{hand:9}")
-        for upcard, code in codes.items():
-            differs = (hand, upcard) in marked
-            style = f"{'bold underline ' * differs}black on {CODE_COLOURS[code[0]]}"
-            line.append(f" {code + '*' * differs:4}", style)
-        lines.append(line)
+            lines += ["", Text(heading, "bold")]
+        cells = {upcard: cell.split() for upcard, cell in codes.items()}
+        for step in range(max(map(len, cells.values()))):
+            line = Text(f"{'' if step else hand:9}")
+            for upcard, plays in cells.items():
+                differs, code = (hand, upcard) in marked, plays[min(step, len(plays) - 1)]
+                style = f"{'bold underline ' * differs}black on {CODE_COLOURS[code[0]]}"
+                line.append(f" {(code + '*' * differs) * (step < len(plays)):{width}}", style)
+            lines.append(line)
     return [*lines, "", *(Text(line, "dim") for line in CODE_LEGEND)]
 
 

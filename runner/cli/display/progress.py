@@ -59,6 +59,25 @@ def follow(run: Run, screen: Screen, format: str, log: TableObserver | None) -> 
         draw(report, run.plot)
 
 
+def busy(screen: Screen, text: str) -> Progress:
+    """A bar that only moves, for work of a few seconds that has no steps to count."""
+    shown = screen.err.is_terminal
+    columns = (BarColumn(20), TextColumn(text))
+    bar = Progress(
+        *columns, console=screen.err, transient=True, redirect_stdout=False, disable=not shown
+    )
+    bar.add_task("", total=None)
+    return bar
+
+
+@contextmanager
+def watching(screen: Screen) -> Iterator[Hooks]:
+    """For work that is made of runs, and shows nothing if it ends early."""
+    bar = _Bar(screen, shown=screen.err.is_terminal)
+    with bar.until_done_or_debugged():
+        yield Hooks(None, screen.give_up, bar.update, screen.note)
+
+
 def _suggest_compiling(run: Run, screen: Screen) -> None:
     is_long = run.job.expected_hands >= _HANDS_IN_A_LONG_RUN * run.placement.workers_for(run.job)
     if run.placement.compiled or not is_long:

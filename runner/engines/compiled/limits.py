@@ -1,12 +1,16 @@
 """What the compiled engine can play. Asking does not import numba."""
 
+from collections.abc import Callable
+from contextvars import copy_context
 from inspect import getattr_static
 
-from pitboss.agents.counting.counter import CardCounter
+from pitboss.agents.agent import create
+from pitboss.agents.counting.counter import CardCounter, check_tables
 from pitboss.agents.counting.playbook import BookCounter
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.config import TableConfig
 from pitboss.table.errors import InputError
+from pitboss.table.failures import AgentError, describe_failure, seat_name, user_traceback
 from pitboss.table.games.casino import Casino
 from pitboss.table.games.duel import Duel
 from pitboss.table.games.showdown import Showdown
@@ -55,6 +59,29 @@ def refusal(factory: AgentFactory, reason: str) -> InputError:
         f"{factory.name} cannot be compiled: {reason}. The compiled engine takes pure functions "
         "of a Spot, charts, and counters that only set their tables. Use --engine agents."
     )
+
+
+def fixed_counter(
+    factory: AgentFactory, seat: int, refusal: Callable[[AgentFactory, str], InputError] = refusal
+) -> CardCounter:
+    """One counter to stand for those of all tables, which two made apart must agree with."""
+    try:
+        counter, twin = (copy_context().run(create, factory.build, seed) for seed in "ab")
+    except (Exception, SystemExit) as error:
+        text = f"{seat_name(seat, factory.name)} {describe_failure(error)}\n{user_traceback(error)}"
+        raise AgentError(text.rstrip(), seat) from error
+    assert isinstance(counter, CardCounter)
+    if isinstance(counter, BookCounter):
+        return counter
+    if reason := counter_obstacle(counter):
+        raise refusal(factory, reason)
+    if "rng" in vars(counter):
+        raise refusal(factory, "it uses `rng`")
+    check_tables(counter, factory.name)
+    for table in COUNTER_TABLES:
+        if getattr(counter, table) != getattr(twin, table):
+            raise refusal(factory, f"its `{table}` differs from one table to the next")
+    return counter
 
 
 def refuse_uncompilable(config: TableConfig) -> None:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from contextvars import copy_context
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from pitboss.agents.agent import create
-from pitboss.agents.counting.counter import CardCounter, check_tables, misfit
-from pitboss.agents.counting.playbook import BookCounter, Playbook
+from pitboss.agents.counting.counter import misfit
+from pitboss.agents.counting.playbook import Playbook
 from pitboss.agents.counting.plays import COUNTS
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.compiled.kernels.automaton import Automaton, automaton_for, no_automaton
@@ -21,13 +19,12 @@ from pitboss.runner.engines.compiled.kernels.memory import (
     TABLE,
     Table,
 )
-from pitboss.runner.engines.compiled.limits import COUNTER_TABLES, counter_obstacle, refusal
+from pitboss.runner.engines.compiled.limits import fixed_counter
 from pitboss.runner.engines.compiled.tabulate import counter_plays, strategy_plays
 from pitboss.runner.engines.config import TableConfig
 from pitboss.runner.engines.job import Job
 from pitboss.runner.hooks import GiveUp
 from pitboss.table.cards import DECK, VALUES
-from pitboss.table.failures import AgentError, describe_failure, seat_name, user_traceback
 from pitboss.table.messages import DEALER
 from pitboss.table.rules import Rules
 from pitboss.table.settlement import chips_won
@@ -118,27 +115,6 @@ class _Rows:
     def _add(self, plays: Bytes) -> int:
         self.blocks.append(plays)
         return sum(map(len, self.blocks[:-1]))
-
-
-def fixed_counter(factory: AgentFactory, seat: int) -> CardCounter:
-    """One counter to stand for those of all tables, which two made apart must agree with."""
-    try:
-        counter, twin = (copy_context().run(create, factory.build, seed) for seed in "ab")
-    except (Exception, SystemExit) as error:
-        text = f"{seat_name(seat, factory.name)} {describe_failure(error)}\n{user_traceback(error)}"
-        raise AgentError(text.rstrip(), seat) from error
-    assert isinstance(counter, CardCounter)
-    if isinstance(counter, BookCounter):
-        return counter
-    if reason := counter_obstacle(counter):
-        raise refusal(factory, reason)
-    if "rng" in vars(counter):
-        raise refusal(factory, "it uses `rng`")
-    check_tables(counter, factory.name)
-    for table in COUNTER_TABLES:
-        if getattr(counter, table) != getattr(twin, table):
-            raise refusal(factory, f"its `{table}` differs from one table to the next")
-    return counter
 
 
 def _automaton(rivals: Any, plays: Bytes, rules: Rules | None) -> Automaton:

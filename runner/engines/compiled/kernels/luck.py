@@ -23,7 +23,7 @@ def start_round(t: Table) -> None:
 @inlined
 def own_card(t: Table, seat: int, stage: int, hand: Any) -> Any:
     card = draw(t)
-    if t.luck_is_counted:
+    if t.luck_is_counted and seat <= t.scored:
         t.luck[seat] += luck_of_card(t, stage, t.upcard, int(hand), card, False)
     return WITH_CARD[U(hand), show(t, card)]
 

@@ -1,0 +1,113 @@
+"""Chooses a counter's bets from one run, and works out what they are worth from another."""
+
+import math
+from dataclasses import astuple, dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pitboss.agents.counting.playbook import Bets, Playbook
+from pitboss.runner.results import risk, statistics
+from pitboss.runner.results.bets import BetAtCount
+from pitboss.runner.results.estimates import Estimate
+from pitboss.runner.results.seats import SeatReport
+from pitboss.runner.results.tally import ADJUSTED, NET, ROUNDS, SeatTally
+from pitboss.table.luck import GRAINS
+from pitboss.table.money import CHIPS, Limits
+
+_FACTORS_TRIED = 5000
+
+
+@dataclass(frozen=True)
+class Money:
+    unit: float
+    bankroll: float | None
+    per_hour: float
+    hours: float | None
+
+
+class _Span(NamedTuple):
+    """Neighbouring counts that get one bet, with their sums for a bet of 1."""
+
+    first: int
+    won: float
+    squares: float
+
+
+def best_bets(tally: SeatTally, spread: Limits, sit_out: bool) -> Bets:
+    """The whole bets with the highest SCORE that never fall, or else those that lose least.
+
+    At the best SCORE each bet is the nearest one allowed to k · edge / mean square, for some k.
+    """
+    firsts, won, squares = map(np.array, zip(*_rising_spans(tally), strict=True))
+    kelly = won / squares
+    gains = kelly[kelly > 0] if any(kelly > 0) else np.ones(1)
+    factors = np.geomspace(0.4 / gains.max(), (spread.most + 1) / gains.min(), _FACTORS_TRIED)
+    wanted = np.outer(factors, kelly)
+    bets = np.clip(np.rint(wanted), *spread).astype(np.int64)
+    if sit_out:
+        bets[wanted < spread.least / 2] = 0
+    worth = bets @ won / np.sqrt(np.maximum(bets**2 @ squares, 1e-9))
+    best = bets[worth.argmax() if worth.max() > 0 else -1].tolist()
+    steps = [(int(firsts[i]), best[i]) for i in range(1, len(best)) if best[i] != best[i - 1]]
+    return ((steps[0][0] - 1 if steps else 0, best[0]), *steps)
+
+
+def _rising_spans(tally: SeatTally) -> list[_Span]:
+    """Pools each count with its neighbours until the edge for the risk never falls."""
+    spans: list[_Span] = []
+    for count, sums in sorted(tally.ledgers[ADJUSTED].by_count.items()):
+        # A rare count may have met only pushes, but a round's mean square is above 1.
+        squares = max(tally.count_squares[count] / CHIPS**2, sums.total(ROUNDS), 1)
+        span = _Span(count, sums.total(NET) / GRAINS, squares)
+        while spans and spans[-1].won * span.squares >= span.won * spans[-1].squares:
+            last = spans.pop()
+            span = _Span(last.first, last.won + span.won, last.squares + span.squares)
+        spans.append(span)
+    return spans
+
+
+def measured(tally: SeatTally) -> SeatReport:
+    seat = statistics.with_casino_figures(statistics.seat_report(1, "", tally), tally, None)
+    return statistics.with_luck_removed(seat, tally)
+
+
+def figures(tally: SeatTally, book: Playbook, money: Money) -> dict[str, Any]:
+    """The fields of `Bets` that come from the run."""
+    seat, bankroll = measured(tally), money.bankroll
+    ev, sd = seat.adjusted_ev or Estimate(), seat.sd or 0.0
+    wins = sd > 0 and (ev.value or 0) > 0
+    ruin = trip = None
+    if bankroll is not None:
+        ruin = statistics.risk_of_ruin(ev, sd, bankroll / money.unit) if sd else Estimate(0.0)
+    if bankroll is not None and money.hours is not None:
+        rounds = money.hours * money.per_hour
+        trip = risk.trip_ruin(ev, sd, bankroll / money.unit, rounds) if sd else Estimate(0.0)
+    return {
+        "counts": _counts(seat, tally, book),
+        "played": seat.played or 0.0,
+        "average_bet": seat.average_bet or 0.0,
+        "ev": ev,
+        "sd": sd,
+        "score": statistics.score(ev, sd) if wins else None,
+        "n0": statistics.n0(ev, sd) if wins else None,
+        "hourly": _times(ev, money.per_hour * money.unit),
+        "hourly_sd": sd * math.sqrt(money.per_hour) * money.unit,
+        "risk_of_ruin": ruin,
+        "trip_ruin": trip,
+        "bankroll_needed": _times(risk.bankroll_needed(ev, sd), money.unit) if wins else None,
+    }
+
+
+def _counts(seat: SeatReport, tally: SeatTally, book: Playbook) -> list[BetAtCount]:
+    rows = []
+    for at in filter(lambda at: at.rounds, seat.true_counts):
+        count, mean = at.true_count, at.edge.value or 0
+        sd = math.sqrt(max(tally.count_squares[count] / CHIPS**2 / at.rounds - mean**2, 0))
+        edge = at.adjusted_edge or at.edge
+        rows.append(BetAtCount(count, at.share, edge, sd, book.bet_at(count)))
+    return rows
+
+
+def _times(estimate: Estimate, factor: float) -> Estimate:
+    return Estimate(*(None if end is None else end * factor for end in astuple(estimate)))

@@ -1,0 +1,48 @@
+"""A count's derived plays, with the measures of the count itself."""
+
+from dataclasses import replace
+
+from pitboss.agents.counting.effects import effects_of_removal
+from pitboss.agents.counting.indices import index_plays, insurance_index
+from pitboss.agents.counting.outlook import outlook
+from pitboss.agents.counting.playbook import Playbook
+from pitboss.agents.counting.plays import row_for
+from pitboss.runner.analysis.efficiency import (
+    correlation,
+    insurance_correlation,
+    playing_efficiency,
+)
+from pitboss.runner.results.indices import IndexPlay, Indices
+from pitboss.table.cards import VALUES, value_name
+from pitboss.table.games.game import GameConfig
+
+
+def indices_of(
+    name: str, book: Playbook, game: GameConfig, top: int | None, notes: list[str]
+) -> Indices:
+    effects, scale = effects_of_removal(game.rules), book.scale
+    view = outlook(book.within(game.limits), game.penetration, effects)
+    insure, insurance_gain = insurance_index(view)
+    plays = index_plays(view, game.rules)
+    with_aces = correlation(scale.betting_tags, effects.on_the_round) if scale.ace_side else None
+    return Indices(
+        agent=name,
+        rules=game.rules,
+        penetration=game.penetration,
+        effects_of_removal=dict(
+            zip(map(value_name, VALUES), effects.on_the_round.tolist(), strict=True)
+        ),
+        betting_correlation=correlation(scale.tags, effects.on_the_round),
+        betting_correlation_with_aces=with_aces,
+        playing_efficiency=playing_efficiency(scale.tags, game.rules, effects),
+        insurance_correlation=insurance_correlation(scale.tags),
+        insure=insure,
+        insurance_gain=insurance_gain,
+        whole_gain=sum(gain for _, gain in plays),
+        plays=[
+            IndexPlay(str(row_for(play)), play.upcard, play.action, play.index, play.below, gain)
+            for play, gain in plays[:top]
+        ],
+        count=replace(book, insure=insure, plays=tuple(p for p, _ in plays[:top])).as_count(),
+        notes=notes,
+    )

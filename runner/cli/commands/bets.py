@@ -1,0 +1,36 @@
+"""`pitboss bets`."""
+
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from pitboss.runner.api.bets import study
+from pitboss.runner.cli.commands.options import command, spec_argument
+from pitboss.runner.cli.display.bets import bets_lines
+from pitboss.runner.cli.display.progress import watching
+from pitboss.runner.cli.display.screen import Screen
+
+
+@command(
+    spec_argument("counter"),
+    options="players rules limits seed penetration rounds engine workers "
+    "spread sit-out unit bankroll per-hour hours save plot",
+    data="json",
+    example='pitboss bets hilo --rules "H17 LS" --spread 1-12 --unit 25 --bankroll 20000',
+)
+def bets(screen: Screen, format: str, **options: Any) -> None:
+    """Find a counter's best bets, in money. COUNTER is a SPEC.
+
+    By default it plays until SCORE is within 5%, on the compiled engine if that is installed.
+    """
+    if click.get_current_context().get_parameter_source("engine") is ParameterSource.DEFAULT:
+        options["engine"] = None
+    with watching(screen) as hooks:
+        result = study(hooks, **options)
+    if format == "json":
+        screen.write_json(result.to_dict(), indent=2)
+    else:
+        screen.show(*bets_lines(result))
+    for note in result.notes:
+        screen.note(note, "yellow")

@@ -1,0 +1,96 @@
+"""What `bets` returns."""
+
+from dataclasses import dataclass, field, fields
+
+from pitboss.agents.counting.count import Count
+from pitboss.agents.counting.counter import ReportedCounts
+from pitboss.runner.results.estimates import Estimate
+from pitboss.runner.results.tabular import Tabular
+from pitboss.table.money import Limits
+from pitboss.table.records import Record, plain
+from pitboss.table.rules import Rules
+
+_NOT_DATA = ("count", "reported_counts")
+
+
+@dataclass(frozen=True)
+class BetAtCount:
+    """The rounds that began at one count. `edge` and `sd` are for a bet of 1."""
+
+    count: int
+    share: float
+    edge: Estimate
+    sd: float
+    bet: int
+
+
+@dataclass(frozen=True)
+class Bets(Tabular):
+    """`count` is the counter with these bets, ready to be an agent.
+
+    `ev` and `sd` are units for each round dealt. The hourly figures and both bankrolls are money,
+    and `bankroll_needed` is for a 5% risk of ruin. A game that loses has no `score` or `n0`.
+    """
+
+    agent: str
+    rules: Rules
+    penetration: float
+    players: int
+    limits: Limits
+    seed: int
+    engine: str
+    rounds: int
+    spread: Limits | None
+    unit: float
+    bankroll: float | None
+    per_hour: float
+    hours: float | None
+    counts: list[BetAtCount] = field(repr=False)
+    played: float
+    average_bet: float
+    ev: Estimate
+    sd: float
+    score: Estimate | None
+    n0: Estimate | None
+    hourly: Estimate
+    hourly_sd: float
+    risk_of_ruin: Estimate | None
+    trip_ruin: Estimate | None
+    bankroll_needed: Estimate | None
+    notes: list[str]
+    count: Count = field(repr=False)
+    reported_counts: ReportedCounts = field(repr=False)
+
+    def to_dict(self) -> Record:
+        """The same data as `--format json`."""
+        return {name: plain(value) for name, value in vars(self).items() if name not in _NOT_DATA}
+
+    def to_rows(self) -> list[Record]:
+        """One flat row for each count. Each ends with the figures of the whole game."""
+        game = _flat(self, (*_NOT_DATA, "counts", "notes"))
+        game["round_sd"] = game.pop("sd")
+        return [_flat(at, ()) | game for at in self.counts]
+
+    def _caption(self) -> str:
+        return " ".join([f"{self.agent} under {self.rules}.", verdict(self), *self.notes])
+
+
+def _flat(result: Bets | BetAtCount, leave_out: tuple[str, ...]) -> Record:
+    row: Record = {}
+    for entry in (entry for entry in fields(result) if entry.name not in leave_out):
+        name, value = entry.name, getattr(result, entry.name)
+        if "Estimate" in str(entry.type):
+            value = value or Estimate()
+            row |= {name: value.value, f"{name}_low": value.low, f"{name}_high": value.high}
+        else:
+            row[name] = str(value) if isinstance(value, Limits | Rules) else value
+    return row
+
+
+def verdict(result: Bets) -> str:
+    ev, bets = result.ev, f"bets of {result.spread}" if result.spread else "these bets"
+    if not result.played or (ev.high is not None and ev.high <= 0):
+        return f"This game cannot be beaten with {bets}."
+    if ev.low is None or ev.low <= 0:
+        return "This run cannot tell a win from a loss. The game may not be beatable."
+    return f"It wins {result.hourly.value:,.2f} an hour, with a unit of {result.unit:,g}."
