@@ -4,7 +4,9 @@ from .agents.basic import basic_strategy as basic_strategy
 from .agents.counting.count import Count as Count
 from .agents.counting.counter import CardCounter as CardCounter
 from .agents.counting.plays import Deviation as Deviation
+from .runner.api.bets import bets as bets
 from .runner.api.chart import chart as chart
+from .runner.api.indices import indices as indices
 from .runner.api.odds import Odds as Odds
 from .runner.api.odds import odds as odds
 from .runner.api.play import PlayResult as PlayResult
@@ -12,8 +14,10 @@ from .runner.api.play import play as play
 from .runner.api.play import play_table as play_table
 from .runner.api.simulate import compare as compare
 from .runner.api.simulate import simulate as simulate
+from .runner.results.bets import Bets as Bets
 from .runner.results.chart import ChartReport as ChartReport
 from .runner.results.estimates import Estimate as Estimate
+from .runner.results.indices import Indices as Indices
 from .runner.results.reports import Comparison as Comparison
 from .runner.results.reports import Simulation as Simulation
 from .runner.results.seats import SeatReport as SeatReport

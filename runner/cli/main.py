@@ -14,7 +14,8 @@ from pitboss.table.errors import InputError
 from pitboss.table.failures import RunError
 from pitboss.table.games.registry import GAMES
 
-COMMANDS = ("play", "simulate", "compare", "odds", "chart")  # each has its file in commands/
+# Each has its file in commands/.
+COMMANDS = ("play", "simulate", "compare", "odds", "chart", "indices", "bets")
 _HELP = ["-h", "--help"]
 
 

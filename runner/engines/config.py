@@ -29,6 +29,7 @@ class TableConfig:
     timeout: float
     backend: str
     cards: tuple[Card, ...] | None = None
+    scores_every_seat: bool = True
 
     @property
     def factories(self) -> list[AgentFactory]:
@@ -37,7 +38,7 @@ class TableConfig:
     @property
     def scored(self) -> list[tuple[int, int]]:
         """The (lineup, seat) of each row of a report: every player, or each rival's seat 1."""
-        if len(self.lineups) > 1:
+        if len(self.lineups) > 1 or not self.scores_every_seat:
             return [(rival, 1) for rival in range(len(self.lineups))]
         return [(0, seat) for seat in range(1, self.game.players + 1)]
 

@@ -47,10 +47,19 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "scheduler": ("ADDRESS", "run on this Dask cluster"),
         "backend": ("asyncio|trio", "the event loop that agents run on (default asyncio)"),
     },
+    "The counter": {
+        "top": ("N", "keep only the N plays that gain most"),
+        "spread": ("A-B", "find the best bets from A to B units (default: measure its own)"),
+        "sit-out": ("", "with --spread, also allow a bet of 0"),
+        "unit": ("MONEY", "what a unit is worth, as --bankroll then is (default 1)"),
+        "per-hour": ("N", "rounds dealt in an hour (default 100)"),
+        "hours": ("N", "with --bankroll, also report the risk for a trip this long"),
+    },
     "Output": {
         "log": ("messages|results", "show every message, or the results alone"),
         "remove-luck": ("", "also report the result with the luck of the cards taken out"),
         "bankroll": ("UNITS", "in casino, also report the risk of losing this much"),
+        "save": ("FILE", "also write the counter as a FILE.toml"),
         "plot": ("FILE", "also write a picture: PNG, SVG or PDF"),
     },
 }
