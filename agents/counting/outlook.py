@@ -23,7 +23,7 @@ from pitboss.table.spots import Spot
 
 FLAT, STAKED = range(2)  # a bet of 1, or the counter's own
 _CARDS_A_ROUND = 5.4
-_FEWEST_UNSEEN = 16
+_FEWEST_UNSEEN = 13
 _TILT = 0.17  # of a card's number, for a typical tag: for Hi-Lo, a true count of about 8
 _STANDARD_SCORES = np.linspace(-4.5, 4.5, 201)
 _IS_TEN = np.array([value == 10 for value in VALUES])
