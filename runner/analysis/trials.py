@@ -16,8 +16,8 @@ from pitboss.runner.results.tally import Tally
 _SHARP = 0.023
 _MORE_THAN_ENOUGH = 1.15
 # What the default may spend, in rounds for a lone player. Each is about ten seconds' work.
-_COMPILED_ROUNDS, _AGENT_ROUNDS = 40_000_000, 80_000
-_PART_FOR_CHOOSING = 5
+_COMPILED_ROUNDS, _AGENT_ROUNDS = 40_000_000, 60_000
+_PART_FOR_CHOOSING, _PART_AT_FIRST = 5, 3
 _TABLES_APART = 1000
 
 
@@ -39,7 +39,7 @@ class Trials:
         # Another player costs about a quarter of what the counter and the dealer do.
         budget = _COMPILED_ROUNDS if placement.compiled or rounds else _AGENT_ROUNDS
         self._most = budget * 4 // (players + 3)
-        self._first = rounds or self._most // _PART_FOR_CHOOSING
+        self._first = rounds or self._most // _PART_AT_FIRST
         self._done, self._planned = 0, self._first
 
     def to_choose_from(self, book: Playbook) -> Tally:

@@ -161,6 +161,8 @@ def _chart(report: ChartReport) -> Figure:
                 )
         if hand in ("soft 13", "pair 2"):
             panel.axhline(y - 0.5, color="black")
+        elif is_counter:
+            panel.axhline(y - 0.5, color="white")
     upcards = list(next(iter(rows)))
     panel.set_xticks(range(len(upcards)), upcards)
     panel.set_yticks(range(len(rows)), list(report.cells))
