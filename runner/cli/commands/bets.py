@@ -18,12 +18,13 @@ from pitboss.runner.cli.display.screen import Screen
     "spread sit-out unit bankroll per-hour hours save plot",
     data="json",
     example='pitboss bets hilo --rules "H17 LS" --spread 1-12 --unit 25 --bankroll 20000',
+    players="seats at the table, 1 to 7 (default 1); the others play basic",
+    rounds="rounds to measure (default: until SCORE is within 5%, or about ten seconds' worth)",
+    engine="default: compiled, if it is installed",
+    bankroll="in money; also report the risk of losing this much",
 )
 def bets(screen: Screen, format: str, **options: Any) -> None:
-    """Find a counter's best bets, in money. COUNTER is a SPEC.
-
-    By default it plays until SCORE is within 5%, on the compiled engine if that is installed.
-    """
+    """Find a counter's best bets, in money. COUNTER is a SPEC."""
     if click.get_current_context().get_parameter_source("engine") is ParameterSource.DEFAULT:
         options["engine"] = None
     with watching(screen) as hooks:

@@ -51,7 +51,7 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "top": ("N", "keep only the N plays that gain most"),
         "spread": ("A-B", "find the best bets from A to B units (default: measure its own)"),
         "sit-out": ("", "with --spread, also allow a bet of 0"),
-        "unit": ("MONEY", "what a unit is worth, as --bankroll then is (default 1)"),
+        "unit": ("MONEY", "what a unit is worth (default 1)"),
         "per-hour": ("N", "rounds dealt in an hour (default 100)"),
         "hours": ("N", "with --bankroll, also report the risk for a trip this long"),
     },
@@ -84,15 +84,18 @@ class Command(click.Command):
 
 
 def command(
-    *arguments: click.Argument, options: str, data: str, example: str
+    *arguments: click.Argument, options: str, data: str, example: str, **helps: str
 ) -> Callable[[Callable[..., None]], click.Command]:
     """Make a command of a function, which gets the screen and then the options by name.
 
-    `data` is the format that it offers beside text.
+    `data` is the format that it offers beside text. `helps` reword options for this command.
     """
     form = click.Choice(["text", data])
     params = [*arguments, *map(_option, sorted(options.split(), key=list(_HEADINGS).index))]
     params.append(click.Option(["--format"], type=form, default="text", help="default: text"))
+    for param in params:
+        if isinstance(param, click.Option):
+            param.help = helps.get(str(param.name), param.help)
     epilog = f"A SPEC is one of: {USAGE}.\n\n\b\nExample:\n  {example}"
 
     def decorate(function: Callable[..., None]) -> click.Command:
