@@ -87,7 +87,8 @@ def study(
         book = replace(book, bets=best_bets(trials.to_choose_from(book).seats[0], allowed, sit_out))
     tally = trials.to_report(book)
     found = figures(tally.seats[0], book.within(game.limits), money)
-    if not asked and found["score"] and (needed := rounds_needed(tally)):
+    score, needed = found["score"], rounds_needed(tally)
+    if needed and score and not asked and score.high > 1.05 * score.value:
         notes.append(_advice(needed, placement.compiled))
     result = Bets(
         factory.name,

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from pitboss import (
     Action,
     CardCounter,
+    Count,
     Deviation,
     InputError,
     RoundEnded,
@@ -21,6 +22,7 @@ from pitboss import (
     play,
     simulate,
 )
+from pitboss.agents.counting.systems import SYSTEMS
 from pitboss.runner.engines.compiled.kernels import loading
 from tests import bots
 from tests.support import DATA, rule_sets, run_program, seeds
@@ -63,6 +65,23 @@ counters = st.just("hilo") | st.fixed_dictionaries(
         "deviations": st.lists(deviations, max_size=12),
     }
 ).map(lambda tables: type("Counter", (CardCounter,), tables))
+HANDS = ["16", "15", "12", "11", "A7", "8,8", "TT", "5,5", "AA"]
+CELLS = list(itertools.product(HANDS, ["6", "T", "A"], ["stand", "double", "surrender"]))
+CELLS += itertools.product(HANDS[-4:], ["6", "T"], ["split"])
+counts = st.builds(
+    Count,
+    system=st.sampled_from([*SYSTEMS]),
+    count=st.sampled_from([None, "true", "running"]),
+    start=st.sampled_from([None, None, -2.5, 100]),
+    decks=st.sampled_from(["exact", "half", "whole"]),
+    rounding=st.sampled_from(["floor", "truncate", "nearest"]),
+    ace_side_count=st.sampled_from([None, 1.5, -2]),
+    insure=st.just(False) | st.integers(-2, 2),
+    bets=st.none() | st.dictionaries(st.integers(-12, 12), st.integers(0, 50), min_size=1),
+    plays=st.dictionaries(
+        st.sampled_from(CELLS), st.sampled_from(["-2", "0", "1", "below 0", "below 2"]), min_size=20
+    ).map(lambda plays: ["{} v {}: {} {}".format(*cell, at) for cell, at in plays.items()]),
+)
 # Each set of rules needs its own basic strategy, so counters meet only a few.
 COUNTED_RULES = ["1D H17 LS RSA HSA", "2D ENHC LS NDAS D9 SPL2 6:5", "6D", "6D ENHC OBO ES"]
 
@@ -77,7 +96,9 @@ def tables(draw, rivals):
         table["limits"] = draw(st.sampled_from([None, None, "2-6", "0-0"]))
         if rivals or draw(st.booleans()):
             table["rules"] = draw(st.sampled_from(COUNTED_RULES))
-            agents |= counters | st.sampled_from(["basic", DATA / "charts" / "basic-h17.csv"])
+            agents |= (
+                counters | counts | st.sampled_from(["basic", DATA / "charts" / "basic-h17.csv"])
+            )
         else:
             table["rules"] = draw(rule_sets)
     if game != "showdown":
@@ -105,6 +126,13 @@ def test_the_automaton_is_equal_too(rules, penetration, agent, dealer, seed):
     table = {"agents": [agent], "dealer": dealer, "rules": rules, "penetration": penetration}
     table["limits"] = (seed % 3, 9)
     both_engines(simulate, game="casino", **table, seed=seed, tables=3, rounds=500)
+
+
+@settings(max_examples=12)
+@given(st.lists(counts, min_size=3, max_size=3), st.sampled_from(COUNTED_RULES[:3]), seeds)
+def test_counts_are_equal_too(agents, rules, seed):
+    table = {"agents": agents, "rules": rules, "penetration": 1 - seed % 2 / 4, "seed": seed}
+    both_engines(simulate, game="casino", **table, tables=2, rounds=250)
 
 
 def test_equality_holds_through_resplits_and_dry_shoes():

@@ -1,0 +1,127 @@
+"""Checks the counts, their indices and their bets by long simulation, and times the commands."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.measure import Figure, cost
+from pitboss import Bets, Count, Estimate, bets, compare, indices, play, simulate
+from pitboss.agents.counting.systems import SYSTEMS
+from pitboss.runner.results.risk import trip_ruin
+
+GAME = "6D H17 DAS LS"
+SHARP = {"engine": "compiled", "remove_luck": True, "seed": 1}
+MARGINS = 1.7  # of the 95% interval, so an honest figure fails about once in a thousand
+TRIP_ERROR = 0.04  # what docs/beating-a-game.md allows the formula
+Check = tuple[str, bool]
+
+
+def built_ins_win(rounds: float) -> Iterator[Check]:
+    for name in SYSTEMS:
+        ev = simulate("casino", agents=[name], rounds=rounds, **SHARP).seats[0].adjusted_ev
+        yield f"{name} wins {ev.value:+.4f} ± {ev.margin:.4f} units a round", ev.low > 0
+
+
+def indices_are_best(rounds: float) -> Iterator[Check]:
+    """No published table is needed: moving every index by one, either way, must lose."""
+    for name, rules in (("hilo", GAME), ("hilo", "1D"), ("zen", "2D H17"), ("ko", "6D")):
+        found = indices(f"{name}:1", rules=rules)
+        rivals = [found.count, _moved(found.count, -1), _moved(found.count, +1)]
+        rivals.append(replace(found.count, plays=[]))
+        run = compare("casino", agents=rivals, rules=rules, rounds=rounds, **SHARP)
+        lower, higher, basic = (rival.adjusted_difference for rival in run.agents[1:])
+        text = f"{name} in {rules}: indices moved by 1 win {lower.value:+.6f}, {higher.value:+.6f}"
+        yield text, all(gap.value < MARGINS * gap.margin for gap in (lower, higher))
+        text = f"  its plays gain {-basic.value:.5f}, and {found.whole_gain:.5f} was expected"
+        yield text, abs(found.whole_gain + basic.value) < -0.15 * basic.value + basic.margin
+
+
+def _moved(count: Count, step: int) -> Count:
+    return replace(count, plays=[replace(p, index=p.index + step) for p in count.plays])
+
+
+def saved_indices_beat_hilo(rounds: float, file: Path) -> Iterator[Check]:
+    indices("hilo", rules="6D LS", save=file)
+    run = compare("casino", agents=["hilo", file], rules="6D LS", rounds=rounds, **SHARP)
+    gap = run.agents[1].adjusted_difference
+    yield f"hilo's saved indices win {gap.value:+.5f} ± {gap.margin:.5f} more", gap.low > 0
+
+
+def bets_are_best(rounds: float, file: Path) -> Iterator[Check]:
+    best = bets("hilo", rules=GAME, spread="1-12", seed=2, save=file)
+    score = best.score
+    yield f"SCORE is {score.value:.1f} ± {score.margin:.1f}", score.value >= 21
+    yield "  and within 5% by default", score.high <= 1.05 * score.value
+    gain = best_neighbour(best) - 1
+    yield f"  a change of one bet by one unit adds at most {gain:.2%}", gain < 0.005
+    ev = simulate("casino", agents=[file], rules=GAME, rounds=rounds, **SHARP).seats[0].adjusted_ev
+    agrees = abs(ev.value - best.ev.value) < MARGINS * np.hypot(ev.margin, best.ev.margin)
+    yield f"  simulate on its file gives {ev.value:.5f} against {best.ev.value:.5f}", agrees
+
+
+def best_neighbour(result: Bets) -> float:
+    """The highest SCORE with one bet changed by one unit, as a multiple of the result's own."""
+    share, edge, sd, own = np.array([(c.share, c.edge.value, c.sd, c.bet) for c in result.counts]).T
+    steps = np.eye(len(own))
+    ramps = np.clip([own, *(own + steps), *(own - steps)], *result.spread)
+    scores = (ramps @ (share * edge)) ** 2 / (ramps**2 @ (share * (sd**2 + edge**2)))
+    return float(scores.max() / scores[0])
+
+
+def trips_agree(rounds: float) -> Iterator[Check]:
+    """Trips are strung together from real shoes, whose mean and deviation the formula gets."""
+    shoes: list[list[float]] = []
+    for seed in range(max(4, int(rounds / 1e6))):
+        game = play("casino", agents=["hilo:0=1,1=3,2=7,3=12"], rules=GAME, rounds=2e4, seed=seed)
+        for ended in game.rounds:
+            shoes += [[]] * (ended.round == 1)
+            shoes[-1].append(float(ended.seats[0].net))
+    nets = np.concatenate(shoes)
+    totals = np.array([sum(shoe) for shoe in shoes])
+    dips = np.array([np.cumsum(shoe).min() for shoe in shoes])
+    for bankroll, length in ((120, 1000), (200, 4000), (400, 4000), (400, 20_000), (800, 20_000)):
+        picks = np.random.default_rng(1).choice(
+            len(shoes), (20_000, length * len(shoes) // len(nets))
+        )
+        lowest = (totals[picks].cumsum(axis=1) - totals[picks] + dips[picks]).min(axis=1)
+        ruined = (lowest <= -bankroll).mean()
+        risk = trip_ruin(Estimate(nets.mean()), nets.std(), bankroll, length).value
+        text = f"{bankroll} units in {length:,} rounds: {ruined:.1%} of trips are ruined"
+        yield f"{text}, and the formula gives {risk:.1%}", abs(risk - ruined) <= TRIP_ERROR
+
+
+def validate(rounds: float) -> bool:
+    """`rounds` is the length of a plain run. With luck removed, a fiftieth of that is plenty."""
+    rounds, results = max(rounds / 50, 2e6), []
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "counter.toml")
+        for checks in (
+            built_ins_win(rounds),
+            indices_are_best(rounds),
+            saved_indices_beat_hilo(rounds, file),
+            bets_are_best(rounds, file),
+            trips_agree(rounds),
+        ):
+            for text, holds in checks:
+                print(text + "  DISAGREES" * (not holds), flush=True)
+                results.append(holds)
+    return all(results)
+
+
+def figures() -> Iterator[Figure]:
+    bets("hilo", rounds=1)  # so that the engine is compiled
+    with tempfile.TemporaryDirectory() as folder:
+        cache = f"import os; os.environ['PITBOSS_CACHE_DIR'] = {folder!r}\n"
+        for name, code, most in (
+            ("indices, with nothing on disk", f"pitboss.indices('zen', rules={GAME!r})", 15),
+            (
+                "a shoe of zen after that",
+                f"pitboss.play('casino', agents=['zen'], rules={GAME!r})",
+                1,
+            ),
+            ("bets, to 5%", f"pitboss.bets('hilo', rules={GAME!r}, spread='1-12')", 20),
+        ):
+            yield Figure(f"{name}, in CPU-seconds", cost(cache + code).cpu_seconds, most=most)
