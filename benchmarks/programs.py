@@ -1,0 +1,49 @@
+"""Bots behind a pipe, against the same play in an `Agent` class."""
+
+import os
+import shutil
+import statistics
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.measure import Figure
+from pitboss import Agent, Turn, simulate
+from pitboss.runner.bots.programs.command import exec_spec
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+_ROUNDS = 20_000
+
+
+class Twin(Agent):
+    """Plays as the bots in examples/exec/ do."""
+
+    async def decide(self, turn: Turn) -> str:
+        spot = turn.spot
+        if spot.total == 11 and "double" in spot.legal:
+            return "double"
+        stand_on = 18 if spot.soft else 13 if (spot.upcard or 10) <= 6 else 17
+        return "hit" if spot.total < stand_on and "hit" in spot.legal else "stand"
+
+
+def cpu_seconds() -> float:
+    """Of this process and of all that it has started."""
+    return sum(os.times()[:4])
+
+
+def _rounds_a_cpu_second(game: str, agent: str | type[Agent]) -> float:
+    started = cpu_seconds()
+    rounds = simulate(game, agents=[agent], rounds=_ROUNDS, workers=1, seed=1).rounds
+    return rounds / (cpu_seconds() - started)
+
+
+def figures() -> Iterator[Figure]:
+    bots = {"Python": exec_spec(sys.executable, str(EXAMPLES / "exec" / "bot.py"))}
+    if shutil.which("node"):
+        bots["JavaScript"] = exec_spec("node", str(EXAMPLES / "exec" / "bot.js"))
+    for game in ("showdown", "duel", "casino"):
+        for language, spec in bots.items():
+            rates = [[_rounds_a_cpu_second(game, bot) for bot in (spec, Twin)] for _ in range(3)]
+            share = statistics.median(piped / plain for piped, plain in rates)
+            name = f"{game}: exec: in {language} against an Agent, in CPU time"
+            yield Figure(name, share, 0.25, note=f"{rates[-1][0]:,.0f} rounds/s")

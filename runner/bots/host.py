@@ -1,0 +1,158 @@
+"""The process behind `hosted:SPEC`: it loads one bot, and answers for it as any program would.
+
+Beyond the protocol, it writes {"error": ...} as its last line if the bot fails, confirms the end
+of each table, and writes an empty line when the bot's time is to start anew.
+"""
+
+import faulthandler
+import json
+import os
+import pickle
+import random
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import nullcontext, suppress
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import NoReturn
+
+from pitboss.agents.agent import Agent, create, reseed
+from pitboss.agents.asking import answer_of, awaitable
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.programs.wire import TABLE_CLOSED, Decoder
+from pitboss.runner.bots.specs import dealer_for, is_python, player_for
+from pitboss.table.coordination.clock import is_off_the_clock, off_the_clock
+from pitboss.table.errors import InputError
+from pitboss.table.failures import describe_failure, user_traceback
+from pitboss.table.games.game import GameConfig
+from pitboss.table.games.registry import GAMES
+from pitboss.table.messages import Message, Question, ShoeStarted
+from pitboss.table.money import Limits
+from pitboss.table.records import Record
+from pitboss.table.rules import Rules
+
+PICKLED = "pickled:"  # with a file's path, in place of a SPEC
+_BEAT_SECONDS = 0.05
+
+
+class _Host:
+    def __init__(self, game: GameConfig) -> None:
+        # The pipes move out of the bot's way. It may then print, or read, in any manner.
+        self._input = os.fdopen(os.dup(0), "rb")
+        self._output = os.dup(1)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr
+        self._game = game
+        self._decoder = Decoder(game.kind.aces_drop)
+        self._read = lru_cache(2048)(self._decode)
+        self._steps = 0
+        threading.Thread(target=self._beat, args=(threading.get_ident(),), daemon=True).start()
+
+    def run(self, spec: str, is_dealer: bool) -> None:
+        try:
+            factory = self._load(spec, is_dealer)
+        except BaseException as error:
+            is_worded = isinstance(error, InputError)
+            self._fail(f"failed to load: {error if is_worded else _worded(error)}")
+        if not (first := self._input.readline()):
+            return
+        lines = chain([first], self._input)
+        if factory.strategy:  # it never waits, so it needs no event loop
+            with suppress(StopIteration):
+                self._serve(factory, lines).send(None)
+            return
+        with off_the_clock():
+            import anyio
+
+            backend = json.loads(first)["host"][1]
+            anyio.run(anyio.sleep, 0, backend=backend)  # loads the loop
+        anyio.run(self._serve, factory, lines, backend=backend)
+
+    def _load(self, spec: str, is_dealer: bool) -> AgentFactory:
+        random.seed(0)
+        if spec.startswith(PICKLED):
+            bot = pickle.loads(Path(spec.removeprefix(PICKLED)).read_bytes())
+            return player_for(bot, self._game)
+        with nullcontext() if is_python(spec) else off_the_clock():
+            factory = (dealer_for if is_dealer else player_for)(spec, self._game)
+        assert factory
+        if factory.is_instance:
+            raise InputError(f"{spec} is an instance, but each table needs a fresh agent.")
+        return factory
+
+    async def _serve(self, factory: AgentFactory, lines: Iterator[bytes]) -> None:
+        agent: Agent | None = None
+        failure = None
+        try:
+            for line in lines:
+                message, record = self._read(line)
+                self._steps += 1
+                if record.get("new_table"):
+                    seed = record["host"][0]
+                    _seed_global_chance(seed)
+                    agent = create(factory.build, seed)
+                assert agent
+                if message is None:
+                    closing, agent = agent, None
+                    await awaitable(closing.aclose(), "aclose")
+                    self._write({"number": 0, "value": None})
+                elif isinstance(message, Question):
+                    value = message.accept((await answer_of(agent, message)).value)
+                    self._write({"number": message.number, "value": value})
+                elif not factory.strategy:
+                    if type(message) is ShoeStarted and message.origin != "discards":
+                        reseed(agent, f"{seed}/{message.shoe}")
+                    await awaitable(agent.observe(message), "observe")
+        except BaseException as error:
+            failure = _worded(error)
+        if agent:
+            with suppress(BaseException):
+                await agent.aclose()
+        if failure:
+            self._fail(failure)
+
+    def _decode(self, line: bytes) -> tuple[Message | None, Record]:
+        record = json.loads(line)
+        return None if record["type"] == TABLE_CLOSED else self._decoder.message(record), record
+
+    def _write(self, record: Record) -> None:
+        os.write(self._output, json.dumps(record).encode() + b"\n")
+
+    def _fail(self, text: str) -> NoReturn:
+        sys.stderr.flush()
+        with suppress(OSError):
+            self._write({"error": text if len(text) < 4000 else f"{text[:2000]}...{text[-2000:]}"})
+        os._exit(1)
+
+    def _beat(self, bots_thread: int) -> None:
+        """As at a table, each message has its own time, and Pitboss's own work is free."""
+        steps = 0
+        with suppress(OSError):
+            while True:
+                time.sleep(_BEAT_SECONDS)
+                if steps != self._steps or is_off_the_clock(bots_thread):
+                    steps = self._steps
+                    os.write(self._output, b"\n")
+
+
+def _seed_global_chance(seed: str) -> None:
+    """The process is the bot's alone, so even `random.random()` can be made to repeat."""
+    random.seed(seed)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(int(seed[:8], 16))
+
+
+def _worded(error: BaseException) -> str:
+    return f"{describe_failure(error)}\n{user_traceback(error)}".rstrip()
+
+
+def main(
+    spec: str, game: str, players: int, rules: str, limits: list[int], is_dealer: bool
+) -> None:
+    faulthandler.enable()
+    config = GameConfig(GAMES[game], players, Rules(rules), limits=Limits(*limits))
+    _Host(config).run(spec, is_dealer)

@@ -1,0 +1,151 @@
+"""The agent that sits at the table for a program, and passes its messages over a pipe."""
+
+import json
+from hashlib import sha256
+from typing import Any
+
+from pitboss.runner.bots.programs.command import Command
+from pitboss.runner.bots.programs.patience import FLUSH_HINT, Patience
+from pitboss.runner.bots.programs.pool import Pool, pool_of
+from pitboss.runner.bots.programs.process import BotProcess
+from pitboss.runner.bots.programs.seat import Place, Program
+from pitboss.runner.bots.programs.wire import TABLE_CLOSED, line_of, line_with
+from pitboss.table.errors import Foul
+from pitboss.table.messages import Message, Question, ShoeStarted
+
+# Announcements travel with the next question, as one write, unless this many pile up.
+_MOST_UNSENT = 200
+
+
+class ProgramAgent(Program):
+    def __init__(
+        self, command: Command, place: Place | None = None, pool: Pool | None = None
+    ) -> None:
+        assert place
+        self._command = command
+        self._place = place
+        self._pool = pool or pool_of(place.supervisor)
+        self._process: BotProcess | None = None
+        self._unsent: list[str] = []
+        self._is_waiting = False
+        self._patience: Patience | None = None
+        self._complaint: str | None = None
+
+    async def observe(self, message: Message) -> None:
+        if type(message) is ShoeStarted:
+            self._unsent.append(self._shoe_line(message))
+            if self._process is None:
+                self._process = await self._pool.take(self._command)
+                self._process.tables += 1
+                self._place.supervisor.tickers.add(self._tick)
+        else:
+            self._unsent.append(line_of(message))
+            if len(self._unsent) > _MOST_UNSENT:
+                await self._exchange(None)
+
+    async def _ask(self, question: Question) -> Any:
+        self._unsent.append(line_of(question))
+        return await self._exchange(question)
+
+    decide = bet = insure = _ask  # type: ignore[assignment]
+
+    async def aclose(self) -> None:
+        supervisor = self._place.supervisor
+        try:
+            if self._process and not self._is_waiting and not supervisor.ending:
+                if self._command.is_host:  # whose agent may yet fail, and must at this table
+                    self._unsent.append(json.dumps({"type": TABLE_CLOSED}) + "\n")
+                await self._exchange(_Closing(number=0) if self._command.is_host else None)
+        finally:
+            supervisor.tickers.discard(self._tick)
+            if self._process and self._is_waiting:
+                await self._process.close()
+            elif self._process:
+                self._pool.give_back(self._command, self._process)
+
+    def _shoe_line(self, message: ShoeStarted) -> str:
+        place = self._place
+        digest = sha256(f"{place.seed}/{message.shoe}".encode()).digest()
+        return line_with(
+            message,
+            game=place.game,
+            table=place.table,
+            seat=place.seat,
+            rng_seed=int.from_bytes(digest[:4]),
+            new_table=self._process is None,
+            **{"host": [place.seed, place.backend]} if self._command.is_host else {},
+        )
+
+    async def _exchange(self, question: Question | None) -> Any:
+        """Send what is unsent, and return the answer to the question if there is one."""
+        process = self._process
+        assert process
+        self._is_waiting, self._patience = True, None
+        data = "".join(self._unsent).encode()
+        self._unsent.clear()
+        try:
+            await process.send(data)
+            answer = question and await self._answer(process, question)
+            if self._complaint:
+                raise Foul(self._complaint)
+        except Foul as foul:
+            self._process = None
+            await process.close()
+            raise Foul(self._explained(foul, process)) from None
+        self._is_waiting = False
+        return answer
+
+    async def _answer(self, process: BotProcess, question: Question) -> Any:
+        while (line := await process.receive_line()) is not None and not line.strip():
+            if self._command.is_host:  # its way to say that it has got further
+                self._patience = None
+        if line is None:
+            raise Foul(self._complaint or f"{process.how_it_ended()}.")
+        process.has_started = True
+        try:
+            reply = json.loads(line)
+        except (ValueError, RecursionError):
+            raise Foul(f"wrote a line that is not JSON: {_shown(line)}{_PRINT_HINT}") from None
+        if self._command.is_host and isinstance(reply, dict) and "error" in reply:
+            raise Foul(reply["error"])
+        if not isinstance(reply, dict) or "value" not in reply:
+            form = f'\nAn answer looks like {{"number": {question.number}, "value": ...}}.'
+            raise Foul(f"wrote a line that is not an answer: {_shown(line)}{form}{_PRINT_HINT}")
+        if reply.get("number") != question.number or reply["number"] is True:
+            raise Foul(
+                f"answered with the wrong `number`: {_shown(line)}\nThe question's number was "
+                f"{question.number}. Answer each question once, and nothing else."
+            )
+        value = reply["value"]
+        return question.accept(_shown(value.encode(errors="replace")) if _is_long(value) else value)
+
+    def _tick(self) -> None:
+        if self._process and self._is_waiting and not self._complaint:
+            self._patience = self._patience or Patience(self._process, self._place.supervisor)
+            self._complaint = self._patience.tick()
+            if self._complaint:
+                self._process.kill()  # which ends the wait
+
+    def _explained(self, foul: Foul, process: BotProcess) -> str:
+        if self._command.is_host:
+            return str(foul).removesuffix(FLUSH_HINT) + process.last_words()
+        reused = "\nIts process had played at other tables, which the replay leaves out."
+        return f"{foul}{process.last_words()}{reused * (process.tables > 1)}"
+
+
+class _Closing(Question):
+    def accept(self, answer: object) -> None:
+        return None
+
+
+_PRINT_HINT = "\nStandard output is for answers alone. Print anything else to standard error."
+_SHOWN = 60
+
+
+def _is_long(value: object) -> bool:
+    return isinstance(value, str) and len(value) > _SHOWN
+
+
+def _shown(line: bytes) -> str:
+    text = line.decode(errors="replace").strip()
+    return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}..."

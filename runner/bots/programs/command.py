@@ -1,0 +1,50 @@
+"""What to run for the SPECs `exec:COMMAND` and `hosted:SPEC`."""
+
+import json
+import os
+import shlex
+import sys
+from dataclasses import dataclass
+
+from pitboss.runner.bots.programs.seat import EXEC
+from pitboss.table.errors import InputError
+from pitboss.table.games.game import GameConfig
+
+_START_HOST = (
+    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
+    "from pitboss.runner.bots.host import main; main(*json.loads(sys.argv[2]))"
+)
+
+
+@dataclass(frozen=True)
+class Command:
+    words: tuple[str, ...]
+    is_host: bool = False
+
+    @classmethod
+    def of(cls, text: str) -> "Command":
+        try:
+            words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+        except ValueError as error:
+            raise InputError(f"Cannot split {EXEC}{text} into words: {error}.") from None
+        if not words or "\0" in text:
+            raise InputError(f'{EXEC} needs a command, as in "{EXEC}node bot.js".')
+        return cls(tuple(os.path.expanduser(word) if word[:2] == "~/" else word for word in words))
+
+    @classmethod
+    def host(cls, spec: str, game: GameConfig, is_dealer: bool = False) -> "Command":
+        """A Python process that loads the SPEC. It is told the game, and nothing of the cards."""
+        orders = [spec, game.kind.name, game.players, str(game.rules), game.limits, is_dealer]
+        paths = [path for path in sys.path if isinstance(path, str)]
+        python = (sys.executable, "-P", "-c", _START_HOST)
+        return cls((*python, json.dumps(paths), json.dumps(orders)), is_host=True)
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """A hosted bot that walks through a set must do so in the same order in each run."""
+        return {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"} if self.is_host else {}
+
+
+def exec_spec(*words: str) -> str:
+    """The SPEC that runs this command."""
+    return EXEC + " ".join(f'"{word}"' if os.name == "nt" else shlex.quote(word) for word in words)
