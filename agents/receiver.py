@@ -1,5 +1,6 @@
 """The loop that connects an agent to its channels."""
 
+from pitboss.agents.asking import answer_of, awaitable
 import inspect
 from collections.abc import Awaitable, Callable
 from types import CoroutineType
@@ -21,7 +22,6 @@ from pitboss.table.messages import (
     new_answer,
 )
 
-T = TypeVar("T")
 
 
 class Receiver:
@@ -50,14 +50,14 @@ class Receiver:
                 value = (
                     strategy(question.spot)
                     if strategy is not None
-                    else await _awaitable(agent.decide(question), "decide")
+                    else await awaitable(agent.decide(question), "decide")
                 )
                 outbox.send_nowait(new_answer(question.seat, question.number, value))
             elif question:
-                outbox.send_nowait(await _wager(agent, question))
+                outbox.send_nowait(await answer_of(agent, question))
 
     async def close(self) -> None:
-        await _awaitable(self._agent.aclose(), "aclose")
+        await awaitable(self._agent.aclose(), "aclose")
 
     async def _hear(self, news: tuple[Message, ...], inbox: Inbox) -> None:
         agent = self._agent
@@ -65,22 +65,8 @@ class Receiver:
             inbox.heard += 1
             if type(message) is ShoeStarted and message.origin != "discards":
                 reseed(agent, f"{self._seed}/{message.shoe}")
-            await _awaitable(agent.observe(message), "observe")
+            await awaitable(agent.observe(message), "observe")
 
 
 def _observes(agent: Agent) -> bool:
     return getattr(agent.observe, "__func__", None) is not Agent.observe
-
-
-async def _wager(agent: Agent, question: Question) -> Answer:
-    if isinstance(question, BetRequest):
-        return agent._message_for_bet(question, await _awaitable(agent.bet(question), "bet"))
-    assert isinstance(question, InsuranceRequest)
-    value = await _awaitable(agent.insure(question), "insure")
-    return new_answer(question.seat, question.number, value)
-
-
-def _awaitable(result: Awaitable[T], method: str) -> Awaitable[T]:
-    if type(result) is not CoroutineType and not inspect.isawaitable(result):
-        raise Foul(f"forgot `async`: write `async def {method}`.")
-    return result

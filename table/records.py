@@ -40,5 +40,8 @@ def message_record(message: Message) -> Record:
     if isinstance(message, Answer):  # a counter's bet has a true count, and the rest have null
         record = {"type": "answer", **plain(message)}
         return record | {"true_count": record.get("true_count")}
-    kind = re.sub(r"\B(?=[A-Z])", "_", type(message).__name__).lower()
-    return {"type": kind, **plain(message)}
+    return {"type": record_type(type(message)), **plain(message)}
+
+
+def record_type(kind: type) -> str:
+    return re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower()

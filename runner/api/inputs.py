@@ -32,6 +32,7 @@ from pitboss.table.shuffle import MAX_SEED
 DEFAULT_ROUNDS, MAX_ROUNDS = 50_000, 10**12
 DEFAULT_TABLES, MAX_TABLES = 100, 1_000_000
 MAX_SHOES = 10**12
+DEFAULT_PROGRAMS = 4  # running at once, unless two tables need more
 
 
 def read_game(
@@ -110,6 +111,8 @@ def read_job(
     if (shoes or 1) * tables > MAX_SHOES:
         raise InputError(f"--shoes times --tables must be at most {MAX_SHOES:,}.")
     concurrency = count_of(concurrency, "--concurrency", MAX_TABLES)
+    if config.programs and not concurrency:
+        concurrency = max(2, DEFAULT_PROGRAMS // config.programs)
     return Job(config, range(1, tables + 1), shoes or 1, -(-rounds // tables), concurrency)
 
 

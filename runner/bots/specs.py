@@ -16,6 +16,7 @@ from pitboss.agents.human import Human
 from pitboss.agents.scripted import ACTION_WORDS, INSURE, RandomAgent, Scripted
 from pitboss.agents.strategies import House, StandOn, chase, chase_ties
 from pitboss.runner.bots.factory import AgentFactory, AgentSpec
+from pitboss.runner.bots.programs.seat import EXEC, HOSTED
 from pitboss.runner.bots.userfiles import load_bot
 from pitboss.runner.checks import refuse, whole_number
 from pitboss.table.cards import split_words
@@ -104,6 +105,25 @@ def _users_bot(_role: Role, place: str, name: str | None = None) -> object:
     return load_bot(place, name)
 
 
+def _program(role: Role, kind: str, text: str) -> object:
+    from pitboss.runner.bots.programs.agent import ProgramAgent
+    from pitboss.runner.bots.programs.command import Command
+
+    if kind == EXEC:
+        return partial(ProgramAgent, Command.of(text))
+    if reader_of(text) in (None, _program) or text == "human":
+        raise InputError(f"{HOSTED} needs a Python bot or a file, as in {HOSTED}bot.py.")
+    return partial(ProgramAgent, Command.host(text, role.game, role.is_dealer))
+
+
+def reader_of(spec: str) -> object:
+    return next((read for form, read in _KINDS if re.fullmatch(form, spec, re.DOTALL)), None)
+
+
+def is_python(spec: str) -> bool:
+    return reader_of(spec) is _users_bot
+
+
 def _stand_on(total: str | None, _rules: Rules) -> object:
     return StandOn(whole_number(total or "", "The N of stand-on:N", 0, BLACKJACK + 1))
 
@@ -144,12 +164,13 @@ BUILT_INS = {
 }
 USAGE = (
     ", ".join(built_in.usage for built_in in BUILT_INS.values())
-    + ", a chart FILE.csv, a counter FILE.toml, FILE.py, FILE.py:NAME or MODULE:NAME"
+    + ", a chart FILE.csv, a counter FILE.toml, FILE.py, FILE.py:NAME, MODULE:NAME or exec:COMMAND"
 )
 _WITH_ARGUMENT = [name for name, built_in in BUILT_INS.items() if ":" in built_in.usage]
 
 # The kinds of SPEC. The first pattern that fits hands its groups to the reader beside it.
 _KINDS: tuple[tuple[str, Callable[..., object]], ...] = (
+    (f"({EXEC}|{HOSTED})(.*)", _program),
     (f"(?i)(.*(?:{'|'.join(map(re.escape, CHART_SUFFIXES))}))", _chart),
     (r"(?i)(.*\.toml)", _counter_file),
     (f"({'|'.join(BUILT_INS)})", _built_in),

@@ -5,6 +5,7 @@ import shlex
 from dataclasses import dataclass
 
 from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.programs.seat import Program
 from pitboss.runner.checks import as_typed
 from pitboss.table.cards import Card
 from pitboss.table.coordination.supervisor import DEFAULT_TIMEOUT
@@ -15,6 +16,7 @@ from pitboss.table.rules import Rules
 from pitboss.table.shoe import Shoe
 
 BACKENDS = ("asyncio", "trio")
+_FEWEST_CARDS_A_ROUND = 4
 
 Lineup = dict[int, AgentFactory]
 
@@ -36,6 +38,11 @@ class TableConfig:
         return [factory for lineup in self.lineups for factory in lineup.values()]
 
     @property
+    def programs(self) -> int:
+        """How many processes a table needs."""
+        return sum(issubclass(factory.kind, Program) for factory in self.factories)
+
+    @property
     def scored(self) -> list[tuple[int, int]]:
         """The (lineup, seat) of each row of a report: every player, or each rival's seat 1."""
         if len(self.lineups) > 1 or not self.scores_every_seat:
@@ -54,6 +61,10 @@ class TableConfig:
         words = ["pitboss", command, game.kind.name, "--seed", self.seed]
         if self.cards:
             words += ["--cards", " ".join(card.code for card in self.cards)]
+        elif self.programs and command == "play" and shoe > 1:
+            # A program's failure shows only at its next question, which may be shoes later.
+            most_rounds = shoe * (game.new_game().cut // _FEWEST_CARDS_A_ROUND + 1)
+            words += ["--table", table, "--shoe", 1, "--rounds", most_rounds]
         else:
             words += ["--table", table, "--shoe", shoe]
         players = [self.lineups[rival][seat] for rival, seat in self.scored]

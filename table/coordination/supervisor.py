@@ -38,6 +38,8 @@ class Supervisor:
         self.ending: BaseException | None = None
         self.notes: set[str] = set()
         self.on_tick: Callable[[], None] = lambda: None
+        self.tickers: set[Callable[[], None]] = set()  # for seats that do their own timing
+        self.at_end: list[Callable[[], Awaitable[None]]] = []  # awaited however the run ends
         self._scope: anyio.CancelScope
         self._closing: set[anyio.CancelScope] = set()
         self._closing_time = math.inf
@@ -45,12 +47,16 @@ class Supervisor:
     async def run(self, tables: Callable[[], Awaitable[None]]) -> None:
         """Run the tables until they finish or something ends the run, which `ending` then holds."""
         NOTES.set(self.notes)
-        async with anyio.create_task_group() as tasks:
-            self._scope = tasks.cancel_scope
-            tasks.start_soon(self._watch)
-            with self.guard():
-                await tables()
-            self._scope.cancel()
+        try:
+            async with anyio.create_task_group() as tasks:
+                self._scope = tasks.cancel_scope
+                tasks.start_soon(self._watch)
+                with self.guard():
+                    await tables()
+                self._scope.cancel()
+        finally:
+            while self.at_end:
+                await self.at_end.pop()()
 
     def stop(self, reason: BaseException) -> None:
         """End the run at the next tick. Any thread or signal handler may call this."""
@@ -96,6 +102,8 @@ class Supervisor:
                 with self.guard():
                     waits = self._time_seats(waits)
                     self.on_tick()
+                    for ticker in self.tickers:
+                        ticker()
         finally:
             self._scope.cancel()
             self._closing_time = anyio.current_time() + CLOSING_SECONDS

@@ -1,17 +1,19 @@
 """One live table. In compare it is several, one for each rival, kept in step on the same cards."""
 
 import random
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
 from functools import partial
 
 import anyio
 
+from pitboss.agents.agent import Agent
 from pitboss.agents.human import Human
 from pitboss.agents.receiver import Receiver
 from pitboss.runner.bots.chance import noting_global_chance
 from pitboss.runner.bots.checked import is_built_in
 from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.programs.seat import Place, Program
 from pitboss.runner.engines.config import Lineup, TableConfig
 from pitboss.runner.hooks import TableObserver
 from pitboss.table.coordination.channels import SeatTask
@@ -26,6 +28,7 @@ class LiveTable:
     ) -> None:
         self._config = config
         self._table = table
+        self._supervisor = supervisor
         self.coordinators = [
             Coordinator(
                 table, self._tasks(lineup), supervisor, observe and partial(observe, table, i)
@@ -73,8 +76,12 @@ class LiveTable:
     def _task(self, seat: int, factory: AgentFactory) -> SeatTask:
         # Hashed, so that an agent is not handed the seed that gives the cards.
         seed = random.Random(f"{self._config.seed}/{self._table}/{seat}").randbytes(16).hex()
-        receiver = Receiver(factory.build, seed)
-        return SeatTask(factory.name, receiver.serve, receiver.close, factory.kind is not Human)
+        build: Callable[..., Agent] = factory.build
+        if is_program := issubclass(factory.kind, Program):
+            game, backend = self._config.game.kind.name, self._config.backend
+            build = partial(build, Place(game, self._table, seat, seed, backend, self._supervisor))
+        receiver, timed = Receiver(build, seed), factory.kind is not Human and not is_program
+        return SeatTask(factory.name, receiver.serve, receiver.close, timed)
 
 
 @asynccontextmanager
