@@ -22,6 +22,7 @@ from typing import NoReturn
 from pitboss.agents.agent import Agent, create, reseed
 from pitboss.agents.asking import answer_of, awaitable
 from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.programs.command import PICKLED
 from pitboss.runner.bots.programs.wire import TABLE_CLOSED, Decoder
 from pitboss.runner.bots.specs import dealer_for, is_python, player_for
 from pitboss.table.coordination.clock import is_off_the_clock, off_the_clock
@@ -34,7 +35,6 @@ from pitboss.table.money import Limits
 from pitboss.table.records import Record
 from pitboss.table.rules import Rules
 
-PICKLED = "pickled:"  # with a file's path, in place of a SPEC
 _BEAT_SECONDS = 0.05
 
 

@@ -10,6 +10,7 @@ from pitboss.runner.bots.programs.seat import EXEC
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 
+PICKLED = "pickled:"  # with a file's path, a host takes this in place of a SPEC
 _START_HOST = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
     "from pitboss.runner.bots.host import main; main(*json.loads(sys.argv[2]))"

@@ -1,0 +1,76 @@
+"""The contest in which each entrant meets the dealer alone, on the same shoes."""
+
+from functools import partial
+
+from pitboss.runner.analysis.contest.contest import Contest
+from pitboss.runner.analysis.contest.ranking import Form
+from pitboss.runner.bots.entrants import Entrant
+from pitboss.runner.engines.agent_table.live_table import LiveTable
+from pitboss.runner.engines.job import Job
+from pitboss.runner.results import statistics
+from pitboss.runner.results.estimates import Estimate
+from pitboss.runner.results.scores import ShoeScore
+from pitboss.runner.results.seats import SeatReport
+from pitboss.runner.results.tally import ADJUSTED, NET, SeatTally, Tally
+from pitboss.table.luck import GRAINS
+
+
+class SoloContest(Contest):
+    """Each plays the job that `simulate --remove-luck` would. A block is a table."""
+
+    least = 1
+
+    def __init__(self, job: Job, entrants: list[Entrant], rounds: int, lanes: int) -> None:
+        super().__init__(job.config, entrants, rounds, lanes)
+        self._job = job
+        self._totals = {entrant: SeatTally() for entrant in entrants}
+        self._blocks: dict[Entrant, dict[int, tuple[int, float]]] = {e: {} for e in entrants}
+
+    async def run(self) -> None:
+        await self.each(self.field, self._play_all)
+        self.notes.update(filter(None, (statistics.suspicion(self._report(e)) for e in self.field)))
+
+    def forms(self) -> list[Form]:
+        return [
+            Form(
+                entrant.name,
+                self._report(entrant).adjusted_ev or Estimate(),
+                self._blocks[entrant],
+                self._totals[entrant].bets_vary,
+            )
+            for entrant in self.field
+        ]
+
+    def share_done(self) -> float:
+        played = sum(len(self._blocks[entrant]) for entrant in self.field)
+        return played / max(1, len(self.field) * len(self._job.tables))
+
+    def _report(self, entrant: Entrant) -> SeatReport:
+        total = self._totals[entrant]
+        return statistics.with_luck_removed(statistics.seat_report(1, entrant.name, total), total)
+
+    async def _play_all(self, entrant: Entrant) -> None:
+        async with self.started([entrant]) as seated:
+            for table in self._job.tables:
+                tally = self._job.empty_tally()
+                play = partial(self._play, tally)
+                if failure := await self.play_table(seated, [entrant], table, play):
+                    break
+                (seat,) = tally.seats
+                self._totals[entrant].merge(seat)
+                won = seat.ledgers[ADJUSTED].shoes.total(NET) / GRAINS
+                self._blocks[entrant][table] = (tally.rounds, won)
+        if failure:
+            await self.disqualify(failure, [entrant] if self._blocks[entrant] else [])
+
+    async def _play(self, tally: Tally, live: LiveTable) -> None:
+        shoes = rounds = 0
+        while rounds < self._job.rounds:
+            shoes += 1
+            score = ShoeScore(self.config.scored, self._job.worth)
+            live.start_shoe(shoes)
+            while not live.shoe_is_over:
+                await live.play_round()
+                score.add_round([live.coordinators[0].this_round])
+            score.add_to(tally)
+            rounds += score.rounds

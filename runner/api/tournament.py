@@ -1,0 +1,161 @@
+"""`tournament`."""
+
+import random
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pitboss.runner.analysis.contest.contest import Contest
+from pitboss.runner.analysis.contest.ranking import rank
+from pitboss.runner.analysis.contest.rivals import RivalsContest
+from pitboss.runner.analysis.contest.solo import SoloContest
+from pitboss.runner.api.inputs import MAX_ROUNDS, agent_list, read_job, read_table, read_worth
+from pitboss.runner.api.run import MAX_WORKERS, refuse_unfit_agents
+from pitboss.runner.bots.entrants import read_entries
+from pitboss.runner.bots.factory import AgentSpec, FilePath
+from pitboss.runner.checks import count_of, one_of, whole_number
+from pitboss.runner.hooks import GiveUp
+from pitboss.runner.parallel.placement import Placement, cores
+from pitboss.runner.results.plots import check_plot_file, draw
+from pitboss.runner.results.reports import counted
+from pitboss.runner.results.standings import Tournament
+from pitboss.runner.watchdog.interrupts import run_to_end
+from pitboss.table.coordination.supervisor import Supervisor
+from pitboss.table.errors import InputError
+from pitboss.table.failures import AgentError, Interrupted, RunError
+from pitboss.table.games.registry import GAMES
+from pitboss.table.money import Limits
+from pitboss.table.rules import Rules
+
+DEFAULT_ROUNDS = 20_000
+DEFAULT_LIMITS = Limits(1, 100)
+_FEWEST_LANES, _MOST_LANES = 4, 10
+_NEWS_SECONDS = 0.5
+# Too many to try one by one against the cards seen, and still exact as a number in JSON.
+_SEEDS = 2**53
+
+# Gets the standings so far, and the share of the contest that is done.
+Follower = Callable[[Tournament, float], None]
+
+
+@dataclass(frozen=True)
+class Plan:
+    contest: Contest
+    notes: list[str]  # to be given before it starts
+
+    def play(self, follow: Follower | None = None, give_up: GiveUp | None = None) -> Tournament:
+        """The result. If the contest ends early, the error that is raised has it as `partial`."""
+        contest, config = self.contest, self.contest.config
+        supervisor = Supervisor(config.timeout, config.replay)
+        last_news = time.monotonic()
+
+        def tell() -> None:
+            nonlocal last_news
+            if follow and time.monotonic() - last_news >= _NEWS_SECONDS:
+                follow(self._result(complete=False), contest.share_done())
+                last_news = time.monotonic()
+
+        supervisor.on_tick = tell
+        quit_early = give_up and (lambda ending: give_up(self._with_partial(ending)))
+        with tempfile.TemporaryDirectory(prefix="pitboss-") as scratch:
+            contest.scratch = Path(scratch)
+            run_to_end(supervisor, contest.run, config.backend, quit_early)
+        if supervisor.ending:
+            raise self._with_partial(supervisor.ending)
+        if len(contest.field) < contest.least:
+            left = f"{len(contest.field)}, where this contest needs {contest.least}"
+            raise self._with_partial(AgentError(f"Too few entrants are left: {left}."))
+        return self._result(complete=True)
+
+    def _with_partial(self, ending: BaseException) -> BaseException:
+        if isinstance(ending, KeyboardInterrupt):
+            ending = Interrupted()
+        if isinstance(ending, RunError | Interrupted):
+            ending.partial = self._result(complete=False)
+        return ending
+
+    def _result(self, complete: bool) -> Tournament:
+        contest, game = self.contest, self.contest.config.game
+        return Tournament(
+            game.kind.name,
+            contest.config.seed,
+            complete,
+            rank(contest.forms()),
+            sorted(contest.disqualified, key=lambda out: out.agent),
+            game.players,
+            game.house_rules,
+            game.limits if game.kind.has_bets else None,
+            [*self.notes, *sorted(contest.notes)],
+        )
+
+
+def plan_tournament(
+    game: str,
+    entries: Any,
+    *,
+    rounds: object = None,
+    players: object = None,
+    limits: object = None,
+    seed: object = None,
+    workers: object = None,
+    concurrency: object = None,
+    plot: FilePath | None = None,
+    **seating: Any,
+) -> Plan:
+    """Check the options, of which `read_table` takes the rest."""
+    kind = GAMES[one_of(game, "The game", GAMES)]
+    if kind.default_dealer and players is not None:
+        whole_number(players, "--players", 1, 1, f" in a tournament of {game}")
+    if kind.has_bets and limits is None:
+        limits = DEFAULT_LIMITS
+    if seed is None:
+        seed = random.SystemRandom().randrange(_SEEDS)
+    config = read_table(game, players=players, limits=limits, seed=seed, **seating)
+    refuse_unfit_agents(config, Placement())
+    rounds = count_of(rounds, "--rounds", MAX_ROUNDS) or DEFAULT_ROUNDS
+    asked = [count_of(workers, "--workers", MAX_WORKERS)]
+    asked.append(count_of(concurrency, "--concurrency", MAX_WORKERS))
+    lanes = min(filter(None, asked), default=max(_FEWEST_LANES, min(cores(), _MOST_LANES)))
+    check_plot_file(plot)
+    entrants, notes = read_entries(agent_list(entries), config.game)
+    contest: Contest
+    if kind.default_dealer:
+        job = replace(read_job(config, rounds, None, None, None), worth=read_worth(config))
+        contest = SoloContest(job, entrants, rounds, lanes)
+    else:
+        least = kind.player_counts[0] if players is None else config.game.players
+        contest = RivalsContest(config, entrants, rounds, lanes, least)
+    if len(entrants) < contest.least:
+        needs = f"This contest needs {counted(contest.least, 'entrant')}"
+        raise InputError("\n".join([f"{needs} or more, and has {len(entrants)}.", *notes]))
+    return Plan(contest, notes)
+
+
+def tournament(
+    game: str,
+    entries: Sequence[AgentSpec] | FilePath,
+    *,
+    rounds: float | None = None,
+    players: int | None = None,
+    dealer: AgentSpec | None = None,
+    rules: str | Rules | None = None,
+    penetration: float | None = None,
+    limits: str | tuple[int, int] | None = None,
+    seed: int | None = None,
+    timeout: float | None = None,
+    workers: int | None = None,
+    concurrency: int | None = None,
+    backend: str | None = None,
+    plot: FilePath | None = None,
+) -> Tournament:
+    """Rank bots, each in a process of its own. The arguments are `pitboss tournament`'s.
+
+    An entry is a SPEC, a folder, a function or a class. If too few entrants are left, it raises
+    `AgentError`. That, or a `KeyboardInterrupt`, has the results so far as `partial`.
+    """
+    result = plan_tournament(**locals()).play()
+    draw(result, plot)
+    return result

@@ -1,0 +1,51 @@
+"""`pitboss tournament`."""
+
+from typing import Any
+
+from pitboss.runner.api.tournament import plan_tournament
+from pitboss.runner.cli.commands.options import command, game_argument, spec_argument
+from pitboss.runner.cli.display.screen import Screen
+from pitboss.runner.cli.display.standings import LiveStandings, show_standings
+from pitboss.runner.results.plots import draw
+from pitboss.runner.results.standings import Tournament
+
+
+@command(
+    game_argument(),
+    spec_argument("entries", nargs=-1, required=True, metavar="ENTRY..."),
+    options="players dealer rules limits timeout seed penetration backend rounds workers "
+    "concurrency plot",
+    data="json",
+    example="pitboss tournament showdown examples/contest random",
+    helps={
+        "players": "showdown: 2 to 6 at a table (default 3, or 2 if there are two)",
+        "limits": "casino's least and most bet (default 1-100)",
+        "rounds": "rounds for each entrant (default 20,000)",
+        "workers": "the most tables in play at once (default 4 to 10, by the cores)",
+        "concurrency": "the same as --workers",
+    },
+)
+def tournament(screen: Screen, format: str, **options: Any) -> None:
+    """Rank many bots. GAME is showdown, duel or casino, and an ENTRY is a SPEC or a folder."""
+    plan, live = plan_tournament(**options), LiveStandings(screen)
+
+    def show(result: Tournament | None) -> None:
+        live.remove()
+        if result and format == "json":
+            screen.write_json(result.to_dict(), indent=2)
+        elif result:
+            show_standings(screen, result)
+        for note in result.notes[len(plan.notes) :] if result else ():
+            screen.note(note, "yellow")
+
+    screen.before_report = lambda error: show(getattr(error, "partial", None))
+    for note in plan.notes:
+        screen.note(note)
+    try:
+        result = plan.play(live.update if screen.err.is_terminal else None, screen.give_up)
+    finally:
+        live.remove()
+    try:
+        show(result)
+    finally:  # a closed pipe must not cost the picture
+        draw(result, options["plot"])
