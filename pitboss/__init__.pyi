@@ -15,12 +15,14 @@ from .runner.api.play import play_table as play_table
 from .runner.api.simulate import compare as compare
 from .runner.api.simulate import simulate as simulate
 from .runner.results.bets import Bets as Bets
+from .runner.api.tournament import tournament as tournament
 from .runner.results.chart import ChartReport as ChartReport
 from .runner.results.estimates import Estimate as Estimate
 from .runner.results.indices import Indices as Indices
 from .runner.results.reports import Comparison as Comparison
 from .runner.results.reports import Simulation as Simulation
 from .runner.results.seats import SeatReport as SeatReport
+from .runner.results.standings import Tournament as Tournament
 from .table.cards import Card as Card
 from .table.errors import InputError as InputError
 from .table.failures import AgentError as AgentError

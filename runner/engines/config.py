@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pitboss.runner.bots.factory import AgentFactory
@@ -56,7 +57,7 @@ class TableConfig:
 
     def replay(self, table: int, shoe: int) -> str:
         """The command that plays this shoe again."""
-        game, lineup = self.game, self.lineups[0]
+        game = self.game
         command = "compare" if len(self.lineups) > 1 else "play"
         words = ["pitboss", command, game.kind.name, "--seed", self.seed]
         if self.cards:
@@ -73,6 +74,11 @@ class TableConfig:
             specs.pop()
         for spec in specs:
             words += ["--agent", spec]
+        return self.command_line(words)
+
+    def command_line(self, start: Sequence[object]) -> str:
+        """These words, and then the options that set up such a table."""
+        game, lineup, words = self.game, self.lineups[0], list(start)
         dealer = (lineup[DEALER].spec or lineup[DEALER].name) if DEALER in lineup else None
         for option, value, default in (
             ("--players", game.players, game.kind.default_players),

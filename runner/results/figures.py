@@ -15,6 +15,7 @@ from pitboss.runner.results.chart import (
     ChartReport,
     CounterChart,
 )
+from pitboss.runner.results import standings
 from pitboss.runner.results.estimates import Estimate
 from pitboss.runner.results.reports import (
     Comparison,
@@ -38,6 +39,8 @@ def figure_of(result: object) -> Figure:
         return _bets(result)
     if isinstance(result, Comparison):
         return _comparison(result)
+    if isinstance(result, standings.Tournament):
+        return _tournament(result)
     assert isinstance(result, Simulation)
     return _simulation(result)
 
@@ -88,6 +91,18 @@ def _bets(result: Bets) -> Figure:
     figure, panels = _panels(title, [2.3, 2.5, 3.2])
     for panel, paint in zip(panels, (draw_bets, draw_edges, draw_bankroll), strict=True):
         paint(panel, result)
+    return figure
+
+
+def _tournament(result: standings.Tournament) -> Figure:
+    figure, (panel,) = _panels(standings.title(result), [1.3 + 0.3 * len(result.standings)])
+    names = [f"{standing.rank}. {_short(standing.agent)}" for standing in result.standings]
+    _intervals(panel, names, [standing.score for standing in result.standings])
+    if standings.is_share(result):
+        panel.axvline(1 / result.players, color="grey", linewidth=0.8)
+        panel.xaxis.set_major_formatter(PercentFormatter(1))
+    out = f" ({len(result.disqualified)} disqualified)" if result.disqualified else ""
+    panel.set_xlabel(f"{standings.score_words(result).capitalize()}\n95% intervals{out}")
     return figure
 
 

@@ -114,8 +114,8 @@ def game_argument(**settings: Any) -> click.Argument:
     return click.Argument(["game"], shell_complete=partial(_complete, GAMES), **settings)
 
 
-def spec_argument(name: str) -> click.Argument:
-    return click.Argument([name], shell_complete=partial(_complete, BUILT_INS))
+def spec_argument(name: str, **settings: Any) -> click.Argument:
+    return click.Argument([name], shell_complete=partial(_complete, BUILT_INS), **settings)
 
 
 def _option(name: str) -> click.Option:

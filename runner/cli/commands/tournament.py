@@ -17,13 +17,11 @@ from pitboss.runner.results.standings import Tournament
     "concurrency plot",
     data="json",
     example="pitboss tournament showdown examples/contest random",
-    helps={
-        "players": "showdown: 2 to 6 at a table (default 3, or 2 if there are two)",
-        "limits": "casino's least and most bet (default 1-100)",
-        "rounds": "rounds for each entrant (default 20,000)",
-        "workers": "the most tables in play at once (default 4 to 10, by the cores)",
-        "concurrency": "the same as --workers",
-    },
+    players="showdown: 2 to 6 at a table (default 3, or 2 if there are two)",
+    limits="casino's least and most bet (default 1-100)",
+    rounds="rounds for each entrant (default 20,000)",
+    workers="the most tables in play at once (default 4 to 10, by the cores)",
+    concurrency="the same as --workers",
 )
 def tournament(screen: Screen, format: str, **options: Any) -> None:
     """Rank many bots. GAME is showdown, duel or casino, and an ENTRY is a SPEC or a folder."""
