@@ -1,7 +1,8 @@
 """The process behind `hosted:SPEC`: it loads one bot, and answers for it as any program would.
 
 Beyond the protocol, it writes {"error": ...} as its last line if the bot fails, confirms the end
-of each table, and writes an empty line when the bot's time is to start anew.
+of each table, and writes an empty line when the bot's time is to start anew. Its answers say
+whether the bot `listens`, since most do not, and are much quicker without the announcements.
 """
 
 import faulthandler
@@ -95,6 +96,7 @@ class _Host:
                     seed = record["host"][0]
                     _seed_global_chance(seed)
                     agent = create(factory.build, seed)
+                    listens = getattr(agent.observe, "__func__", None) is not Agent.observe
                 assert agent
                 if message is None:
                     closing, agent = agent, None
@@ -102,7 +104,7 @@ class _Host:
                     self._write({"number": 0, "value": None})
                 elif isinstance(message, Question):
                     value = message.accept((await answer_of(agent, message)).value)
-                    self._write({"number": message.number, "value": value})
+                    self._write({"number": message.number, "value": value, "listens": listens})
                 elif not factory.strategy:
                     if type(message) is ShoeStarted and message.origin != "discards":
                         reseed(agent, f"{seed}/{message.shoe}")
@@ -116,7 +118,7 @@ class _Host:
             self._fail(failure)
 
     def _decode(self, line: bytes) -> tuple[Message | None, Record]:
-        record = json.loads(line)
+        record = json.loads(line.decode())
         return None if record["type"] == TABLE_CLOSED else self._decoder.message(record), record
 
     def _write(self, record: Record) -> None:

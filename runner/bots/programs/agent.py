@@ -1,6 +1,7 @@
 """The agent that sits at the table for a program, and passes its messages over a pipe."""
 
 import json
+from codecs import BOM_UTF8
 from hashlib import sha256
 from typing import Any
 
@@ -27,6 +28,7 @@ class ProgramAgent(Program):
         self._pool = pool or pool_of(place.supervisor)
         self._process: BotProcess | None = None
         self._unsent: list[str] = []
+        self._listens = True
         self._is_waiting = False
         self._patience: Patience | None = None
         self._complaint: str | None = None
@@ -38,7 +40,7 @@ class ProgramAgent(Program):
                 self._process = await self._pool.take(self._command)
                 self._process.tables += 1
                 self._place.supervisor.tickers.add(self._tick)
-        else:
+        elif self._listens:
             self._unsent.append(line_of(message))
             if len(self._unsent) > _MOST_UNSENT:
                 await self._exchange(None)
@@ -103,11 +105,13 @@ class ProgramAgent(Program):
             raise Foul(self._complaint or f"{process.how_it_ended()}.")
         process.has_started = True
         try:
-            reply = json.loads(line)
+            reply = json.loads(line.removeprefix(BOM_UTF8).decode())
         except (ValueError, RecursionError):
             raise Foul(f"wrote a line that is not JSON: {_shown(line)}{_PRINT_HINT}") from None
-        if self._command.is_host and isinstance(reply, dict) and "error" in reply:
-            raise Foul(reply["error"])
+        if self._command.is_host and isinstance(reply, dict):
+            if "error" in reply:
+                raise Foul(reply["error"])
+            self._listens = reply.get("listens", True)
         if not isinstance(reply, dict) or "value" not in reply:
             form = f'\nAn answer looks like {{"number": {question.number}, "value": ...}}.'
             raise Foul(f"wrote a line that is not an answer: {_shown(line)}{form}{_PRINT_HINT}")

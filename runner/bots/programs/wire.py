@@ -40,14 +40,18 @@ _TYPES = {name: kind for kind, name in _TYPE_NAMES.items()}
 def line_of(message: Message) -> str:
     """The JSON of `message_record`, with a turn's spot. This way is several times quicker."""
     if type(message) is Turn:
-        hand, upcard = message.hand, message.upcard and message.upcard.value
-        spot = {"total": hand.total, "soft": hand.soft, "pair": hand.pair, "upcard": upcard}
-        return line_with(message, spot=spot)
+        return _turn_line(message)
     return line_with(message) if type(message) in _EVER_NEW else _known_line(message)
 
 
 def line_with(message: Message, **more: object) -> str:
     return _encode({"type": _TYPE_NAMES[type(message)], **_fields_of(message), **more}) + "\n"
+
+
+def _turn_line(turn: Turn) -> str:
+    hand, upcard = turn.hand, turn.upcard and turn.upcard.value
+    spot = {"total": hand.total, "soft": hand.soft, "pair": hand.pair, "upcard": upcard}
+    return line_with(turn, spot=spot)
 
 
 def _fields_of(value: object) -> Record:

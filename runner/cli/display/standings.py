@@ -39,9 +39,10 @@ def _ranking(result: Tournament) -> Iterator[RenderableType]:
         yield ""
         yield _table(result, result.standings)
     if calls := list(_close_calls(result.standings)):
-        yield from ("", Text("Too close to call:", "bold yellow"), *map(_wrapped, calls))
+        yield Text("\nToo close to call:", "bold yellow")
+        yield from map(_wrapped, calls)
     elif len(result.standings) > 1:
-        yield from ("", Text("No place is too close to call.", "bold green"))
+        yield Text("\nNo place is too close to call.", "bold green")
 
 
 def _table(result: Tournament, standings: list[Standing], one_line: bool = False) -> Table:
