@@ -1,27 +1,18 @@
 """The loop that connects an agent to its channels."""
 
-from pitboss.agents.asking import answer_of, awaitable
-import inspect
-from collections.abc import Awaitable, Callable
-from types import CoroutineType
-from typing import TypeVar
+from collections.abc import Callable
 
 import anyio
 
 from pitboss.agents.agent import Agent, StrategyAgent, create, reseed
+from pitboss.agents.asking import answer_of, awaitable
 from pitboss.table.coordination.channels import Inbox, Outbox
-from pitboss.table.errors import Foul
 from pitboss.table.messages import (
-    Answer,
-    BetRequest,
-    InsuranceRequest,
     Message,
-    Question,
     ShoeStarted,
     Turn,
     new_answer,
 )
-
 
 
 class Receiver:

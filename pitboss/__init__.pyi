@@ -14,8 +14,8 @@ from .runner.api.play import play as play
 from .runner.api.play import play_table as play_table
 from .runner.api.simulate import compare as compare
 from .runner.api.simulate import simulate as simulate
-from .runner.results.bets import Bets as Bets
 from .runner.api.tournament import tournament as tournament
+from .runner.results.bets import Bets as Bets
 from .runner.results.chart import ChartReport as ChartReport
 from .runner.results.estimates import Estimate as Estimate
 from .runner.results.indices import Indices as Indices

@@ -11,9 +11,9 @@ from operator import attrgetter
 from typing import Any
 
 from pitboss.agents.agent import Agent, StrategyAgent
-from pitboss.runner.bots.loading import Load
 from pitboss.agents.counting.count import Count
 from pitboss.agents.counting.counter import ReportedCounts
+from pitboss.runner.bots.loading import Load
 from pitboss.table.errors import InputError
 from pitboss.table.spots import UsersStrategy
 

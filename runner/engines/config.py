@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pitboss.agents.counting.counter import ReportedCounts
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.seat import Program
 from pitboss.runner.checks import as_typed
@@ -49,6 +50,11 @@ class TableConfig:
         if len(self.lineups) > 1 or not self.scores_every_seat:
             return [(rival, 1) for rival in range(len(self.lineups))]
         return [(0, seat) for seat in range(1, self.game.players + 1)]
+
+    @property
+    def rows(self) -> list[tuple[int, int, ReportedCounts]]:
+        """`scored`, with the counts that each is reported by."""
+        return [(rival, seat, self.lineups[rival][seat].reported) for rival, seat in self.scored]
 
     def new_shoe(self, decks: int, table: int, number: int) -> Shoe:
         if self.cards:

@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from pitboss.runner.results import standings
 from pitboss.runner.results.bets import Bets, verdict
 from pitboss.runner.results.bets_figure import draw_bankroll, draw_bets, draw_edges
 from pitboss.runner.results.chart import (
@@ -15,7 +16,6 @@ from pitboss.runner.results.chart import (
     ChartReport,
     CounterChart,
 )
-from pitboss.runner.results import standings
 from pitboss.runner.results.estimates import Estimate
 from pitboss.runner.results.reports import (
     Comparison,

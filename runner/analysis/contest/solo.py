@@ -67,7 +67,7 @@ class SoloContest(Contest):
         shoes = rounds = 0
         while rounds < self._job.rounds:
             shoes += 1
-            score = ShoeScore(self.config.scored, self._job.worth)
+            score = ShoeScore(self.config.rows, self._job.worth)
             live.start_shoe(shoes)
             while not live.shoe_is_over:
                 await live.play_round()

@@ -39,8 +39,7 @@ class AgentEngine(Engine):
         super().__init__(job, post, hooks)
         self._supervisor = Supervisor(job.config.timeout, job.config.replay)
         self._supervisor.on_tick = self._post_if_due
-        lineups = job.config.lineups
-        self._scored = [(i, seat, lineups[i][seat].reported) for i, seat in job.config.scored]
+        self._scored = job.config.rows
         self._tally = job.empty_tally()
         self._open_shoes: set[ShoeScore] = set()
         self._last_post = time.monotonic()
