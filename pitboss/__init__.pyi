@@ -6,6 +6,7 @@ from .agents.counting.counter import CardCounter as CardCounter
 from .agents.counting.plays import Deviation as Deviation
 from .runner.api.bets import bets as bets
 from .runner.api.chart import chart as chart
+from .runner.api.grade import grade as grade
 from .runner.api.indices import indices as indices
 from .runner.api.odds import Odds as Odds
 from .runner.api.odds import odds as odds
@@ -18,6 +19,7 @@ from .runner.api.tournament import tournament as tournament
 from .runner.results.bets import Bets as Bets
 from .runner.results.chart import ChartReport as ChartReport
 from .runner.results.estimates import Estimate as Estimate
+from .runner.results.grade import Grade as Grade
 from .runner.results.indices import Indices as Indices
 from .runner.results.reports import Comparison as Comparison
 from .runner.results.reports import Simulation as Simulation

@@ -129,6 +129,15 @@ def read_worth(config: TableConfig) -> Worth:
     return endless_worth(game.house_rules, dealer.strategy)
 
 
+def refuse_instances(config: TableConfig) -> None:
+    for factory in config.factories:
+        if factory.is_instance:
+            raise InputError(
+                f"{factory.name} is an instance, but each table needs a fresh agent. "
+                "Give its class, or a functools.partial of it."
+            )
+
+
 def agent_list(agents: Any) -> list[AgentSpec]:
     """The agents that were given. A lone one need not be in a list."""
     if isinstance(agents, list | tuple):

@@ -12,6 +12,7 @@ from pitboss.runner.api.inputs import (
     read_place,
     read_table,
     read_worth,
+    refuse_instances,
 )
 from pitboss.runner.bots.factory import FilePath
 from pitboss.runner.checks import count_of, one_of, real_number, refuse
@@ -167,13 +168,8 @@ def read_placement(engine: str, workers: object, scheduler: object) -> Placement
 
 
 def refuse_unfit_agents(config: TableConfig, placement: Placement) -> None:
-    for factory in config.factories:
-        if factory.kind is Human:
-            raise InputError("human can only sit at a table of `play`.")
-        if factory.is_instance:
-            raise InputError(
-                f"{factory.name} is an instance, but each table needs a fresh agent. "
-                "Give its class, or a functools.partial of it."
-            )
+    if any(factory.kind is Human for factory in config.factories):
+        raise InputError("human can only sit at a table of `play`.")
+    refuse_instances(config)
     if placement.compiled:
         refuse_uncompilable(config)

@@ -15,7 +15,17 @@ from pitboss.table.failures import RunError
 from pitboss.table.games.registry import GAMES
 
 # Each has its file in commands/.
-COMMANDS = ("play", "simulate", "compare", "tournament", "odds", "chart", "indices", "bets")
+COMMANDS = (
+    "play",
+    "simulate",
+    "compare",
+    "grade",
+    "tournament",
+    "odds",
+    "chart",
+    "indices",
+    "bets",
+)
 _HELP = ["-h", "--help"]
 
 

@@ -12,8 +12,9 @@ from pitboss.runner.checks import as_typed
 from pitboss.table.cards import Card
 from pitboss.table.coordination.supervisor import DEFAULT_TIMEOUT
 from pitboss.table.games.game import DEFAULT_PENETRATION, GameConfig
-from pitboss.table.messages import DEALER
+from pitboss.table.messages import DEALER, Message, ShoeStarted
 from pitboss.table.money import Limits
+from pitboss.table.records import Record, message_record
 from pitboss.table.rules import Rules
 from pitboss.table.shoe import Shoe
 
@@ -56,6 +57,19 @@ class TableConfig:
         """`scored`, with the counts that each is reported by."""
         return [(rival, seat, self.lineups[rival][seat].reported) for rival, seat in self.scored]
 
+    @property
+    def most_rounds_a_shoe(self) -> int:
+        return self.game.new_game().cut // _FEWEST_CARDS_A_ROUND + 1
+
+    def record(self, table: int, message: Message) -> Record:
+        """A line of a saved game. Only here is the seed added, where no bot can see it."""
+        if not isinstance(message, ShoeStarted):
+            return message_record(message)
+        names = {seat: factory.name for seat, factory in self.lineups[0].items()}
+        dealer = names.pop(DEALER, None)
+        facts = {"game": self.game.kind.name, "seed": self.seed, "table": table}
+        return message_record(message) | facts | {"agents": [*names.values()], "dealer": dealer}
+
     def new_shoe(self, decks: int, table: int, number: int) -> Shoe:
         if self.cards:
             return Shoe.stack(self.cards)
@@ -70,7 +84,7 @@ class TableConfig:
             words += ["--cards", " ".join(card.code for card in self.cards)]
         elif self.programs and command == "play" and shoe > 1:
             # A program's failure shows only at its next question, which may be shoes later.
-            most_rounds = shoe * (game.new_game().cut // _FEWEST_CARDS_A_ROUND + 1)
+            most_rounds = shoe * self.most_rounds_a_shoe
             words += ["--table", table, "--shoe", 1, "--rounds", most_rounds]
         else:
             words += ["--table", table, "--shoe", shoe]

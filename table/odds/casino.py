@@ -158,7 +158,7 @@ class UpcardOdds:
         worths = [self._best_values[action][hand] for action, hand in zip(best, hands, strict=True)]
         return 2 * float(np.average(worths, weights=self._shoe - counts_of([value, value])))
 
-    def expectation(self, strategy: Strategy | None) -> float:
+    def expectation(self, strategy: Strategy | None = None) -> float:
         played = self._best_round_value() if strategy is None else self._round_value(strategy)
         return played + self._value_of_naturals()
 

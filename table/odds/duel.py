@@ -54,15 +54,6 @@ def _stands_by_total(player: Strategy, upcard: int) -> dict[int, Ways]:
     return by_total
 
 
-def best_duel_value(dealer: Strategy) -> float:
-    """The value of a round under the best play of each hand."""
-    deck = full_shoe(Duel.decks)
-    values = [
-        DuelHands(dealer, upcard, deck - counts_of([upcard])).expectation() for upcard in VALUES
-    ]
-    return float(np.average(values, weights=deck))
-
-
 class DuelHands:
     """The values of hands against one upcard. The arguments are as for casino's `UpcardOdds`."""
 

@@ -37,6 +37,7 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
             "rounds to play (default 50,000, or in play one shoe). Where there are many "
             "tables, each plays whole shoes, so a short run can pass N by far",
         ),
+        "decisions": ("N", "start no round once the bot has made N decisions (default 1,000)"),
         "shoes": ("K", "in place of --rounds, the shoes that each table plays"),
         "tables": ("N", "tables to play (default 100, or fewer in a short run)"),
     },
@@ -46,6 +47,11 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "concurrency": ("N", "the most tables alive at once, over all workers"),
         "scheduler": ("ADDRESS", "run on this Dask cluster"),
         "backend": ("asyncio|trio", "the event loop that agents run on (default asyncio)"),
+    },
+    "Grading": {
+        "coach": ("", "grade each decision of a human as it is made"),
+        "counting": ("", "value each decision on all the cards seen since the shuffle"),
+        "seat": ("N", "the seat to grade in a saved game (default 1)"),
     },
     "The counter": {
         "top": ("N", "keep only the N plays that gain most"),

@@ -10,7 +10,6 @@ from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.hooks import Hooks
 from pitboss.table.errors import PlayerLeft
 from pitboss.table.messages import Ending, Message, RoundEnded
-from pitboss.table.records import message_record
 
 
 @command(
@@ -31,7 +30,7 @@ def play(screen: Screen, format: str, log: str | None, **options: Any) -> None:
         if format == "text":
             show(table, rival, message)
         elif level == "messages" or isinstance(message, Ending):
-            screen.write_json(message_record(message))
+            screen.write_json(run.config.record(table, message))
 
     screen.note(f"Seed: {run.config.seed}")
     run.run_to_end(Hooks(observe, screen.give_up))

@@ -33,6 +33,10 @@ class _Console(Console):
             yield part if part.control else Segment(printable(part.text), part.style)
 
 
+class Unbroken(Text):
+    """A line, such as a command, that only the terminal may wrap, so that it can be copied."""
+
+
 def _reopen_closed_streams() -> None:
     """Or the next file to be opened would take a closed one's number, and get its output."""
     for name in ("stdin", "stdout", "stderr"):
@@ -82,7 +86,7 @@ class Screen:
             if isinstance(line, str | Text) and not self.out.is_terminal:
                 self.write(printable(str(line)))  # the same text as rich's, many times faster
             else:
-                self.out.print(line)
+                self.out.print(line, soft_wrap=isinstance(line, Unbroken))
 
     def write(self, line: str) -> None:
         print(line, file=self.out.file, flush=True)

@@ -24,7 +24,7 @@ MAX_LIVE = 2_000
 _LIVE_STRATEGY_TABLES = 16
 
 
-def _allow_threads(tables: int) -> None:
+def allow_threads(tables: int) -> None:
     """Bots that wait in a thread must not queue, on their own clocks, for the usual few."""
     limiter = anyio.to_thread.current_default_thread_limiter()
     limiter.total_tokens = threads = int(limiter.total_tokens) + tables
@@ -59,7 +59,7 @@ class AgentEngine(Engine):
         may_wait = any(factory.strategy is None for factory in job.config.factories)
         default = DEFAULT_LIVE if may_wait else _LIVE_STRATEGY_TABLES
         live_tables = min(len(job.tables), job.concurrency or default, MAX_LIVE)
-        _allow_threads(live_tables)
+        allow_threads(live_tables)
         waiting = iter(self.job.tables)
         async with anyio.create_task_group() as pool:
             for _ in range(live_tables):

@@ -1,0 +1,1 @@
+"""What each decision cost, from the exact odds. docs/judging.md explains the method."""

@@ -1,0 +1,132 @@
+"""Adds up one seat's decisions. Its memory does not grow with their number."""
+
+from bisect import insort
+from dataclasses import replace
+
+from pitboss.runner.analysis.grading.appraiser import Appraisal, Appraiser
+from pitboss.runner.analysis.grading.costs import CostTally
+from pitboss.runner.analysis.grading.replay import replay_of
+from pitboss.runner.analysis.grading.values import Valuer
+from pitboss.runner.results.estimates import Estimate
+from pitboss.runner.results.grade import Grade, Habit, Mistake
+from pitboss.runner.results.reports import counted
+from pitboss.table.cards import Card
+from pitboss.table.messages import (
+    DEALER,
+    CardShown,
+    Message,
+    RoundAbandoned,
+    RoundEnded,
+    RoundStarted,
+    ShoeStarted,
+)
+
+MOST_LISTED = 100
+
+
+class Gradebook:
+    def __init__(self, valuer: Valuer, seat: int, counting: bool) -> None:
+        self.appraiser = Appraiser(valuer, seat, counting)
+        self.decisions = 0
+        self.costs = CostTally()
+        self._valuer, self._seat, self._counting = valuer, seat, counting
+        self._ungraded = 0
+        self._costliest: list[Mistake] = []
+        self._habits: dict[tuple[str, str, str], Habit] = {}
+        self._shoe = self._round = 0
+        self._this_round: list[Message] = []
+        self._slips: list[tuple[Appraisal, str]] = []  # entered once the round can be replayed
+
+    def follow(self, message: Message) -> tuple[Appraisal, str] | None:
+        """Take in the table's next message. Returns what `Appraiser.follow` does."""
+        if isinstance(message, ShoeStarted) and message.origin != "discards":
+            self._shoe = message.shoe
+            self.costs.start_shoe()
+        elif isinstance(message, RoundStarted):
+            self._round, self._this_round = message.round, []
+        self._this_round.append(message)
+        if decision := self.appraiser.follow(message):
+            self._count(*decision)
+        elif isinstance(message, RoundEnded | RoundAbandoned):
+            self._enter_slips()
+            if isinstance(message, RoundEnded):
+                self.costs.end_round()
+        return decision
+
+    def grade(
+        self, agent: str | None, seed: int | None, complete: bool, notes: list[str], fresh: bool
+    ) -> Grade:
+        """`fresh` says that every round was the first of a shoe, so that `best_ev` applies."""
+        self._enter_slips()
+        game, cost = self._valuer.game, self.costs.estimate()
+        best = self._valuer.best_ev if fresh else None
+        if self._ungraded:
+            skipped = counted(self._ungraded, "decision")
+            notes = [*notes, f"Too few cards were left to value {skipped}. They count as no cost."]
+        return Grade(
+            game=game.kind.name,
+            agent=agent,
+            seed=seed,
+            seat=self._seat,
+            dealer=self._valuer.dealer.name,
+            rules=game.house_rules,
+            counting=self._counting,
+            complete=complete,
+            rounds=self.costs.rounds,
+            decisions=self.decisions,
+            ungraded=self._ungraded,
+            mistakes=sum(habit.times for habit in self._habits.values()),
+            total_cost=self.costs.total,
+            cost=cost,
+            best_ev=best,
+            basic_ev=self._valuer.basic_ev if fresh else None,
+            expected_ev=None if best is None else _less(best, cost),
+            costliest=list(self._costliest),
+            habits=sorted(self._habits.values(), key=lambda habit: -habit.total_cost),
+            notes=notes,
+        )
+
+    def _count(self, appraisal: Appraisal, played: str) -> None:
+        self.decisions += 1
+        self._ungraded += not appraisal.values
+        self.costs.add(appraisal.cost(played))
+        if appraisal.is_mistake(played):
+            self._slips.append((appraisal, played))
+
+    def _enter_slips(self) -> None:
+        slips, self._slips = self._slips, []
+        for appraisal, played in slips:
+            mistake = self._mistake(appraisal, played)
+            insort(self._costliest, mistake, key=lambda listed: -listed.cost)
+            del self._costliest[MOST_LISTED:]
+            key = (appraisal.situation, played, mistake.best)
+            habit = self._habits.get(key) or Habit(appraisal.situation, 0, 0.0, mistake)
+            self._habits[key] = replace(
+                habit,
+                times=habit.times + 1,
+                total_cost=habit.total_cost + mistake.cost,
+                costliest=mistake if mistake.cost > habit.costliest.cost else habit.costliest,
+            )
+
+    def _mistake(self, appraisal: Appraisal, played: str) -> Mistake:
+        messages, valuer = self._this_round, self._valuer
+        is_finished = isinstance(messages[-1], RoundEnded)
+        return Mistake(
+            shoe=self._shoe,
+            round=self._round,
+            hand=[card.code for card in appraisal.choice.hand.cards],
+            upcard=_upcard(messages).code,
+            played=played,
+            best=appraisal.best,
+            cost=appraisal.cost(played),
+            replay=replay_of(messages, valuer.game, valuer.dealer) if is_finished else None,
+        )
+
+
+def _upcard(messages: list[Message]) -> Card:
+    return next(m.card for m in messages if isinstance(m, CardShown) and m.seat == DEALER)
+
+
+def _less(value: float, cost: Estimate) -> Estimate:
+    ends = (cost.value, cost.high, cost.low)
+    return Estimate(*(None if end is None else value - end for end in ends))

@@ -1,0 +1,105 @@
+"""`grade` when it deals."""
+
+import json
+import os
+from typing import Any
+
+from pitboss.agents.counting.counter import CardCounter
+from pitboss.agents.human import Human
+from pitboss.runner.analysis.grading.gradebook import Gradebook
+from pitboss.runner.analysis.grading.values import Valuer
+from pitboss.runner.api.inputs import MAX_ROUNDS, agent_list, read_table, refuse_instances
+from pitboss.runner.bots.factory import AgentSpec, FilePath
+from pitboss.runner.checks import count_of, one_of, refuse
+from pitboss.runner.engines.agent_table.budget import Budget, BudgetedPlay
+from pitboss.runner.engines.agent_table.engine import MAX_LIVE
+from pitboss.runner.hooks import Hooks
+from pitboss.runner.results.grade import Grade
+from pitboss.runner.results.outputs import Output
+from pitboss.runner.watchdog.interrupts import run_to_end
+from pitboss.table.errors import InputError
+from pitboss.table.failures import Interrupted, RunError
+from pitboss.table.games.registry import GAMES
+from pitboss.table.messages import DEALER, Message
+
+DEFAULT_DECISIONS = 1_000
+_SAVED_GAME = Output("--save", "saved game", (".jsonl",))
+
+
+class LiveGrading:
+    def __init__(
+        self,
+        game: str,
+        counting: bool,
+        agent: AgentSpec | None,
+        decisions: object,
+        rounds: object,
+        save: FilePath | None,
+        concurrency: object,
+        **seating: Any,
+    ) -> None:
+        one_of(game, "The game for grade", [name for name in GAMES if GAMES[name].default_dealer])
+        if not counting:
+            because = "without --counting, where every round has a fresh shoe"
+            refuse(because, penetration=seating["penetration"])
+        self._counting, self._save = counting, save
+        self._budget = _read_budget(decisions, rounds)
+        self._concurrency = count_of(concurrency, "--concurrency", MAX_LIVE) or 1
+        if save is not None:
+            _check_save(save)
+        self._config = read_table(game, agents=agent_list(agent), **seating)
+        if any(factory.kind is Human for factory in self._config.factories):
+            raise InputError(f"To grade a person, use: pitboss play {game} --agent human --coach")
+        if self._concurrency > 1:
+            refuse_instances(self._config)
+
+    def play(self, hooks: Hooks) -> Grade:
+        config, budget, save = self._config, self._budget, self._save
+        (lineup,) = config.lineups
+        book = Gradebook(Valuer(config.game, lineup[DEALER], hooks.give_up), 1, self._counting)
+
+        def take_round(messages: list[Message]) -> None:
+            if save is not None:  # at once, so that even a killed run leaves what was paid for
+                lines = "".join(f"{json.dumps(config.record(1, m))}\n" for m in messages)
+                _SAVED_GAME.write(save, lines.encode(), "ab")
+            for message in messages:
+                book.follow(message)
+            if hooks.progress:
+                spent = book.costs.rounds if budget.in_rounds else book.decisions
+                hooks.progress(book.costs.rounds, min(1.0, spent / budget.size))
+
+        def grade(complete: bool) -> Grade:
+            notes = sorted(run.supervisor.notes)
+            if issubclass(lineup[1].kind, CardCounter) and not self._counting:
+                notes.append("Every round had a fresh shoe. To grade a counter, add --counting.")
+            return book.grade(lineup[1].name, config.seed, complete, notes, not self._counting)
+
+        def with_partial(ending: BaseException) -> BaseException:
+            if isinstance(ending, KeyboardInterrupt):
+                ending = Interrupted()
+            if isinstance(ending, RunError | Interrupted):
+                run.hand_on_the_rest()
+                ending.partial = grade(False)
+            return ending
+
+        run = BudgetedPlay(config, budget, self._concurrency, self._counting, take_round)
+        give_up = hooks.give_up
+        stop = (lambda ending: give_up(with_partial(ending))) if give_up else None
+        run_to_end(run.supervisor, run.play, config.backend, stop)
+        if run.supervisor.ending:
+            raise with_partial(run.supervisor.ending)
+        return grade(True)
+
+
+def _read_budget(decisions: object, rounds: object) -> Budget:
+    if size := count_of(rounds, "--rounds", MAX_ROUNDS):
+        refuse("beside --rounds: give one or the other", decisions=decisions)
+        return Budget(size, in_rounds=True)
+    return Budget(count_of(decisions, "--decisions", MAX_ROUNDS) or DEFAULT_DECISIONS)
+
+
+def _check_save(file: FilePath) -> None:
+    _SAVED_GAME.check(file)
+    path = os.path.expanduser(file)
+    if os.path.exists(path) and os.path.getsize(path):
+        raise InputError(f"{file} exists, and may hold a run that was paid for. Name another file.")

@@ -1,0 +1,41 @@
+"""`pitboss grade`."""
+
+from typing import Any
+
+from pitboss.runner.api.grade import work_out
+from pitboss.runner.cli.commands.options import TABLE, command, game_argument
+from pitboss.runner.cli.display.grades import grade_lines
+from pitboss.runner.cli.display.progress import watching
+from pitboss.runner.cli.display.screen import Screen
+from pitboss.runner.results.grade import Grade
+from pitboss.table.errors import InputError
+
+
+@command(
+    game_argument(metavar="GAME|FILE"),
+    options=f"{TABLE} decisions rounds concurrency counting seat save",
+    data="json",
+    example="pitboss grade casino --agent bot.py --decisions 200 --save run.jsonl",
+    agents="the bot to grade",
+    players="casino: 1 to 7 seats, with basic in the others (default 1)",
+    rounds="in place of --decisions, the rounds to play",
+    concurrency="rounds in play at once, for a bot that waits (default 1)",
+    save="also write the game to a new FILE.jsonl, round by round",
+)
+def grade(screen: Screen, format: str, agents: tuple[str, ...], **options: Any) -> None:
+    """Price a bot's mistakes. GAME is duel or casino, and FILE is a saved game."""
+    if len(agents) > 1:
+        raise InputError("grade takes one --agent. To set several side by side, use compare.")
+
+    def show(result: Grade | None) -> None:
+        if result and format == "json":
+            screen.write_json(result.to_dict(), indent=2)
+        elif result:
+            screen.show(*grade_lines(result))
+        for note in result.notes if result else ():
+            screen.note(note, "yellow")
+
+    screen.before_report = lambda error: show(getattr(error, "partial", None))
+    with watching(screen) as hooks:
+        result = work_out(hooks, agent=next(iter(agents), None), **options)
+    show(result)

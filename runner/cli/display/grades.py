@@ -1,0 +1,75 @@
+"""The report of `grade`."""
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from pitboss.runner.cli.display.screen import Unbroken
+from pitboss.runner.cli.display.tables import new_table, shown
+from pitboss.runner.results.grade import Grade, Habit, headline, mistakes_made
+from pitboss.runner.results.reports import counted
+
+_ROWS = 10
+
+
+def grade_lines(grade: Grade) -> list[RenderableType]:
+    basis = "the cards seen" if grade.counting else "a fresh shoe"
+    facts = f"{counted(grade.rounds, 'round')}, dealer {grade.dealer}, valued on {basis}"
+    lines: list[RenderableType] = [
+        Text(headline(grade), "bold" if grade.complete else "bold yellow"),
+        Text(facts, "dim"),
+        "",
+        _verdict(grade),
+        "",
+        _figures(grade),
+    ]
+    return lines + habit_lines(grade.habits, _ROWS)
+
+
+def habit_lines(habits: list[Habit], most: int) -> list[RenderableType]:
+    if not habits:
+        return []
+    table = new_table("", "Times", "Cost", "Hand", "Played", "Best", "Worst case", numbers=2)
+    replays: list[RenderableType] = []
+    for row, habit in enumerate(habits[:most], start=1):
+        worst = habit.costliest
+        case = f"{' '.join(worst.hand)} v {worst.upcard}"
+        figures = (f"{habit.times:,}", cost_text(habit.total_cost))
+        table.add_row(str(row), *figures, habit.situation, worst.played, worst.best, case)
+        if worst.replay:
+            replays.append(Unbroken(f"{row:<2} {worst.replay}"))
+    lines: list[RenderableType] = ["", table]
+    if rest := habits[most:]:
+        more = counted(sum(habit.times for habit in rest), "more mistake")
+        cost = cost_text(sum(habit.total_cost for habit in rest))
+        lines.append(Text(f"And {more}, at a cost of {cost}.", "dim"))
+    return lines + ["", Text("To replay each worst case:", "dim"), *replays] * bool(replays)
+
+
+def cost_text(cost: float) -> str:
+    """With digits enough that no cost looks like none."""
+    if 0 < cost < 0.0001:
+        return "<0.0001"
+    return f"{cost:,.{4 if 0 < cost < 0.001 else 3}f}"
+
+
+def _figures(grade: Grade) -> Table:
+    table = new_table("For a bet of 1", "Estimate", "95% interval", "Unit", numbers=2)
+    table.add_row("Cost in all", cost_text(grade.total_cost), "", "units")
+    table.add_row("Cost", *shown(grade.cost), "units a round", style="bold")
+    if grade.expected_ev:
+        table.add_row("This bot wins", *shown(grade.expected_ev, sign="+"), "units a round")
+    for name, value in (("basic wins", grade.basic_ev), ("The best play wins", grade.best_ev)):
+        if value is not None:
+            table.add_row(name, f"{value:+.5f}", "exact", "units a round")
+    return table
+
+
+def _verdict(grade: Grade) -> Text:
+    verdict = Text(f"{mistakes_made(grade)}.", "bold red" if grade.mistakes else "bold green")
+    at_best = grade.expected_ev.high if grade.expected_ev else None
+    if grade.mistakes and at_best is not None and grade.basic_ev and at_best < grade.basic_ev:
+        verdict.append(" It plays worse than basic.")
+    elif grade.total_cost and not grade.mistakes:
+        verdict.append(" What little it cost, basic gives up too.")
+    return verdict

@@ -1,0 +1,82 @@
+"""What `grade` returns."""
+
+from dataclasses import dataclass, field
+
+from pitboss.runner.results.estimates import Estimate
+from pitboss.runner.results.reports import counted
+from pitboss.runner.results.tabular import Tabular
+from pitboss.table.records import Record, plain
+from pitboss.table.rules import Rules
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """`cost` is for a bet of 1. A round that was never finished has no `replay`."""
+
+    shoe: int
+    round: int
+    hand: list[str]
+    upcard: str
+    played: str
+    best: str
+    cost: float
+    replay: str | None
+
+
+@dataclass(frozen=True)
+class Habit:
+    """The same mistake, however often it was made in one situation, such as "hard 16 v 10"."""
+
+    situation: str
+    times: int
+    total_cost: float
+    costliest: Mistake
+
+
+@dataclass(frozen=True)
+class Grade(Tabular):
+    """`cost` is for each round. `total_cost` also has the small costs that are no mistakes."""
+
+    game: str
+    agent: str | None  # an old saved game does not say
+    seed: int | None
+    seat: int
+    dealer: str
+    rules: Rules | None
+    counting: bool
+    complete: bool
+    rounds: int
+    decisions: int
+    ungraded: int
+    mistakes: int
+    total_cost: float
+    cost: Estimate
+    best_ev: float | None
+    basic_ev: float | None
+    expected_ev: Estimate | None
+    costliest: list[Mistake] = field(repr=False)
+    habits: list[Habit] = field(repr=False)
+    notes: list[str]
+
+    def to_dict(self) -> Record:
+        """The same data as `--format json`."""
+        data: Record = plain(self)
+        return data
+
+    def to_rows(self) -> list[Record]:
+        """One row for each of the costliest mistakes."""
+        return [plain(mistake) | {"hand": " ".join(mistake.hand)} for mistake in self.costliest]
+
+    def _caption(self) -> str:
+        cost = f"They cost {self.total_cost:.3f} units in {counted(self.rounds, 'round')}."
+        return " ".join([f"{headline(self)}: {mistakes_made(self)}.", cost, *self.notes])
+
+
+def headline(grade: Grade) -> str:
+    facts = [f"{grade.agent or f'Seat {grade.seat}'} in {grade.game}", grade.rules]
+    facts += [None if grade.seed is None else f"seed {grade.seed}"]
+    return ", ".join(str(fact) for fact in facts if fact) + " (incomplete)" * (not grade.complete)
+
+
+def mistakes_made(grade: Grade) -> str:
+    return f"{counted(grade.mistakes, 'mistake')} in {counted(grade.decisions, 'decision')}"
