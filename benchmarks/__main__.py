@@ -7,7 +7,7 @@ import platform
 
 from benchmarks import revision
 
-PARTS = ("agent_table", "odds", "compiled", "counting", "peers", "programs")
+PARTS = ("agent_table", "odds", "compiled", "counting", "peers", "programs", "tournaments")
 
 
 def main() -> None:
