@@ -1,8 +1,8 @@
 """A person at the terminal."""
 
 import sys
-from collections.abc import Mapping
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, TypeVar
 
 from pitboss.agents.agent import Agent
 from pitboss.agents.scripted import ACTION_WORDS
@@ -17,24 +17,81 @@ _KEYS = dict(zip(Action, "hsdpr", strict=True))
 _YES_OR_NO = {"y": True, "yes": True, "insure": True, "n": False, "no": False}
 
 
+class Aside(NamedTuple):
+    """Something that a person may ask for at the prompt, before answering."""
+
+    name: str
+    tell: Callable[[], None]
+
+
+class Prompter:
+    """Talks on standard error. Reading blocks the event loop: the table waits in any case."""
+
+    def say(self, text: str) -> None:
+        print(text, file=sys.stderr)
+
+    def ask(self, prompt: str) -> str:
+        """Raises `EOFError` at the end of the input."""
+        print(prompt, end="", file=sys.stderr, flush=True)
+        try:
+            typed = input()
+        except EOFError:
+            self.say("")
+            raise
+        if not sys.stdin.isatty():
+            self.say(typed)  # a terminal would have echoed it and ended the line
+        return typed
+
+
 class Human(Agent):
-    """Prompts on standard error. Reading blocks the event loop: the table waits in any case."""
+    """`asides` gives what else may be typed at a question, by its key."""
+
+    def __init__(
+        self,
+        prompter: Prompter | None = None,
+        asides: Callable[[Question], Mapping[str, Aside]] = lambda _question: {},
+    ) -> None:
+        self._prompter = prompter or Prompter()
+        self._asides = asides
 
     async def decide(self, turn: Turn) -> Action:
         words = ACTION_WORDS | {key: action for action, key in _KEYS.items()}
         answers = {word: action for word, action in words.items() if action in turn.legal}
         menu = ", ".join(f"{action} ({_KEYS[action]})" for action in in_order(turn.legal))
-        return _choose(turn, _situation(turn), answers, menu)
+        return self._choose(turn, _situation(turn), answers, menu)
 
     async def insure(self, request: InsuranceRequest) -> bool:
         situation = f"you hold {_shown(request.hand)}. The dealer shows an ace. Insure?"
-        return _choose(request, situation, _YES_OR_NO, "yes (y), no (n)")
+        return self._choose(request, situation, _YES_OR_NO, "yes (y), no (n)")
 
     async def bet(self, request: BetRequest) -> int:
         least, most, usual = request.least, request.most, request.hold(1)
         answers = {str(bet): bet for bet in range(least, most + 1)} | {"": usual}
         menu = f"a whole number from {least} to {most} (Enter for {usual})"
-        return _choose(request, "place your bet.", answers, menu)
+        return self._choose(request, "place your bet.", answers, menu)
+
+    def _choose(self, question: Question, situation: str, answers: Mapping[str, T], menu: str) -> T:
+        who = f"Player {question.seat}" if question.seat else "Dealer"
+        asides = self._asides(question)
+        menu += "".join(f", {aside.name} ({key})" for key, aside in asides.items())
+        asides = {**asides, **{aside.name: aside for aside in asides.values()}}
+        self._prompter.say(f"{who}, {situation}")
+        while (typed := self._read(f"{menu} or quit (q)? ")) not in answers:
+            if typed in ("q", "quit"):
+                raise PlayerLeft(f"{who} left the table.")
+            if typed in asides:
+                asides[typed].tell()
+            else:
+                self._prompter.say(f"{typed!r} is not one of the choices.")
+        return answers[typed]
+
+    def _read(self, prompt: str) -> str:
+        try:
+            return self._prompter.ask(prompt).strip().lower()
+        except UnicodeDecodeError:
+            return "\N{REPLACEMENT CHARACTER}"
+        except EOFError:
+            return "quit"
 
 
 def _shown(hand: Hand) -> str:
@@ -46,29 +103,3 @@ def _situation(turn: Turn) -> str:
     if turn.upcard and turn.seat:
         return f"{text} The dealer shows {turn.upcard}."
     return f"{text} Against you: {', '.join(str(hand.total) for hand in turn.others)}."
-
-
-def _choose(question: Question, situation: str, answers: Mapping[str, T], menu: str) -> T:
-    who = f"Player {question.seat}" if question.seat else "Dealer"
-    print(f"{who}, {situation}", file=sys.stderr)
-    while True:
-        print(f"{menu} or quit (q)? ", end="", file=sys.stderr, flush=True)
-        typed = _read_line()
-        if typed in ("q", "quit"):
-            raise PlayerLeft(f"{who} left the table.")
-        if typed in answers:
-            return answers[typed]
-        print(f"{typed!r} is not one of the choices.", file=sys.stderr)
-
-
-def _read_line() -> str:
-    try:
-        typed = input()
-    except UnicodeDecodeError:
-        return "?"
-    except EOFError:
-        print(file=sys.stderr)
-        return "quit"
-    if not sys.stdin.isatty():
-        print(typed, file=sys.stderr)  # a terminal would have echoed it and ended the line
-    return typed.strip().lower()

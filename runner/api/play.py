@@ -3,10 +3,11 @@
 import itertools
 import sys
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from pitboss.agents.human import Human
 from pitboss.runner.api.inputs import MAX_ROUNDS, read_place, read_table
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.checks import count_of, refuse
@@ -61,25 +62,37 @@ class TablePlay:
         if seating.get("cards") is not None:
             cut = seating.get("penetration")
             refuse("to a stacked shoe (--cards)", table=table, shoe=shoe, penetration=cut)
-        self._table, self._first_shoe = read_place(table, shoe, seating.get("seed"))
+        self.table, self._first_shoe = read_place(table, shoe, seating.get("seed"))
         self._rounds = count_of(rounds, "--rounds", MAX_ROUNDS)
         self.config = read_table(game, **seating)
         self.supervisor = Supervisor(self.config.timeout, self.config.replay)
         self.seconds = 0.0
 
+    @property
+    def people(self) -> list[int]:
+        """The seats of the humans."""
+        return [seat for seat, factory in self.config.lineups[0].items() if factory.kind is Human]
+
+    def seat_people(self, build: Callable[[], Human]) -> None:
+        (lineup,) = self.config.lineups
+        for seat in self.people:
+            lineup[seat] = replace(lineup[seat], build=build)
+
     async def run(self, observe: TableObserver | None) -> None:
-        await self.supervisor.run(lambda: self._play(observe))
+        await self.supervisor.run(lambda: self._play(Hooks(observe)))
 
     def run_to_end(self, hooks: Hooks) -> None:
         backend = self.config.backend
-        run_to_end(self.supervisor, lambda: self._play(hooks.observe), backend, hooks.give_up)
+        run_to_end(self.supervisor, lambda: self._play(hooks), backend, hooks.give_up)
 
-    async def _play(self, observe: TableObserver | None) -> None:
+    async def _play(self, hooks: Hooks) -> None:
         one_shoe = self.config.cards or not self._rounds
         rounds_left = self._rounds or sys.maxsize
         started = time.perf_counter()
         try:
-            async with seat_table(self.config, self._table, self.supervisor, observe) as live:
+            async with seat_table(
+                self.config, self.table, self.supervisor, hooks.observe, hooks.audience
+            ) as live:
                 for shoe in itertools.count(self._first_shoe):
                     live.start_shoe(shoe)
                     while rounds_left and not live.shoe_is_over:

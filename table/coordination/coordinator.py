@@ -42,9 +42,11 @@ class Coordinator:
         tasks: Mapping[int, SeatTask],
         supervisor: Supervisor,
         observer: Observer | None = None,
+        linger: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         self.table = table
         self.waiting_for: Seat | None = None
+        self.linger = linger  # a pause for an audience, which is on no agent's clock
         self._seats = {number: Seat(number, task) for number, task in tasks.items()}
         self._supervisor = supervisor
         self._observer = observer
@@ -86,6 +88,8 @@ class Coordinator:
                 return result
             seat = self._seats[question.seat]
             self._record(question)
+            if self.linger:
+                await self.linger()
             if no_room := self._deliver(question):
                 await self._catch_up(no_room)
             await self._pause()

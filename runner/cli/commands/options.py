@@ -9,6 +9,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from pitboss.runner.bots.specs import BUILT_INS, USAGE
+from pitboss.runner.checks import refuse
 from pitboss.table.games.registry import GAMES
 
 # Each option's value and help, under its heading. One without a value is a switch.
@@ -62,6 +63,8 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "hours": ("N", "with --bankroll, also report the risk for a trip this long"),
     },
     "Output": {
+        "watch": ("", "draw the tables live, in place of the log"),
+        "pace": ("SECONDS", "with --watch, the pause between steps (default 0.5; simulate 0.15)"),
         "log": ("messages|results", "show every message, or the results alone"),
         "remove-luck": ("", "also report the result with the luck of the cards taken out"),
         "bankroll": ("UNITS", "in casino, also report the risk of losing this much"),
@@ -114,6 +117,13 @@ def command(
         return Command(function.__name__, callback=run, params=params, help=about, epilog=epilog)
 
     return decorate
+
+
+def check_watch(watch: bool, pace: str | None, log: str | None, format: str) -> None:
+    if watch:
+        refuse("beside --watch", log=log, format=None if format == "text" else format)
+    else:
+        refuse("without --watch", pace=pace)
 
 
 def game_argument(**settings: Any) -> click.Argument:

@@ -1,9 +1,13 @@
 """`pitboss play`."""
 
+from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
+from pitboss.agents.human import Human
 from pitboss.runner.api.play import TablePlay
-from pitboss.runner.cli.commands.options import TABLE, command, game_argument
+from pitboss.runner.checks import refuse
+from pitboss.runner.cli.commands.options import TABLE, check_watch, command, game_argument
 from pitboss.runner.cli.display.log import Log
 from pitboss.runner.cli.display.rounds import Summary
 from pitboss.runner.cli.display.screen import Screen
@@ -14,26 +18,66 @@ from pitboss.table.messages import Ending, Message, RoundEnded
 
 @command(
     game_argument(default="showdown"),
-    options=f"{TABLE} cards table shoe rounds log",
+    options=f"{TABLE} cards table shoe rounds coach counting watch pace log",
     data="jsonl",
-    example="pitboss play casino --agent human",
+    example="pitboss play casino --agent human --coach --watch",
+    counting="with --coach, value each decision on all the cards seen since the shuffle",
 )
-def play(screen: Screen, format: str, log: str | None, **options: Any) -> None:
+def play(
+    screen: Screen,
+    format: str,
+    log: str | None,
+    coach: bool,
+    counting: bool,
+    watch: bool,
+    pace: str | None,
+    **options: Any,
+) -> None:
     """Watch one table. GAME is showdown, duel or casino."""
+    check_watch(watch, pace, log, format)
+    if not coach:
+        refuse("without --coach", counting=counting or None)
+    elif not options["agents"]:
+        options["agents"] = ["human"]
     run = TablePlay(**options)
-    game, level = run.config.game.kind, log or "messages"
-    show, summary = Log(screen, game, level), Summary()
+    game, level = (
+        run.config.game.kind,
+        log or ("results" if coach and format == "text" else "messages"),
+    )
+    show, summary, view, coaches = Log(screen, game, level), Summary(), None, None
+    if watch:  # these two load only when they are wanted, to keep a plain game's start quick
+        from pitboss.runner.cli.display.watch.audience import OneTable
+
+        view = OneTable(screen, run.config, pace, run.table)
+        run.seat_people(partial(Human, view))
+    if coach:
+        from pitboss.runner.cli.display.coach import Coaches
+
+        coaches = Coaches(run, counting, view.say if view else screen.tell, screen.give_up)
+        run.seat_people(partial(Human, view, coaches.asides))
 
     def observe(table: int, rival: int, message: Message) -> None:
         if isinstance(message, RoundEnded):
             summary.add(message)
-        if format == "text":
+        if view:
+            view.observe(table, rival, message)
+        elif format == "text":
             show(table, rival, message)
         elif level == "messages" or isinstance(message, Ending):
             screen.write_json(run.config.record(table, message))
+        if coaches:
+            coaches.follow(message)
+
+    def show_coaching() -> None:
+        for line in coaches.summary() if coaches else ():
+            screen.show(line) if format == "text" else screen.err.print(line)
 
     screen.note(f"Seed: {run.config.seed}")
-    run.run_to_end(Hooks(observe, screen.give_up))
+    screen.before_report = lambda _error: show_coaching()
+    with view.stage.shown() if view else nullcontext():
+        run.run_to_end(Hooks(observe, screen.give_up, audience=view))
+    if view:
+        screen.show(view.last_picture())
     ending = run.supervisor.ending
     for note in sorted(run.supervisor.notes):
         screen.note(note, "yellow")
@@ -43,3 +87,4 @@ def play(screen: Screen, format: str, log: str | None, **options: Any) -> None:
         raise ending
     if format == "text":
         screen.show(*summary.lines(game, run.seconds))
+    show_coaching()

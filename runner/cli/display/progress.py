@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import timedelta
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
@@ -13,6 +14,7 @@ from pitboss.runner.api.run import Run
 from pitboss.runner.cli.display.reports import report_lines
 from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.cli.display.traffic import traffic_line
+from pitboss.runner.cli.display.watch.audience import ManyTables
 from pitboss.runner.engines.compiled.limits import refuse_uncompilable
 from pitboss.runner.extras import install_hint, is_installed
 from pitboss.runner.hooks import Hooks, TableObserver
@@ -25,8 +27,10 @@ from pitboss.table.failures import AgentError
 _HANDS_IN_A_LONG_RUN = 500_000
 
 
-def follow(run: Run, screen: Screen, format: str, log: TableObserver | None) -> None:
-    bar = _Bar(screen, shown=screen.err.is_terminal and log is None)
+def follow(
+    run: Run, screen: Screen, format: str, log: TableObserver | None, view: ManyTables | None = None
+) -> None:
+    bar = _Bar(screen, shown=screen.err.is_terminal and not (log or view))
 
     def show(report: Report | None) -> None:
         bar.remove()
@@ -49,10 +53,13 @@ def follow(run: Run, screen: Screen, format: str, log: TableObserver | None) -> 
     screen.before_report = show_early_end
     if run.warning:
         screen.note(run.warning, "yellow")
-    if log is None:
+    if not (log or view):
         _suggest_compiling(run, screen)
-    with bar.until_done_or_debugged():
-        report = run.play(Hooks(log, screen.give_up, bar.update, screen.note))
+    hooks = Hooks(log, screen.give_up, bar.update, screen.note)
+    if view:
+        hooks = replace(hooks, observe=view.observe, progress=view.progress, audience=view)
+    with view.stage.shown() if view else bar.until_done_or_debugged():
+        report = run.play(hooks)
     try:
         show(report)
     finally:  # a closed pipe must not cost the picture

@@ -68,6 +68,7 @@ class Screen:
         self.err = _console(sys.stderr)
         self.is_ascii = self.out.options.ascii_only
         self.arrow = "->" if self.is_ascii else "→"
+        self.leave_stage: Callable[[], None] = lambda: None  # for a report in mid-picture
         # What a command still has to show, should it end early.
         self.before_report: Callable[[BaseException], None] = lambda _error: None
 
@@ -100,11 +101,16 @@ class Screen:
             return
         _send_nowhere(self.err.file)
 
+    def tell(self, line: Text) -> None:
+        """A line for the person at the prompt."""
+        self.err.print(line)
+
     def flush(self) -> None:
         self.out.file.flush()
 
     def report(self, error: BaseException) -> int:
         """Say why the command ended early, and return its exit status."""
+        self.leave_stage()
         if _is_closed_pipe(error) or self._reader_left(error):
             _send_nowhere(self.out.file)
             return 0

@@ -66,12 +66,14 @@ class AgentEngine(Engine):
                 pool.start_soon(self._play_in_turn, waiting)
 
     async def _play_in_turn(self, waiting: Iterator[int]) -> None:
-        job, supervisor = self.job, self._supervisor
+        job, supervisor, hooks = self.job, self._supervisor, self.hooks
         with supervisor.guard():
             for table in waiting:
                 if supervisor.ending:
                     return
-                async with seat_table(job.config, table, supervisor, self.hooks.observe) as live:
+                async with seat_table(
+                    job.config, table, supervisor, hooks.observe, hooks.audience
+                ) as live:
                     shoes = rounds = 0
                     while shoes < job.shoes or rounds < job.rounds:
                         rounds += await self._play_shoe(live, job.first_shoe + shoes)

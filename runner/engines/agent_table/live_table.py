@@ -15,7 +15,7 @@ from pitboss.runner.bots.checked import is_built_in
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.seat import Place, Program
 from pitboss.runner.engines.config import Lineup, TableConfig
-from pitboss.runner.hooks import TableObserver
+from pitboss.runner.hooks import Audience, TableObserver
 from pitboss.table.coordination.channels import SeatTask
 from pitboss.table.coordination.coordinator import Coordinator
 from pitboss.table.coordination.supervisor import Supervisor
@@ -24,14 +24,24 @@ from pitboss.table.messages import Ending, RoundAbandoned
 
 class LiveTable:
     def __init__(
-        self, config: TableConfig, table: int, supervisor: Supervisor, observe: TableObserver | None
+        self,
+        config: TableConfig,
+        table: int,
+        supervisor: Supervisor,
+        observe: TableObserver | None,
+        audience: Audience | None = None,
     ) -> None:
         self._config = config
         self._table = table
         self._supervisor = supervisor
+        linger = partial(audience.linger, table) if audience else None
         self.coordinators = [
             Coordinator(
-                table, self._tasks(lineup), supervisor, observe and partial(observe, table, i)
+                table,
+                self._tasks(lineup),
+                supervisor,
+                observe and partial(observe, table, i),
+                linger,
             )
             for i, lineup in enumerate(config.lineups)
         ]
@@ -58,6 +68,8 @@ class LiveTable:
         for rival, (coordinator, game) in enumerate(self._rivals):
             coordinator.announce(endings[rival])
             self.shoe_is_over |= game.shoe_is_over
+            if coordinator.linger:
+                await coordinator.linger()
         return endings
 
     def _fall_into_step(self, endings: list[Ending]) -> list[Ending]:
@@ -86,10 +98,14 @@ class LiveTable:
 
 @asynccontextmanager
 async def seat_table(
-    config: TableConfig, table: int, supervisor: Supervisor, observe: TableObserver | None
+    config: TableConfig,
+    table: int,
+    supervisor: Supervisor,
+    observe: TableObserver | None,
+    audience: Audience | None = None,
 ) -> AsyncIterator[LiveTable]:
     """Start the agents' tasks. An error in the block ends the run, through the supervisor."""
-    live = LiveTable(config, table, supervisor, observe)
+    live = LiveTable(config, table, supervisor, observe, audience)
     is_ours = all(is_built_in(factory.strategy or factory.kind) for factory in config.factories)
     try:
         async with anyio.create_task_group() as tasks:
@@ -105,3 +121,5 @@ async def seat_table(
     finally:
         for coordinator in live.coordinators:
             coordinator.close()
+        if audience:
+            audience.leave(table)

@@ -1,0 +1,1 @@
+"""`--watch`: tables drawn live."""

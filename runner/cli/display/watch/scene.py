@@ -1,0 +1,83 @@
+"""What lies on one table, as its messages have told it."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from pitboss.table import messages as m
+from pitboss.table.games.game import Game
+from pitboss.table.hands import NO_CARDS, Hand
+from pitboss.table.spots import Action
+
+_MESSAGES_KEPT = 200
+
+
+@dataclass
+class Place:
+    """One seat's part of the table."""
+
+    hands: list[Hand] = field(default_factory=lambda: [NO_CARDS])
+    has_hidden_card: bool = False
+    bet: int | None = None
+    insured: bool = False
+    last_action: Action | None = None
+    result: m.SeatResult | None = None
+
+    @property
+    def in_play(self) -> int:
+        """A split hand waits with one card until its turn comes."""
+        return max((i for i, hand in enumerate(self.hands) if hand.cards[1:]), default=0)
+
+
+class Scene:
+    def __init__(self, table: int, game: type[Game], names: dict[int, str]) -> None:
+        self.table, self.game, self.names = table, game, names
+        self.places = {seat: Place() for seat in sorted(names)}
+        self.shoe = self.round = 1
+        self.turn: int | None = None
+        self.messages: deque[m.Message] = deque(maxlen=_MESSAGES_KEPT)
+        self._is_stale = False  # the last round stays in view while the first bet is pondered
+        self._draws = False
+
+    def follow(self, message: m.Message) -> None:
+        self.messages.append(message)
+        if self._is_stale and isinstance(message, m.BetPlaced | m.CardShown):
+            self.places, self._is_stale = {seat: Place() for seat in self.places}, False
+        match message:
+            case m.ShoeStarted():
+                self.shoe = message.shoe
+            case m.RoundStarted(number):
+                self.round, self._is_stale = number, True
+            case m.Question():
+                self.turn = message.seat
+            case m.BetPlaced(seat, bet):
+                self.places[seat].bet, self.turn = bet, None
+            case m.InsuranceTaken(seat):
+                self.places[seat].insured = True
+            case m.CardHidden(seat):
+                self.places[seat].has_hidden_card = True
+            case m.CardShown(_, int(seat)):
+                self._deal(seat, message)
+            case m.ActionTaken(seat, action):
+                self._act(self.places[seat], action)
+            case m.RoundEnded():
+                self.turn = None
+                for result in message.seats:
+                    self.places[result.seat].result = result
+            case m.RoundAbandoned() | m.GameEnded() | m.DealerPeeked():
+                self.turn = None
+
+    def _deal(self, seat: int, shown: m.CardShown) -> None:
+        place = self.places[seat]
+        waiting = (i for i, hand in enumerate(place.hands) if len(hand.cards) == 1)
+        index = place.in_play if self._draws else next(waiting, 0)
+        place.hands[index] = place.hands[index].with_card(shown.card, self.game.aces_drop)
+        place.has_hidden_card = self._draws = False
+        if seat != self.turn:
+            self.turn = None
+
+    def _act(self, place: Place, action: Action) -> None:
+        place.last_action = action
+        self._draws = action in (Action.HIT, Action.DOUBLE)
+        if action is Action.SPLIT:
+            index = place.in_play
+            place.hands[index : index + 1] = map(NO_CARDS.with_card, place.hands[index].cards)
