@@ -77,9 +77,15 @@ class CasinoOdds:
         """The value of a round under the strategy, or else under the best play of each hand."""
         return sum(self.share_of_expectation(upcard, strategy) for upcard in VALUES)
 
+    def rough_expectation(self) -> float:
+        """Under the best play, with rough splits. Two like shoes err alike."""
+        return sum(self._chance_of(up) * self.against(up).rough_expectation() for up in VALUES)
+
     def share_of_expectation(self, upcard: int, strategy: Strategy | None) -> float:
-        chance = float(self._shoe @ counts_of([upcard]) / self._shoe.sum())
-        return chance * self.against(upcard).expectation(strategy)
+        return self._chance_of(upcard) * self.against(upcard).expectation(strategy)
+
+    def _chance_of(self, upcard: int) -> float:
+        return float(self._shoe @ counts_of([upcard]) / self._shoe.sum())
 
 
 class UpcardOdds:
@@ -138,9 +144,12 @@ class UpcardOdds:
         policy = self._best_after_split if resplit else self._best_unsplit
         return self._values(cards, partial(self._split_value, policy=policy))
 
-    def rough_values(self, cards: Sequence[int]) -> dict[Action, float]:
-        """The same at once, but a split is two hands that take no cards from each other."""
-        return self._values(cards, self._rough_split_value)
+    def rough_values(self, cards: Sequence[int], resplit: bool = False) -> dict[Action, float]:
+        """The same at once, but split hands take no cards from each other.
+
+        With `resplit` they are split again where that gains.
+        """
+        return self._values(cards, partial(self._rough_split_value, resplit=resplit))
 
     def _values(self, cards: Sequence[int], split: Callable[[int], float]) -> dict[Action, float]:
         hand = self._hands.number(cards)
@@ -151,23 +160,37 @@ class UpcardOdds:
             for action in in_order(self._legal_for(hand))
         }
 
-    def _rough_split_value(self, value: int) -> float:
+    def _rough_split_value(self, value: int, resplit: bool) -> float:
         legal = _legal_by_shape(self._rules, self._upcard, 1, value == ACE)
         hands = self._hands.children[self._hands.number([value])]
         best = [self._best_unsplit(hand, legal[self._hands.shapes[hand]]) for hand in hands]
         worths = [self._best_values[action][hand] for action, hand in zip(best, hands, strict=True)]
-        return 2 * float(np.average(worths, weights=self._shoe - counts_of([value, value])))
+        left, place = self._shoe - counts_of([value, value]), value - VALUES[0]
+        one = float(np.average(worths, weights=left))
+        if not (resplit and Action.SPLIT in legal[self._hands.shapes[hands[place]]]):
+            return 2 * one
+        paired = left[place] / left.sum()
+        unpaired, any_card = (
+            np.polyval(terms[::-1], paired) for terms in split_terms(self._rules.splits - 1)
+        )
+        return max(2 * one, float(unpaired * (one - paired * worths[place]) + any_card * one))
+
+    def rough_expectation(self) -> float:
+        played = self._over_deals(lambda cards: max(self.rough_values(cards, True).values()))
+        return played + self._value_of_naturals()
 
     def expectation(self, strategy: Strategy | None = None) -> float:
-        played = self._best_round_value() if strategy is None else self._round_value(strategy)
+        played = (
+            self._over_deals(self._best_value) if strategy is None else self._round_value(strategy)
+        )
         return played + self._value_of_naturals()
 
     def _legal_for(self, hand: int) -> frozenset[Action]:
         return self._legal[self._hands.shapes[hand]]
 
-    def _best_round_value(self) -> float:
+    def _over_deals(self, worth: Callable[[Sequence[int]], float]) -> float:
         deals = combinations_with_replacement(VALUES, 2)
-        return sum(self.chance_of_deal(cards) * self._best_value(cards) for cards in deals)
+        return sum(self.chance_of_deal(cards) * worth(cards) for cards in deals)
 
     def _best_value(self, cards: Sequence[int]) -> float:
         values = self.rough_values(cards)
