@@ -48,7 +48,7 @@ def outlook(book: Playbook, penetration: float, effects: Effects) -> Outlook:
     moments = np.array([_moments(scale, bets, shoe, depths, *view) for view in views])
 
     slopes = (effects.by_card @ _regression(rest, tags)[..., np.newaxis])[..., 0]
-    terms = np.stack([effects.values, slopes, _curvature(tags, rules, effects.values)], axis=-1)
+    terms = np.stack([effects.values, slopes, _curvature(tags, rules, effects.rough)], axis=-1)
     terms *= hands.chances[:, np.newaxis, np.newaxis]
     spots: dict[Spot, Floats] = defaultdict(lambda: np.zeros(1))
     for spot, term, view in zip(hands.spots, terms, view_of.ravel(), strict=True):

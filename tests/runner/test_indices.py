@@ -9,7 +9,9 @@ from pitboss import CardCounter, Count, InputError, Rules, chart, compare, indic
 from pitboss.agents.counting import effects, outlook
 from pitboss.agents.counting.files import read_count
 from pitboss.agents.counting.plays import INDEX_PLAYS, row_for
+from pitboss.agents.strategies import House
 from pitboss.runner.analysis import efficiency
+from pitboss.table.odds.casino import CasinoOdds
 from tests.support import DATA, REFERENCE
 
 RULES = "6D S17 DAS LS"  # the only ones here, since each set takes some seconds
@@ -27,7 +29,7 @@ def test_the_published_plays_are_found(hilo):
         index = found[str(row_for(published)), published.upcard, published.action]
         assert abs(index - published.index) <= 1, published
     assert hilo.insure == 3
-    assert ("pair 8", 10, "surrender") in found
+    assert found["pair 8", 10, "surrender"] == 2
     assert all(a.gain >= b.gain for a, b in pairwise(hilo.plays))
     assert hilo.to_rows()[0] | {"gain": 0} == {
         **{"hand": "hard 16", "upcard": 10, "action": "stand", "index": 0, "below": False},
@@ -43,6 +45,14 @@ def test_the_efficiencies_are_the_published_ones():
         assert abs(efficiency.correlation(tags, removal.on_the_round) - system["betting"]) <= 0.02
         assert abs(efficiency.insurance_correlation(tags) - system["insurance"]) <= 0.005
         assert abs(efficiency.playing_efficiency(tags, rules, removal) - system["playing"]) <= 0.05
+
+
+def test_the_effects_of_removal_are_those_of_the_exact_odds(hilo):
+    full, *others = (
+        CasinoOdds(Rules(RULES), House(False), gone).expectation() for gone in ([], [5], [8])
+    )
+    found = [hilo.effects_of_removal[card] for card in "58"]
+    assert found == pytest.approx([other - full for other in others], abs=2e-6)
 
 
 def test_the_plays_win_what_was_expected_and_more_than_hilo_s(hilo):
