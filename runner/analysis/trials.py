@@ -15,9 +15,9 @@ from pitboss.runner.results.tally import Tally
 # SCORE goes with the square of `ev`, so this margin on `ev` keeps that on SCORE inside 5%.
 _SHARP = 0.023
 _MORE_THAN_ENOUGH = 1.15
-# What the default may spend, in rounds for a lone player. Each is about ten seconds' work.
-_COMPILED_ROUNDS, _AGENT_ROUNDS = 40_000_000, 60_000
-_PART_FOR_CHOOSING, _PART_AT_FIRST = 5, 3
+# What the default may spend, in rounds for a lone player. Each is 10 to 15 seconds' work.
+_COMPILED_ROUNDS, _AGENT_ROUNDS = 24_000_000, 60_000
+_PART_FOR_CHOOSING, _PART_AT_FIRST = 8, 3
 _TABLES_APART = 1000
 
 

@@ -19,7 +19,7 @@ from pitboss.runner.cli.display.screen import Screen
     data="json",
     example='pitboss bets hilo --rules "H17 LS" --spread 1-12 --unit 25 --bankroll 20000',
     players="seats at the table, 1 to 7 (default 1); the others play basic",
-    rounds="rounds to measure (default: until SCORE is within 5%, or about ten seconds' worth)",
+    rounds="rounds to measure (default: until SCORE is within 5%, for up to about 15 seconds)",
     engine="default: compiled, if it is installed",
     bankroll="in money; also report the risk of losing this much",
 )
