@@ -29,17 +29,16 @@ class Line(NamedTuple):
 class SavedLines:
     """`is_torn` says that the file ended in the middle of a line."""
 
-    def __init__(self, path: str, file: io.BufferedReader) -> None:
+    def __init__(self, path: str, file: io.TextIOWrapper) -> None:
         self.path = path
         self.is_torn = False
-        self._file, self._size = file, os.fstat(file.fileno()).st_size
-        encoding = json.detect_encoding(file.peek(4)[:4])
-        self._unread = self._read(io.TextIOWrapper(file, encoding, errors="replace"))
+        self._bytes, self._size = file.buffer, os.fstat(file.fileno()).st_size
+        self._unread = self._read(file)
         self._ahead: deque[Line] = deque()
 
     @property
     def share_read(self) -> float:
-        return self._file.tell() / self._size if self._size and not self._file.closed else 0.0
+        return self._bytes.tell() / self._size if self._size else 0.0  # a pipe has no size
 
     def peek(self) -> Line:
         """The next line. Raises `CutShort` if there is none."""
@@ -95,5 +94,5 @@ def open_lines(path: str) -> Iterator[SavedLines]:
         file = open(os.path.expanduser(path), "rb")  # noqa: SIM115
     except OSError as error:
         raise InputError(f"Cannot read the saved game {path}: {error.strerror}.") from None
-    with file:
-        yield SavedLines(path, file)
+    with io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), "replace") as text:
+        yield SavedLines(path, text)

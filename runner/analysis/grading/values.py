@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from pitboss.agents.basic import basic_strategy
-from pitboss.runner.bots.checked import CheckedStrategy
+from pitboss.runner.bots.checked import CheckedStrategy, is_built_in
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.hooks import GiveUp
 from pitboss.table.cards import ACE, VALUES
@@ -26,8 +26,6 @@ Values = dict[str, float]
 
 
 class Valuer:
-    """`best_ev` is the value of a fresh shoe's first round, played as well as it can be."""
-
     def __init__(self, game: GameConfig, dealer: AgentFactory, give_up: GiveUp | None) -> None:
         if dealer.strategy is None:
             raise InputError(
@@ -39,9 +37,15 @@ class Valuer:
         self.dealing = CheckedStrategy(dealer, DEALER)
         self._fresh_odds = cache(lambda up: self._odds(up, self.full_shoe - counts_of([up])))
         self._fresh_values = cache(lambda up, cards: _values_of(self._fresh_odds(up), cards))
-        with self.dealing.checked(give_up):  # this asks the dealer all that will be asked later
-            self.best_ev = self._round_value()
+        if not is_built_in(dealer.strategy):
+            with self.dealing.checked(give_up):
+                self._round_value()  # which asks the dealer all that will be asked later
         self.basic = basic_strategy(game.rules) if game.house_rules else None
+
+    @cached_property
+    def best_ev(self) -> float:
+        """The value of a fresh shoe's first round, played as well as it can be."""
+        return self._round_value()
 
     @cached_property
     def basic_ev(self) -> float | None:

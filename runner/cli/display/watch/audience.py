@@ -31,7 +31,7 @@ from pitboss.table.messages import (
 MAX_PACE = 60
 _STEPS_FOR_A_RESULT = 4
 _TALK_LINES, _FEWEST_MESSAGES = 4, 3
-_SMALL_TABLE_WIDTH = 38
+_SMALL_TABLE_WIDTH, _SEATS_A_LINE = 38, 3
 
 
 class Watch(ABC):
@@ -94,14 +94,20 @@ class Watch(ABC):
         words = (game.kind.name, game.house_rules, f"seed {self._config.seed}", *facts)
         return Text(", ".join(str(word) for word in words if word), "bold")
 
-    def _totals(self) -> Text:
+    def _totals(self) -> Lines:
         is_share = self._config.game.kind.scored_by == "shared wins"
-        totals = [Text(f"{counted(self._rounds, 'round')}. {'Wins' if is_share else 'Net'}:")]
+        totals = [
+            Text(f"{counted(self._rounds, 'round')}. {'Wins' if is_share else 'Units won'} by")
+        ]
         for seat in range(1, self._config.game.players + 1):
             name = seat_text(seat)
-            name.plain = name.plain if self._config.game.players <= 3 else f"P{seat}"
-            totals.append(Text.assemble(name, f" {amount(self._nets[seat], '+' * (not is_share))}"))
-        return Text("  ").join(totals)
+            name.plain = name.plain if self._config.game.players <= _SEATS_A_LINE else f"P{seat}"
+            totals.append(
+                Text.assemble(name, f": {amount(self._nets[seat], '+' * (not is_share))}")
+            )
+        if len(totals) <= 1 + _SEATS_A_LINE:
+            return [Text.assemble(totals[0], " ", Text("  ").join(totals[1:]))]
+        return [totals[0], Text("  ").join(totals[1:])]
 
 
 class OneTable(Watch, Prompter):
@@ -132,7 +138,7 @@ class OneTable(Watch, Prompter):
             said = [part for line in self._talk for part in line.wrap(self._screen.out, width)]
             talk = [drawing.rule("", width), *([Text()] * _TALK_LINES + said)[-_TALK_LINES:]]
             height -= not self.stage.prompt  # its line is kept free, so that nothing jumps
-        lines = [self._title(f"shoe {scene.shoe}", f"round {scene.round}"), self._totals()]
+        lines = [self._title(f"shoe {scene.shoe}", f"round {scene.round}"), *self._totals()]
         room = height - len(lines) - len(talk) - 1
         lines += drawing.seat_lines(scene, width, room - _FEWEST_MESSAGES)
         room = height - len(lines) - len(talk) - 1
@@ -149,7 +155,8 @@ class OneTable(Watch, Prompter):
         """The table as it was left, for the ordinary screen."""
         width, height = self.stage.size
         seats = drawing.seat_lines(self._scene, width, height - 3 - _FEWEST_MESSAGES)
-        return self.stage.page([*seats, *drawing.message_lines(self._scene, 1)])
+        is_over = any(isinstance(message, Ending) for message in [*self._scene.messages][-1:])
+        return self.stage.page([*seats, *drawing.message_lines(self._scene, is_over)])
 
     def _set_prompt(self, prompt: str) -> None:
         with self.stage.changing():
@@ -178,20 +185,20 @@ class ManyTables(Watch):
 
     def draw(self, width: int, height: int) -> Lines:
         columns, rows = self._grid(width, height)
-        self._places = columns * rows
+        self._places, each = columns * rows, drawing.column_width(width, columns)
         blocks = [
             [
-                drawing.rule(f"Table {table}, round {scene.round}", width),
+                drawing.rule(f"Table {table}, round {scene.round}", each),
                 *drawing.compact_lines(scene),
             ]
             for table, scene in [*self._scenes.items()][: self._places]
         ]
         title = self._title(f"{self._share_done:.0%} done")
         title.append("  Ctrl-C stops and reports.", "not bold dim")
-        return [title, self._totals(), *drawing.side_by_side(blocks, width, columns)]
+        return [title, *self._totals(), *drawing.side_by_side(blocks, width, columns)]
 
     def _grid(self, width: int, height: int) -> tuple[int, int]:
-        rows = (height - 2) // (len(self._config.lineups[0]) + 1)
+        rows = (height - 1 - len(self._totals())) // (len(self._config.lineups[0]) + 1)
         return max(1, (width + 2) // (_SMALL_TABLE_WIDTH + 2)), max(1, rows)
 
     def _find_place(self, table: int) -> None:

@@ -30,9 +30,13 @@ def fitted(line: Text, width: int, is_ascii: bool = False) -> Text:
     return line
 
 
+def column_width(width: int, columns: int) -> int:
+    return (width - _GAP * (columns - 1)) // columns
+
+
 def side_by_side(blocks: Sequence[Lines], width: int, columns: int) -> Lines:
     """The blocks in rows of so many columns, within this width."""
-    each = (width - _GAP * (columns - 1)) // columns
+    each = column_width(width, columns)
     return [
         Text(" " * _GAP).join(fitted(part, each) for part in parts)
         for first in range(0, len(blocks), columns)
@@ -52,7 +56,7 @@ def seat_lines(scene: Scene, width: int, height: int) -> Lines:
     rows = height // 4 - len(dealer)
     columns = -(-len(blocks) // max(rows, 1))
     widest = max(len(block[1]) for block in blocks.values())
-    if rows < 1 or max(widest, 24) > (width - _GAP * (columns - 1)) // columns:
+    if rows < 1 or max(widest, 24) > column_width(width, columns):
         return compact_lines(scene)
     return side_by_side(dealer, width, 1) + side_by_side([*blocks.values()], width, columns)
 
@@ -60,7 +64,7 @@ def seat_lines(scene: Scene, width: int, height: int) -> Lines:
 def compact_lines(scene: Scene) -> Lines:
     lines = []
     for seat, place in scene.places.items():
-        hands = (Text(" ").join([*_chips(place, hand), _total(hand)]) for hand in place.hands)
+        hands = (Text(" ").join([*_chips(place, hand), *_sum(hand)]) for hand in place.hands)
         name = fitted(Text.assemble(_pointer(scene, seat), seat_text(seat)), 11)
         lines.append(Text.assemble(name, Text(" │ ").join(hands), " ", _status(scene, place)))
     return lines
@@ -106,6 +110,10 @@ def _total(hand: Hand) -> Text:
     if hand.bust:
         return Text(f"{hand.total} bust", "bold red")
     return Text(str(hand.total or ""), "bold")
+
+
+def _sum(hand: Hand) -> Lines:
+    return [Text("="), _total(hand)] if hand.cards else []
 
 
 def _faces(place: Place, hand: Hand) -> Iterable[Card | None]:

@@ -63,7 +63,7 @@ class Scene:
                 self.turn = None
                 for result in message.seats:
                     self.places[result.seat].result = result
-            case m.RoundAbandoned() | m.GameEnded() | m.DealerPeeked():
+            case m.RoundAbandoned() | m.GameEnded() | m.DealerPeeked() | m.WentBust():
                 self.turn = None
 
     def _deal(self, seat: int, shown: m.CardShown) -> None:
