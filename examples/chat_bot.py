@@ -17,7 +17,7 @@ from pitboss import Agent, Turn
 SECONDS_TO_WAIT = 60
 
 
-def complete(prompt: str) -> str:
+def _complete(prompt: str) -> str:
     body = {"model": os.environ["CHAT_MODEL"], "messages": [{"role": "user", "content": prompt}]}
     headers = {"Content-Type": "application/json"}
     if key := os.environ.get("CHAT_KEY"):
@@ -35,7 +35,7 @@ class ChatBot(Agent):
             f"End your reply with one of these words: {choices}."
         )
         # In a thread, so that the other rounds go on while this one waits.
-        reply = await anyio.to_thread.run_sync(complete, prompt, abandon_on_cancel=True)
+        reply = await anyio.to_thread.run_sync(_complete, prompt, abandon_on_cancel=True)
         named = [word for word in re.findall(r"[a-z]+", reply.lower()) if word in turn.legal]
         # Guessing for the model would flatter or wrong it, so the table is left to object.
         return named[-1] if named else reply
