@@ -17,7 +17,13 @@ from pitboss.table.rules import Rules
 VERSION = 1
 # What word processors and web pages make of quotes, minus signs and spaces.
 _PLAIN_MARKS = str.maketrans("\u201c\u201d\u2018\u2019\u2212\u2013\u00a0", "\"\"''-- ")
-_TOML = 'Text needs quotes, as in system = "zen", and false is in small letters.'
+# By how tomllib's message starts.
+_HINTS = {
+    "Invalid value": 'Text needs quotes, as in system = "zen". Write a half as 0.5, and false in '
+    "small letters.",
+    "Invalid initial character for a key": "What is in { } must be on one line, with no comma at "
+    "its end.",
+}
 
 
 def read_count(path: str) -> Count:
@@ -36,7 +42,7 @@ def _parse(text: str) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         number = re.search(r"at line (\d+)", str(error))
         line = f" in `{lines[int(number[1]) - 1].strip()[:60]}`" if number else ""
-        hint = f" {_TOML}" * str(error).startswith("Invalid value")
+        hint = "".join(f" {hint}" for start, hint in _HINTS.items() if str(error).startswith(start))
         cause = str(error).replace("Cannot overwrite a value", "A key is given twice")
         raise InputError(f"this is not valid TOML. {cause}{line}.{hint}") from None
 

@@ -171,6 +171,8 @@ def test_a_file_as_people_type_it(tmp_path, encoding):
         ("ramp = [1]", "'ramp' is not a key. Allowed: version, system"),
         ("start = 1\nStart = 2", "start is given twice"),
         ("system = zen", "line 1.*system = zen.*Text needs quotes"),
+        ("tags = { 2 = .5 }", "Write a half as 0.5"),
+        ("bets = {\n1 = 1,\n}", "line 1.*must be on one line"),
         ('system = "uston"', "system: must be one of hilo, ko"),
         ("tags = { 2 = 0.3 }", "tags: the tag of 2 must be a whole number or a half"),
         ("tags = { 12 = 1 }", "tags: '12' is not a card"),
