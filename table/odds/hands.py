@@ -96,11 +96,11 @@ def all_hands() -> AllHands:
     return AllHands()
 
 
+# Indices are found from tilted shoes, which rounding can make a little larger than a real one.
+_MOST_CARDS = 8 * len(DECK) + len(VALUES)
 # _FALLING[k, n] is n(n-1)...(n-k+1): the ways to take k of n cards in order.
 _FALLING = (
-    np.vstack(
-        [np.ones(8 * len(DECK) + 1), *(np.arange(8 * len(DECK) + 1) - k for k in range(BLACKJACK))]
-    )
+    np.vstack([np.ones(_MOST_CARDS), *(np.arange(_MOST_CARDS) - k for k in range(BLACKJACK))])
     .clip(min=0)
     .cumprod(axis=0)
 )
