@@ -108,6 +108,7 @@ def _from_each_count(wins: Floats) -> Floats:
 
 def _best(gains: Floats, outlook: Outlook) -> int | None:
     """The place of the index that gains most, if the counts on both sides of it come up."""
-    best = int(gains[:-1].argmax())
+    # Of equals take the last, since the others are counts that never occur, as -1 with one deck.
+    best = int(np.flatnonzero(gains[:-1] == gains[:-1].max())[-1])
     above = outlook.shares[best:].sum()
     return best if min(above, 1 - above) >= RAREST else None

@@ -3,15 +3,18 @@
 import json
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from pitboss import CardCounter, Count, InputError, Rules, chart, compare, indices, play, simulate
 from pitboss.agents.counting import effects, outlook
+from pitboss.agents.counting import indices as derivation
 from pitboss.agents.counting.files import read_count
 from pitboss.agents.counting.plays import INDEX_PLAYS, row_for
 from pitboss.agents.strategies import House
 from pitboss.runner.analysis import efficiency
-from pitboss.table.odds.casino import CasinoOdds
+from pitboss.table.odds.casino import CasinoOdds, UpcardOdds
+from pitboss.table.odds.hands import counts_of, full_shoe
 from tests.support import DATA, REFERENCE
 
 RULES = "6D S17 DAS LS"  # the only ones here, since each set takes some seconds
@@ -82,6 +85,17 @@ def test_a_built_in_derives_its_plays_once_and_wins(monkeypatch):
     assert max(seat.true_counts, key=lambda at: at.share).true_count == -20
     monkeypatch.delattr(outlook, "outlook")
     assert play("casino", agents=["ko:0=3"], rules=RULES, seed=1).rounds[0].seats[0].bet == 3
+
+
+def test_the_largest_shoe_can_be_tilted():
+    shoe = full_shoe(8) + counts_of([2, 3, 4, 5, 6])  # as much as rounding can add
+    odds = UpcardOdds(Rules("8D"), House(False), 10, shoe - counts_of([10]), holding=[10, 10])
+    assert odds.rough_values([10, 10])["stand"] == pytest.approx(0.51, abs=0.01)
+
+
+def test_an_index_is_a_count_that_comes_up():
+    shares = np.array([0.5, 0, 0.5, 0])
+    assert derivation._best(np.array([0, 1, 1, 0]), outlook.Outlook({}, shares, shares)) == 2
 
 
 def test_a_count_that_tells_nothing_has_no_plays():
