@@ -76,6 +76,19 @@ def test_both_engines_agree_at_a_full_table_and_no_shoe_is_used_twice(monkeypatc
     assert [agent.name for agent in jobs[0].config.factories][1:] == ["basic", "basic", "house"]
 
 
+@pytest.mark.parametrize("engine", ["agents", "compiled"])
+def test_a_counter_s_own_bets_are_held_within_the_limits(engine):
+    options = {"rounds": 500, "engine": engine, "workers": 1, **GAME}
+    held, alike = bets("hilo:0=0,1=50", limits="2-5", **options), bets("hilo:0=2,1=5", **options)
+    assert {at.bet for at in held.counts} == {2, 5}
+    assert (held.ev, held.sd, held.played) == (alike.ev, alike.sd, 1)
+
+
+def test_rows_can_be_swept_into_one_table():
+    run = simulate("casino", agents=["hilo"], penetration=0.5, rounds=20, **GAME)
+    assert run.to_rows()[0].items() >= {"rules": GAME["rules"], "penetration": 0.5}.items()
+
+
 def test_by_default_it_plays_on_until_score_is_sharp(monkeypatch):
     monkeypatch.setattr(trials, "_COMPILED_ROUNDS", 2_700_000)
     found = bets("hilo:0=0,1=1", **GAME)

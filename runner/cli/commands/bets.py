@@ -21,7 +21,7 @@ from pitboss.runner.cli.display.screen import Screen
     players="seats at the table, 1 to 7 (default 1); the others play basic",
     rounds="rounds to measure (default: until SCORE is within 5%, for up to about 15 seconds)",
     engine="default: compiled, if it is installed",
-    bankroll="in money; also report the risk of losing this much",
+    bankroll="also report the risk of losing this much, here in money and not units",
 )
 def bets(screen: Screen, format: str, **options: Any) -> None:
     """Find a counter's best bets, in money. COUNTER is a SPEC."""
