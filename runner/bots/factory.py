@@ -14,6 +14,7 @@ from pitboss.agents.agent import Agent, StrategyAgent
 from pitboss.agents.counting.count import Count
 from pitboss.agents.counting.counter import ReportedCounts
 from pitboss.runner.bots.loading import Load
+from pitboss.runner.bots.programs.seat import Program
 from pitboss.table.errors import InputError
 from pitboss.table.spots import UsersStrategy
 
@@ -69,7 +70,7 @@ def could_play(item: object) -> bool:
 def _check_class(bot: Any, kind: type, name: str) -> None:
     if not issubclass(kind, Agent):
         raise InputError(f"{name} is a class, so it must extend pitboss.Agent.")
-    if kind.decide is Agent.decide:
+    if kind.decide is Agent.decide and not issubclass(kind, Program):
         raise InputError(f"{name} has no `async def decide(self, turn)`.")
     if not _accepts(bot):
         raise InputError(

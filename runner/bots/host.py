@@ -101,10 +101,10 @@ class _Host:
                 if message is None:
                     closing, agent = agent, None
                     await awaitable(closing.aclose(), "aclose")
-                    self._write({"number": 0, "value": None})
+                    os.write(self._output, _answer_line(0, None, listens))
                 elif isinstance(message, Question):
                     value = message.accept((await answer_of(agent, message)).value)
-                    self._write({"number": message.number, "value": value, "listens": listens})
+                    os.write(self._output, _answer_line(message.number, value, listens))
                 elif not factory.strategy:
                     if type(message) is ShoeStarted and message.origin != "discards":
                         reseed(agent, f"{seed}/{message.shoe}")
@@ -121,13 +121,11 @@ class _Host:
         record = json.loads(line.decode())
         return None if record["type"] == TABLE_CLOSED else self._decoder.message(record), record
 
-    def _write(self, record: Record) -> None:
-        os.write(self._output, json.dumps(record).encode() + b"\n")
-
     def _fail(self, text: str) -> NoReturn:
         sys.stderr.flush()
+        error = text if len(text) < 4000 else f"{text[:2000]}...{text[-2000:]}"
         with suppress(OSError):
-            self._write({"error": text if len(text) < 4000 else f"{text[:2000]}...{text[-2000:]}"})
+            os.write(self._output, _line({"error": error}))
         os._exit(1)
 
     def _beat(self, bots_thread: int) -> None:
@@ -139,6 +137,15 @@ class _Host:
                 if steps != self._steps or is_off_the_clock(bots_thread):
                     steps = self._steps
                     os.write(self._output, b"\n")
+
+
+@lru_cache(4096, typed=True)  # True is not a bet of 1
+def _answer_line(number: int, value: object, listens: bool) -> bytes:
+    return _line({"number": number, "value": value, "listens": listens})
+
+
+def _line(record: Record) -> bytes:
+    return json.dumps(record).encode() + b"\n"
 
 
 def _seed_global_chance(seed: str) -> None:

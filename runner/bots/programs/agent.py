@@ -5,17 +5,17 @@ from codecs import BOM_UTF8
 from hashlib import sha256
 from typing import Any
 
+import anyio
+
 from pitboss.runner.bots.programs.command import Command
 from pitboss.runner.bots.programs.patience import FLUSH_HINT, Patience
 from pitboss.runner.bots.programs.pool import Pool, pool_of
 from pitboss.runner.bots.programs.process import BotProcess
 from pitboss.runner.bots.programs.seat import Place, Program
 from pitboss.runner.bots.programs.wire import TABLE_CLOSED, line_of, line_with
+from pitboss.table.coordination.channels import Inbox, Outbox
 from pitboss.table.errors import Foul
-from pitboss.table.messages import Message, Question, ShoeStarted
-
-# Announcements travel with the next question, as one write, unless this many pile up.
-_MOST_UNSENT = 200
+from pitboss.table.messages import Message, Question, ShoeStarted, new_answer
 
 
 class ProgramAgent(Program):
@@ -27,37 +27,32 @@ class ProgramAgent(Program):
         self._place = place
         self._pool = pool or pool_of(place.supervisor)
         self._process: BotProcess | None = None
-        self._unsent: list[str] = []
+        self._is_new = True
         self._listens = True
         self._is_waiting = False
         self._patience: Patience | None = None
         self._complaint: str | None = None
 
-    async def observe(self, message: Message) -> None:
-        if type(message) is ShoeStarted:
-            self._unsent.append(self._shoe_line(message))
-            if self._process is None:
-                self._process = await self._pool.take(self._command)
-                self._process.tables += 1
-                self._place.supervisor.tickers.add(self._tick)
-        elif self._listens:
-            self._unsent.append(line_of(message))
-            if len(self._unsent) > _MOST_UNSENT:
-                await self._exchange(None)
-
-    async def _ask(self, question: Question) -> Any:
-        self._unsent.append(line_of(question))
-        return await self._exchange(question)
-
-    decide = bet = insure = _ask  # type: ignore[assignment]
+    async def serve(self, inbox: Inbox, outbox: Outbox) -> None:
+        inbox.observes = False  # so announcements come with the next question, and make one write
+        while True:
+            try:
+                news, question = await inbox.receive()
+            except anyio.EndOfStream:
+                return
+            inbox.heard += len(news)
+            if question:
+                value = await self._exchange(self._lines_of(news) + line_of(question), question)
+                outbox.send_nowait(new_answer(question.seat, question.number, value))
+            elif lines := self._lines_of(news):
+                await self._exchange(lines, None)
 
     async def aclose(self) -> None:
         supervisor = self._place.supervisor
+        is_well = self._process and not self._is_waiting and not supervisor.ending
         try:
-            if self._process and not self._is_waiting and not supervisor.ending:
-                if self._command.is_host:  # whose agent may yet fail, and must at this table
-                    self._unsent.append(json.dumps({"type": TABLE_CLOSED}) + "\n")
-                await self._exchange(_Closing(number=0) if self._command.is_host else None)
+            if is_well and self._command.is_host:  # its agent may yet fail, and must at this table
+                await self._exchange(json.dumps({"type": TABLE_CLOSED}) + "\n", _Closing(number=0))
         finally:
             supervisor.tickers.discard(self._tick)
             if self._process and self._is_waiting:
@@ -65,8 +60,17 @@ class ProgramAgent(Program):
             elif self._process:
                 self._pool.give_back(self._command, self._process)
 
+    def _lines_of(self, news: tuple[Message, ...]) -> str:
+        lines = []
+        for message in news:
+            if type(message) is ShoeStarted:
+                lines.append(self._shoe_line(message))
+            elif self._listens:
+                lines.append(line_of(message))
+        return "".join(lines)
+
     def _shoe_line(self, message: ShoeStarted) -> str:
-        place = self._place
+        place, is_new, self._is_new = self._place, self._is_new, False
         digest = sha256(f"{place.seed}/{message.shoe}".encode()).digest()
         return line_with(
             message,
@@ -74,19 +78,20 @@ class ProgramAgent(Program):
             table=place.table,
             seat=place.seat,
             rng_seed=int.from_bytes(digest[:4]),
-            new_table=self._process is None,
+            new_table=is_new,
             **{"host": [place.seed, place.backend]} if self._command.is_host else {},
         )
 
-    async def _exchange(self, question: Question | None) -> Any:
-        """Send what is unsent, and return the answer to the question if there is one."""
+    async def _exchange(self, lines: str, question: Question | None) -> Any:
+        """Send the lines, and return the answer to the question if there is one."""
+        if self._process is None:
+            self._process = await self._pool.take(self._command)
+            self._process.tables += 1
+            self._place.supervisor.tickers.add(self._tick)
         process = self._process
-        assert process
         self._is_waiting, self._patience = True, None
-        data = "".join(self._unsent).encode()
-        self._unsent.clear()
         try:
-            await process.send(data)
+            await process.send(lines.encode())
             answer = question and await self._answer(process, question)
             if self._complaint:
                 raise Foul(self._complaint)

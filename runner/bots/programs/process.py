@@ -83,7 +83,7 @@ class BotProcess:
                 self.has_closed_output = True
                 await self._process.wait()
                 return None
-        line, self.unfinished = self.unfinished[:end], self.unfinished[end + 1 :]
+        line, self.unfinished = self.unfinished[:end], self.unfinished[end:].lstrip(b"\n")
         return line
 
     def kill(self) -> None:

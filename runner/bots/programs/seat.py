@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pitboss.agents.agent import Agent
 
 if TYPE_CHECKING:
+    from pitboss.table.coordination.channels import Inbox, Outbox
     from pitboss.table.coordination.supervisor import Supervisor
 
 EXEC, HOSTED = "exec:", "hosted:"
@@ -25,3 +26,7 @@ class Place(NamedTuple):
 
 class Program(Agent):
     """It is made with its `Place`, and times itself, since it alone can tell start-up apart."""
+
+    async def serve(self, inbox: Inbox, outbox: Outbox) -> None:
+        """Take the seat's messages straight from its channels, until they close."""
+        raise NotImplementedError

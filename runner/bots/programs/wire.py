@@ -49,9 +49,31 @@ def line_with(message: Message, **more: object) -> str:
 
 
 def _turn_line(turn: Turn) -> str:
-    hand, upcard = turn.hand, turn.upcard and turn.upcard.value
-    spot = {"total": hand.total, "soft": hand.soft, "pair": hand.pair, "upcard": upcard}
-    return line_with(turn, spot=spot)
+    """Written out, because turns are most of the work and no two are alike."""
+    hand = turn.hand
+    rest = _rest_of_turn(turn.legal, turn.upcard, turn.to_beat, hand.total, hand.soft, hand.pair)
+    return (
+        f'{{"type": "turn", "seat": {turn.seat}, "number": {turn.number}, '
+        f'"hand": {_hand_text(hand)}, "others": [{", ".join(map(_hand_text, turn.others))}], {rest}'
+    )
+
+
+@cache
+def _rest_of_turn(
+    legal: frozenset[Action],
+    upcard: Card | None,
+    to_beat: int | None,
+    total: int,
+    soft: bool,
+    pair: int | None,
+) -> str:
+    spot = {"total": total, "soft": soft, "pair": pair, "upcard": upcard and upcard.value}
+    return _encode({"legal": legal, "upcard": upcard, "to_beat": to_beat, "spot": spot})[1:] + "\n"
+
+
+def _hand_text(hand: Hand) -> str:
+    cards = ", ".join([f'"{card.code}"' for card in hand.cards])
+    return f'{{"cards": [{cards}], "total": {hand.total}}}'
 
 
 def _fields_of(value: object) -> Record:

@@ -4,10 +4,10 @@ import random
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
 from functools import partial
+from typing import cast
 
 import anyio
 
-from pitboss.agents.agent import Agent
 from pitboss.agents.human import Human
 from pitboss.agents.receiver import Receiver
 from pitboss.runner.bots.chance import noting_global_chance
@@ -88,11 +88,12 @@ class LiveTable:
     def _task(self, seat: int, factory: AgentFactory) -> SeatTask:
         # Hashed, so that an agent is not handed the seed that gives the cards.
         seed = random.Random(f"{self._config.seed}/{self._table}/{seat}").randbytes(16).hex()
-        build: Callable[..., Agent] = factory.build
-        if is_program := issubclass(factory.kind, Program):
+        if issubclass(factory.kind, Program):
             game, backend = self._config.game.kind.name, self._config.backend
-            build = partial(build, Place(game, self._table, seat, seed, backend, self._supervisor))
-        receiver, timed = Receiver(build, seed), factory.kind is not Human and not is_program
+            place = Place(game, self._table, seat, seed, backend, self._supervisor)
+            program = cast(Callable[[Place], Program], factory.build)(place)
+            return SeatTask(factory.name, program.serve, program.aclose, timed=False)
+        receiver, timed = Receiver(factory.build, seed), factory.kind is not Human
         return SeatTask(factory.name, receiver.serve, receiver.close, timed)
 
 
