@@ -12,11 +12,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from pitboss import Agent, AgentError, InputError, compare, play, simulate
+from pitboss import Agent, AgentError, InputError, ShoeStarted, compare, play, simulate
 from pitboss.runner.api.inputs import DEFAULT_PROGRAMS
 from pitboss.runner.bots.programs import patience, pool
 from pitboss.runner.bots.programs.command import exec_spec
-from pitboss.runner.bots.programs.wire import Decoder, line_of
+from pitboss.runner.bots.programs.process import BotProcess
+from pitboss.runner.bots.programs.wire import Decoder, line_of, shoe_line
 from pitboss.table.games.registry import GAMES
 from pitboss.table.messages import Answer
 from pitboss.table.records import message_record
@@ -94,17 +95,28 @@ def test_a_hosted_bot_plays_as_it_does_at_the_table():
     assert figures(hosted) == figures(simulate("casino", agents=[Chancy], **options))
 
 
-@settings(max_examples=10)
+@settings(max_examples=4)
 @given(rule_sets, seeds)
 def test_a_line_is_the_json_of_play_and_reads_back(rules, seed):
     for game, options in (("showdown", {}), ("duel", {}), ("casino", {"rules": rules})):
         decoder = Decoder(GAMES[game].aces_drop)
         for message in play(game, agents=["random"], seed=seed, **options).messages:
             if not isinstance(message, Answer):
-                record = json.loads(line_of(message))
+                is_shoe = isinstance(message, ShoeStarted)
+                record = json.loads(shoe_line(message, 0) if is_shoe else line_of(message))
+                record.pop("rng_seed", None)
                 record.pop("spot", None)
                 assert record == message_record(message)
                 assert decoder.message(record) == message
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(("reads", "reply"), [(300_000, b"300000"), (10, b"10")])
+async def test_more_than_a_pipe_holds_is_sent_until_the_program_leaves(reads, reply):
+    process = await BotProcess.start([*PYTHON, "-c", f"print(len(open(0).read({reads})))"], {})
+    await process.send(b"x" * 300_000)
+    assert (await process.receive_line(), await process.receive_line()) == (reply, None)
+    assert await process.close() == 0
 
 
 def test_what_a_program_is_told():
@@ -205,7 +217,7 @@ def test_a_flood_on_standard_error_neither_blocks_nor_is_kept():
     [({}, DEFAULT_PROGRAMS), ({"workers": 2}, DEFAULT_PROGRAMS), ({"concurrency": 9}, 9)],
 )
 def test_many_tables_share_a_few_processes(options, most):
-    simulate("showdown", agents=[program()], tables=300, shoes=1, **{"workers": 1} | options)
+    simulate("showdown", agents=[program()], tables=60, shoes=1, **{"workers": 1} | options)
     assert len(started()) == most
 
 

@@ -96,13 +96,14 @@ def test_each_kind_of_failure_is_put_out_with_its_reason():
 
 
 @pytest.mark.parametrize(
-    ("game", "honest"), [("duel", 2), ("showdown", 3), ("showdown", 2)], ids=str
+    ("game", "honest", "backend"),
+    [("duel", 2, "trio"), ("showdown", 3, "asyncio"), ("showdown", 2, "trio")],
 )
-def test_a_late_failure_leaves_no_trace_and_replays(cli, game, honest, anyio_backend):
+def test_a_late_failure_leaves_no_trace_and_replays(cli, game, honest, backend):
     # It remembers earlier tables, so it would show any game that was played and then dropped.
     others = [program("moody", total="15 + turns % 3"), *HONEST[: honest - 1]]
     late = program("late", turn="if turns == 250: sys.exit('worn out')")
-    options = {"rounds": 330, "seed": 1, "backend": anyio_backend}
+    options = {"rounds": 330, "seed": 1, "backend": backend}
     result = tournament(game, [late, *others], **options)
     (out,) = result.disqualified
     assert result.standings == tournament(game, others, **options).standings

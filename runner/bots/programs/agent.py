@@ -6,13 +6,14 @@ from hashlib import sha256
 from typing import Any
 
 import anyio
+import anyio.lowlevel
 
 from pitboss.runner.bots.programs.command import Command
 from pitboss.runner.bots.programs.patience import FLUSH_HINT, Patience
 from pitboss.runner.bots.programs.pool import Pool, pool_of
 from pitboss.runner.bots.programs.process import BotProcess
 from pitboss.runner.bots.programs.seat import Place, Program
-from pitboss.runner.bots.programs.wire import TABLE_CLOSED, line_of, line_with
+from pitboss.runner.bots.programs.wire import TABLE_CLOSED, line_of, shoe_line
 from pitboss.table.coordination.channels import Inbox, Outbox
 from pitboss.table.errors import Foul
 from pitboss.table.messages import Message, Question, ShoeStarted, new_answer
@@ -72,14 +73,14 @@ class ProgramAgent(Program):
     def _shoe_line(self, message: ShoeStarted) -> str:
         place, is_new, self._is_new = self._place, self._is_new, False
         digest = sha256(f"{place.seed}/{message.shoe}".encode()).digest()
-        return line_with(
+        return shoe_line(
             message,
             game=place.game,
             table=place.table,
             seat=place.seat,
             rng_seed=int.from_bytes(digest[:4]),
             new_table=is_new,
-            **{"host": [place.seed, place.backend]} if self._command.is_host else {},
+            **{"host": (place.seed, place.backend)} if self._command.is_host else {},
         )
 
     async def _exchange(self, lines: str, question: Question | None) -> Any:
@@ -106,6 +107,7 @@ class ProgramAgent(Program):
         while (line := await process.receive_line()) is not None and not line.strip():
             if self._command.is_host:  # its way to say that it has got further
                 self._patience = None
+            await anyio.lowlevel.checkpoint()  # or endless empty lines would stop the clock
         if line is None:
             raise Foul(self._complaint or f"{process.how_it_ended()}.")
         process.has_started = True

@@ -13,18 +13,19 @@ import anyio
 from anyio.abc import Process
 
 from pitboss.runner.bots.programs import keeper
+from pitboss.runner.bots.programs.pipes import Pipes
 from pitboss.table.errors import Foul
 
 MAX_LINE = 64 * 1024
 _TAIL_BYTES, _TAIL_LINES = 2_000, 20
-_PIPE_GONE = (anyio.EndOfStream, anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
 
 
 class BotProcess:
-    def __init__(self, process: Process, lifeline: int, errors: int) -> None:
-        assert process.stdin
-        assert process.stdout
-        self._process, self._stdin, self._stdout = process, process.stdin, process.stdout
+    def __init__(
+        self, process: Process, stdin: int, stdout: int, errors: int, lifeline: int
+    ) -> None:
+        self._process, self._pipes = process, Pipes(stdin, stdout)
+        self.send = self._pipes.send
         self._lifeline: int | None = lifeline
         self._tail = b""
         self._listener = threading.Thread(target=self._listen, args=(errors,), daemon=True)
@@ -43,20 +44,23 @@ class BotProcess:
         ours: list[int] = []
         theirs: list[int] = []
         try:
-            for reader, writer in ((theirs, ours), (ours, theirs)):  # lifeline, standard error
+            to_it, from_it = (theirs, ours), (ours, theirs)
+            for reader, writer in (to_it, from_it, from_it, to_it):  # the last is the lifeline
                 read_end, write_end = os.pipe()
                 reader.append(read_end)
                 writer.append(write_end)
-            kept = [sys.executable, "-I", "-S", keeper.__file__, str(theirs[0]), *command]
+            kept = [sys.executable, "-I", "-S", keeper.__file__, str(theirs[3]), *command]
             with anyio.CancelScope(shield=True):
                 process = await anyio.open_process(
                     [program, *arguments] if os.name == "nt" else kept,
-                    stderr=theirs[1],
+                    stdin=theirs[0],
+                    stdout=theirs[1],
+                    stderr=theirs[2],
                     env={**os.environ, **environment},
                     # Ctrl-C is for Pitboss alone, or the bot's death would be the news.
                     start_new_session=True,
                     creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-                    pass_fds=() if os.name == "nt" else theirs[:1],
+                    pass_fds=() if os.name == "nt" else theirs[3:],
                 )
         except OSError as error:
             theirs += ours
@@ -66,23 +70,16 @@ class BotProcess:
                 os.close(end)
         return cls(process, *ours)
 
-    async def send(self, data: bytes) -> None:
-        try:  # noqa: SIM105 (this is a hot path)
-            await self._stdin.send(data)
-        except _PIPE_GONE:  # what it wrote last will tell more
-            pass
-
     async def receive_line(self) -> bytes | None:
         """The next line, or None once the program has ended."""
         while (end := self.unfinished.find(b"\n", 0, MAX_LINE + 1)) < 0:
             if len(self.unfinished) > MAX_LINE:
                 raise Foul(f"wrote a line over {MAX_LINE // 1024} KB long.")
-            try:
-                self.unfinished += await self._stdout.receive()
-            except _PIPE_GONE:
+            if not (chunk := await self._pipes.receive()):
                 self.has_closed_output = True
                 await self._process.wait()
                 return None
+            self.unfinished += chunk
         line, self.unfinished = self.unfinished[:end], self.unfinished[end:].lstrip(b"\n")
         return line
 
@@ -98,12 +95,13 @@ class BotProcess:
     async def close(self, grace: float = 0) -> int | None:
         """End its input, and soon the program. Returns its exit status, if it left in time."""
         with anyio.CancelScope(shield=True):
-            with anyio.move_on_after(grace), suppress(*_PIPE_GONE):
-                await self._stdin.aclose()
+            self._pipes.end_input()
+            with anyio.move_on_after(grace):
                 await self._process.wait()
             status = self._process.returncode
             self.kill()
             await self._process.aclose()
+        self._pipes.close()
         self._listener.join(1)
         return status
 

@@ -8,67 +8,77 @@ from functools import cache, lru_cache
 from typing import Any
 
 from pitboss.table import messages
-from pitboss.table.cards import DECK, Card
+from pitboss.table.cards import DECK
 from pitboss.table.hands import NO_CARDS, Hand
 from pitboss.table.messages import (
     BetRequest,
     CasinoResult,
-    InsuranceRequest,
     Message,
     RoundEnded,
     SeatResult,
+    ShoeStarted,
     Turn,
 )
 from pitboss.table.money import CHIPS, to_units
-from pitboss.table.records import Record, plain, record_type
+from pitboss.table.records import Record, message_record, plain, record_type
 from pitboss.table.rules import Rules
 from pitboss.table.spots import Action
 
 # What only a host is told: the table is over, so it is to close its agent and say so.
 TABLE_CLOSED = "table_closed"
-_EVER_NEW = frozenset({Turn, BetRequest, InsuranceRequest, RoundEnded})
 _CARDS = {card.code: card for card in DECK}
 _FIELDS: dict[Any, list[str]] = {
     kind: [field.name for field in fields(kind)]
     for kind in vars(messages).values()
     if is_dataclass(kind)
 }
-_TYPE_NAMES = {kind: record_type(kind) for kind in _FIELDS}
-_TYPES = {name: kind for kind, name in _TYPE_NAMES.items()}
+_TYPES = {record_type(kind): kind for kind in _FIELDS}
 
 
 def line_of(message: Message) -> str:
-    """The JSON of `message_record`, with a turn's spot. This way is several times quicker."""
-    if type(message) is Turn:
-        return _turn_line(message)
-    return line_with(message) if type(message) in _EVER_NEW else _known_line(message)
+    """The JSON of `message_record`, with a turn's spot.
+
+    Encoding would be most of a program's cost. So what is ever new is written out, and the rest
+    is looked up.
+    """
+    return _WRITERS.get(type(message), _known_line)(message)
 
 
-def line_with(message: Message, **more: object) -> str:
-    return _encode({"type": _TYPE_NAMES[type(message)], **_fields_of(message), **more}) + "\n"
+def shoe_line(message: ShoeStarted, rng_seed: int, **more: object) -> str:
+    rest = _rest(size=message.size, rules=message.rules, origin=message.origin, **more)
+    return f'{{"type": "shoe_started", "shoe": {message.shoe}, "rng_seed": {rng_seed}, {rest}\n'
 
 
 def _turn_line(turn: Turn) -> str:
-    """Written out, because turns are most of the work and no two are alike."""
-    hand = turn.hand
-    rest = _rest_of_turn(turn.legal, turn.upcard, turn.to_beat, hand.total, hand.soft, hand.pair)
+    hand, upcard = turn.hand, turn.upcard
+    spot = _spot_text(hand.total, hand.soft, hand.pair, upcard and upcard.value)
     return (
         f'{{"type": "turn", "seat": {turn.seat}, "number": {turn.number}, '
-        f'"hand": {_hand_text(hand)}, "others": [{", ".join(map(_hand_text, turn.others))}], {rest}'
+        f'"hand": {_hand_text(hand)}, "others": [{_hands_text(turn.others)}], "spot": {spot}, '
+        f"{_rest(legal=turn.legal, upcard=upcard and upcard.code, to_beat=turn.to_beat)}\n"
     )
 
 
-@cache
-def _rest_of_turn(
-    legal: frozenset[Action],
-    upcard: Card | None,
-    to_beat: int | None,
-    total: int,
-    soft: bool,
-    pair: int | None,
-) -> str:
-    spot = {"total": total, "soft": soft, "pair": pair, "upcard": upcard and upcard.value}
-    return _encode({"legal": legal, "upcard": upcard, "to_beat": to_beat, "spot": spot})[1:] + "\n"
+def _bet_line(request: BetRequest) -> str:
+    rest = _rest(seat=request.seat, least=request.least, most=request.most)
+    return f'{{"type": "bet_request", "number": {request.number}, {rest}\n'
+
+
+def _ending_line(ending: RoundEnded) -> str:
+    dealer = "null" if ending.dealer is None else _hand_text(ending.dealer)
+    return (
+        f'{{"type": "round_ended", "round": {ending.round}, "dealer": {dealer}, '
+        f'"seats": [{", ".join(map(_result_text, ending.seats))}]}}\n'
+    )
+
+
+def _result_text(result: SeatResult) -> str:
+    others = {name: getattr(result, name) for name in _FIELDS[type(result)] if name != "hands"}
+    return f'{{"hands": [{_hands_text(result.hands)}], {_rest(**others)}'
+
+
+def _hands_text(hands: tuple[Hand, ...]) -> str:
+    return ", ".join(map(_hand_text, hands))
 
 
 def _hand_text(hand: Hand) -> str:
@@ -76,21 +86,27 @@ def _hand_text(hand: Hand) -> str:
     return f'{{"cards": [{cards}], "total": {hand.total}}}'
 
 
-def _fields_of(value: object) -> Record:
-    return {name: getattr(value, name) for name in _FIELDS[type(value)]}
+@cache
+def _spot_text(total: int, soft: bool, pair: int | None, upcard: int | None) -> str:
+    return json.dumps({"total": total, "soft": soft, "pair": pair, "upcard": upcard})
 
 
-def _one_level(value: object) -> object:
-    if type(value) is Hand:
-        return {"cards": [card.code for card in value.cards], "total": value.total}
-    if type(value) is Card:
-        return value.code
-    return _fields_of(value) if isinstance(value, SeatResult) else _known_value(value)
+@lru_cache(4096)
+def _rest(**values: object) -> str:
+    """The last fields of an object, with its closing brace."""
+    return json.dumps(plain(values))[1:]
 
 
-_known_line = lru_cache(4096)(line_with)
-_known_value = lru_cache(4096)(plain)
-_encode = json.JSONEncoder(default=_one_level, check_circular=False).encode
+@lru_cache(4096)
+def _known_line(message: Message) -> str:
+    return json.dumps(message_record(message)) + "\n"
+
+
+_WRITERS: dict[type, Callable[[Any], str]] = {
+    Turn: _turn_line,
+    BetRequest: _bet_line,
+    RoundEnded: _ending_line,
+}
 
 
 class Decoder:

@@ -1,0 +1,45 @@
+"""Our ends of a program's standard input and output.
+
+anyio's own streams change tasks at each call, and that costs more than a quick bot's answer.
+"""
+
+import os
+
+import anyio
+import anyio.to_thread
+
+_BLOCKS = os.name == "nt"  # where only a thread can wait for a pipe
+_CHUNK = 8192
+
+
+class Pipes:
+    def __init__(self, stdin: int, stdout: int) -> None:
+        self._stdin = open(stdin, "wb", buffering=0)  # noqa: SIM115
+        self._stdout = open(stdout, "rb", buffering=0)  # noqa: SIM115
+        for end in () if _BLOCKS else (stdin, stdout):
+            os.set_blocking(end, False)
+
+    async def send(self, data: bytes) -> None:
+        try:
+            if _BLOCKS:
+                await anyio.to_thread.run_sync(self._stdin.write, data, abandon_on_cancel=True)
+                return
+            while data := data[self._stdin.write(data) or 0 :]:
+                await anyio.wait_writable(self._stdin)
+        except OSError:  # the program has gone, and what it wrote last will tell more
+            pass
+
+    async def receive(self) -> bytes:
+        """Some output, or none if there will be no more. It may return without a checkpoint."""
+        if _BLOCKS:
+            return await anyio.to_thread.run_sync(self._stdout.read, _CHUNK, abandon_on_cancel=True)
+        while (chunk := self._stdout.read(_CHUNK)) is None:
+            await anyio.wait_readable(self._stdout)
+        return chunk
+
+    def end_input(self) -> None:
+        self._stdin.close()
+
+    def close(self) -> None:
+        self._stdin.close()
+        self._stdout.close()
