@@ -7,7 +7,16 @@ import platform
 
 from benchmarks import revision
 
-PARTS = ("agent_table", "odds", "compiled", "counting", "peers", "programs", "tournaments")
+PARTS = (
+    "agent_table",
+    "odds",
+    "compiled",
+    "judging",
+    "counting",
+    "peers",
+    "programs",
+    "tournaments",
+)
 
 
 def main() -> None:

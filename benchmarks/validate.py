@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from benchmarks import counting
+from benchmarks import counting, judging
 from pitboss import simulate
 
 REFERENCE = json.loads((Path(__file__).parent.parent / "tests/data/reference.json").read_text())
@@ -50,7 +50,7 @@ def main() -> None:
     # Each has its own seed, so that one run of luck does not show in every row.
     results = [check(*case, rounds, seed) for seed, case in enumerate(cases, start=1)]
     print()
-    sys.exit(not all([*results, counting.validate(rounds)]))
+    sys.exit(not all([*results, judging.validate(rounds), counting.validate(rounds)]))
 
 
 if __name__ == "__main__":

@@ -1,26 +1,38 @@
-"""Draws the README's picture from what the command really prints."""
+"""Draws the README's picture with the code that draws `--watch`."""
 
 import io
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
-ARGUMENTS = ["--players", "2", "--seed", "1"]
-PICTURE = Path(__file__).with_name("console.svg")
+from pitboss import Turn, play
+from pitboss.runner.cli.display.watch import drawing
+from pitboss.runner.cli.display.watch.scene import Scene
+from pitboss.table.games.casino import Casino
+
+SEED, WIDTH = 2, 80
+NAMES = {0: "house", 1: "hilo", 2: "basic", 3: "basic"}
+COMMAND = f"pitboss play casino --agent hilo --players 3 --watch --seed {SEED}"
+PICTURE = Path(__file__).with_name("watch.svg")
 
 
 def picture() -> str:
-    terminal = {"FORCE_COLOR": "1", "NO_COLOR": "", "TERM": "xterm-256color", "PYTHONUTF8": "1"}
-    line = [sys.executable, "-m", "pitboss", *ARGUMENTS]
-    printed = subprocess.check_output(line, env=os.environ | terminal, stderr=subprocess.STDOUT)
-    console = Console(record=True, width=80, file=io.StringIO())
-    console.print(Text(f"$ pitboss {' '.join(ARGUMENTS)}"))
-    console.print(Text.from_ansi(printed.decode().rstrip()))
+    """The first round, at the last seat's turn."""
+    scene = Scene(1, Casino, NAMES)
+    for message in play("casino", agents=["hilo"], players=3, seed=SEED, rounds=1).messages:
+        scene.follow(message)
+        if isinstance(message, Turn) and message.seat == 3:
+            break
+    console = Console(record=True, width=WIDTH, file=io.StringIO())
+    for line in (
+        Text(f"$ {COMMAND}"),
+        *drawing.seat_lines(scene, WIDTH, 18),
+        drawing.rule("Messages", WIDTH),
+        *drawing.message_lines(scene, 5),
+    ):
+        console.print(drawing.fitted(line, WIDTH))
     svg = console.export_svg(title="pitboss", unique_id="pitboss")
     return re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)  # fetch no fonts
 

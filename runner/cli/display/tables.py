@@ -75,16 +75,12 @@ def seat_table(seat: SeatReport, report: Report) -> Table:
         return table
     won = shown(seat.ev, sign="+")
     table.add_row("Units won", amount(seat.net, "+"), *won, "units a round", style="bold")
+    of_bets = "of the bets" if seat.luck else "of opening bets"  # to fit 80 columns
     for name, estimate, percent, unit in (
         ("  luck removed", seat.adjusted_ev, False, "units a round"),
         ("  luck", seat.luck, False, "units a round"),
-        ("Edge", seat.edge, True, "of the bets" if seat.luck else "of opening bets"),
-        (
-            "  luck removed",
-            seat.adjusted_edge,
-            True,
-            "of the bets" if seat.luck else "of opening bets",
-        ),
+        ("Edge", seat.edge, True, of_bets),
+        ("  luck removed", seat.adjusted_edge, True, of_bets),
     ):
         if estimate:
             style = "bold" * (estimate is seat.adjusted_ev)
@@ -131,6 +127,8 @@ def casino_details(seat: SeatReport) -> list[RenderableType]:
     unsure = seat.ev.low is None or seat.ev.high is None or seat.ev.low <= 0 <= seat.ev.high
     if unsure and (seat.n0 or seat.risk_of_ruin is not None):
         warning = "This run cannot tell a win from a loss, so trust no N0, SCORE or risk of ruin."
+        if seat.luck:
+            warning = "N0, SCORE and risk of ruin rest on the plain figure, so trust none of them."
         details.append(Text(warning, "yellow"))
     if seat.true_counts:
         plain = ("Rounds", "Share", "Edge a unit bet")
