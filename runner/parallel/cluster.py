@@ -6,7 +6,6 @@ import queue
 import time
 import uuid
 import warnings
-from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
@@ -185,11 +184,10 @@ class _Dispatch:
 
         def forget(dask_scheduler: Any) -> None:  # nested, as the scheduler may have no Pitboss
             dask_scheduler.log_event(topic, None)
-            topics = dask_scheduler._broker._topics
-            topics.pop(topic)
-            if is_cut_short:  # batches may talk until they hear of it, so keep nothing for a while
-                topics[topic].events = deque(maxlen=0)
-                dask_scheduler.loop.call_later(10, topics.pop, topic, None)
+            drop = partial(dask_scheduler._broker._topics.pop, topic, None)
+            drop()
+            for seconds in (1, 10) if is_cut_short else ():  # batches talk until they hear of it
+                dask_scheduler.loop.call_later(seconds, drop)
 
         self._client.sync(self._client._run_on_scheduler, forget, callback_timeout=_CLOSE_SECONDS)
         while self._news.get(timeout=_CLOSE_SECONDS) is not None:  # the handler's last call

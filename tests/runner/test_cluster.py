@@ -148,10 +148,15 @@ def test_a_compiled_bots_failure_comes_back_whole(client):
 
 
 def test_runs_leave_no_events_and_no_handler(client):
-    net(17, scheduler=client)
+    def topics():
+        return [name for name in client.get_events() if "pitboss" in name]
+
+    handlers = {*client._event_handlers}
     with pytest.raises(AgentError):
         net(bots.raises, scheduler=client)
-    assert not [name for name in [*client.get_events(), *client._event_handlers] if "pitb" in name]
+    wait_until(lambda: not topics())  # the other batch may speak before it hears of the failure
+    net(17, scheduler=client)
+    assert (topics(), {*client._event_handlers}) == ([], handlers)
 
 
 def test_a_cluster_in_this_process_leaves_the_users_class_alone(monkeypatch):
