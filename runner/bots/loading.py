@@ -21,7 +21,9 @@ from pitboss.table.errors import InputError
 from pitboss.table.failures import describe_failure, user_traceback
 from pitboss.table.places import is_users
 
-_CHANCE = {"random", "secrets", "uuid", "rand", "randn", "default_rng", "Random"}
+# Code that uses these names may leave other values behind each time that it is imported.
+_CHANCE = {"random", "secrets", "uuid", "urandom", "rand", "randn", "default_rng", "Random"}
+_CLOCK = {"time", "time_ns", "now", "today"}
 
 
 @dataclass(eq=False)
@@ -149,8 +151,8 @@ def _recorded(new: Load) -> Iterator[None]:
         new.data |= importer.data
     new.data = {file: _stamp(file) for file in new.data}
     is_untouched = new.own == needs.modules and all(it.is_repeatable for it in importers)
-    drew = random.getstate() != chance or needs.words & _CHANCE
-    new.is_repeatable = is_untouched and not drew
+    may_vary = random.getstate() != chance or needs.names & _CHANCE or needs.words & _CLOCK
+    new.is_repeatable &= is_untouched and not may_vary
 
 
 def _users_modules_since(before: dict[str, ModuleType]) -> list[str]:
@@ -176,7 +178,9 @@ def _on_event(event: str, details: tuple[Any, ...]) -> None:
             new.needs.sources[file] = read(file) or b""
         return
     is_written = event == "open" and details[2] & (os.O_WRONLY | os.O_TRUNC | os.O_APPEND)
-    if not is_written and file.suffix not in (".py", ".pyc") and _is_near(file, new):
+    if is_written and file in new.data:  # the next import will read something else
+        new.is_repeatable = False
+    elif not is_written and file.suffix not in (".py", ".pyc") and _is_near(file, new):
         new.data[file] = None
 
 

@@ -28,6 +28,7 @@ class Needs:
     roots: set[str] = field(default_factory=set)  # the folders that they are imported from
     texts: set[str] = field(default_factory=set)  # any string may name a file or a variable
     words: set[str] = field(default_factory=set)  # the names that it uses as it is imported
+    names: set[str] = field(default_factory=set)  # those that it uses anywhere
 
     def add_source(self, file: Path, package: str | None) -> None:
         # Importing it will say what is wrong with it.
@@ -38,6 +39,8 @@ class Needs:
     def add_code(self, code: CodeType, package: str | None) -> None:
         parts = list(_nested(code))
         self.texts |= {text for part in parts for text in _texts(part.co_consts)}
+        names = {name for part in parts for name in part.co_names}
+        self.names |= names
         for part in parts:
             steps = [step for step in dis.get_instructions(part) if step.opname != "EXTENDED_ARG"]
             found = [m for name in _imports(steps, package) for m in self.add_module(name)]
@@ -45,7 +48,7 @@ class Needs:
                 self.late.update(found)
             else:
                 self.words.update(step.argval for step in steps if step.opname in _USES)
-        if any(_IMPORTERS.intersection(part.co_names) for part in parts):
+        if names & _IMPORTERS:
             # It may work a name out, so any module beside it or named in it could be meant.
             folder = os.path.dirname(code.co_filename)
             beside = iter_modules([folder], f"{package}." if package else "")
@@ -72,7 +75,7 @@ class Needs:
         names = [text for text in self.texts if len(text) < 200 and not os.path.isabs(text)]
         folders = {start, *(file.parent for file in self.sources)}
         folders |= {f / name for f in folders for name in names if os.path.isdir(f / name)}
-        paths = (os.path.join(folder, name) for folder in folders for name in names if "." in name)
+        paths = (os.path.join(folder, name) for folder in folders for name in names)
         return {Path(os.path.abspath(path)) for path in paths if os.path.isfile(path)}
 
 

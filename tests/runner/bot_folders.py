@@ -33,7 +33,7 @@ FOLDERS = {
         {
             "one.txt": "2",
             "data/1.num": "5",
-            "code/late.txt": "4",
+            "code/late": "4",
             "code/level_3.py": "N = 3",
             "code/bot.py": "import importlib, os, pathlib, threading\n"
             "HERE, LOCK = pathlib.Path(__file__).parent, threading.Lock()\n"
@@ -43,7 +43,7 @@ FOLDERS = {
             "def rule(spot):\n"
             "    more = os.environ['BOT_MORE']\n"
             "    with LOCK:\n"
-            "        LIMIT = N + int((HERE / 'late.txt').read_text()) + int(more)\n"
+            "        LIMIT = N + int((HERE / 'late').read_text()) + int(more)\n"
             "    LIMIT += importlib.import_module(f'level_{more}').N\n"
             f"{PLAYS}bot = lambda spot: rule(spot)\n",
         },

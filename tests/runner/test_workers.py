@@ -58,10 +58,22 @@ def test_what_a_bots_module_shares_stays_shared_in_a_second_run():
     assert net("bot.py") == net("bot.py", workers=2) == net(17)
 
 
-def test_what_a_bot_draws_by_chance_as_it_is_imported_is_drawn_once():
-    check = "def bot(spot):\n    assert str(KEY) in os.listdir()\n    return 'stand'"
-    first = "if not os.path.exists('made'):\n    os.mkdir('made'), os.mkdir(str(KEY))\n"
-    write({"bot.py": f"import os, random\nKEY = random.random()\n{first}{check}"})
+@pytest.mark.parametrize(
+    "start",
+    [
+        "import random\nKEY = random.random()",
+        "def draw():\n    from random import SystemRandom\n    return SystemRandom().random()\n"
+        "KEY = draw()",
+        "import time\nKEY = time.time()",
+        "import pathlib\nFILE = pathlib.Path('runs')\nKEY = FILE.read_text() + 'x'\n"
+        "FILE.write_text(KEY)",
+    ],
+    ids=["chance", "chance in a function", "the clock", "a file that it rewrites"],
+)
+def test_a_value_that_differs_with_each_import_is_the_first_imports(start):
+    check = "def bot(spot):\n    assert str(KEY) in os.listdir('made')\n    return 'stand'"
+    first = "if not os.path.exists('made'):\n    os.makedirs(f'made/{KEY}')\n"
+    write({"runs": "x", "bot.py": f"import os\n{start}\n{first}{check}"})
     assert net("bot.py", workers=2) == net(0)
 
 
