@@ -1,4 +1,4 @@
-"""Default contests of eight quick Python bots, and a short one of sixty."""
+"""Default contests of eight quick Python bots, short ones of sixty, and how often equals part."""
 
 import tempfile
 import time
@@ -32,16 +32,27 @@ def _contest(game: str, entrants: int, rounds: int | None, most: float | None) -
         for number in range(entrants):
             source = _KINDS[number % len(_KINDS)].format(total=12 + number % 8)
             Path(folder, f"bot{number}.py").write_text(source)
-        started, cpu = time.perf_counter(), cpu_seconds()
+        started, cpu, own = time.perf_counter(), cpu_seconds(), time.process_time()
         result = tournament(game, [folder], rounds=rounds, seed=1)
         seconds, cpu = time.perf_counter() - started, cpu_seconds() - cpu
     assert len(result.standings) == entrants
     name = f"{game}: {entrants} entrants, {rounds or 'default'} rounds, seconds"
-    return Figure(name, seconds, most=most, note=f"{cpu:.0f} CPU-seconds")
+    note = f"{cpu:.0f} CPU-seconds, {time.process_time() - own:.0f} of them in the main process"
+    return Figure(name, seconds, most=most, note=note)
+
+
+def _equals_separated(contests: int = 200) -> Figure:
+    results = (
+        tournament("showdown", ["stand-on:17"] * 4, rounds=150, seed=seed)
+        for seed in range(contests)
+    )
+    share = sum(any(s.rank > 1 for s in result.standings) for result in results) / contests
+    return Figure(f"four identical bots are separated, % of {contests} contests", 100 * share)
 
 
 def figures() -> Iterator[Figure]:
     for game in ("showdown", "duel", "casino"):
         yield _contest(game, 8, None, 120)
     for game in ("duel", "showdown"):
-        yield _contest(game, 60, 60, None)
+        yield _contest(game, 60, 15, None)
+    yield _equals_separated()

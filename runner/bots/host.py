@@ -162,6 +162,6 @@ def _worded(error: BaseException) -> str:
 def main(
     spec: str, game: str, players: int, rules: str, limits: list[int], is_dealer: bool
 ) -> None:
-    faulthandler.enable()
+    faulthandler.enable(all_threads=False)
     config = GameConfig(GAMES[game], players, Rules(rules), limits=Limits(*limits))
     _Host(config).run(spec, is_dealer)

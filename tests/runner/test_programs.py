@@ -196,6 +196,9 @@ def test_starting_has_its_own_time(monkeypatch):
     monkeypatch.setattr(patience, "START_SECONDS", 0.1)
     with pytest.raises(AgentError, match="its time to start"):
         play("duel", agents=[program(start="time.sleep(600)")], timeout=0.1, seed=1)
+    Path("slow.py").write_text("import time; time.sleep(600)")
+    with pytest.raises(AgentError, match=r"time to start.*\nIt was still loading"):
+        play("duel", agents=["hosted:slow.py"], timeout=0.1, seed=1)
 
 
 def test_a_flood_on_standard_error_neither_blocks_nor_is_kept():

@@ -57,7 +57,7 @@ def test_equals_are_separated_in_about_one_contest_in_twenty(entrants, players, 
 def test_identical_bots_tie_at_real_tables(game):
     bot = "stand-on:17" if game == "showdown" else "random"
     contests = (tournament(game, [bot] * 3, rounds=30, seed=seed) for seed in range(20))
-    assert sum(result.standings[-1].rank > 1 for result in contests) <= 2
+    assert sum(any(s.rank > 1 for s in result.standings) for result in contests) <= 2
 
 
 def test_a_better_bot_is_found():

@@ -9,7 +9,7 @@ import anyio
 import anyio.lowlevel
 
 from pitboss.runner.bots.programs.command import Command
-from pitboss.runner.bots.programs.patience import FLUSH_HINT, Patience
+from pitboss.runner.bots.programs.patience import FLUSH_HINT, START_HINT, Patience
 from pitboss.runner.bots.programs.pool import Pool, pool_of
 from pitboss.runner.bots.programs.process import BotProcess
 from pitboss.runner.bots.programs.seat import Place, Program
@@ -138,8 +138,11 @@ class ProgramAgent(Program):
                 self._process.kill()  # which ends the wait
 
     def _explained(self, foul: Foul, process: BotProcess) -> str:
-        if self._command.is_host:
-            return str(foul).removesuffix(FLUSH_HINT) + process.last_words()
+        if self._command.is_host:  # whose pipes are not the user's concern
+            reason = (
+                str(foul).removesuffix(FLUSH_HINT).replace(START_HINT, "\nIt was still loading.")
+            )
+            return reason + process.last_words()
         reused = "\nIts process had played at other tables, which the replay leaves out."
         return f"{foul}{process.last_words()}{reused * (process.tables > 1)}"
 

@@ -54,10 +54,7 @@ class Patience:
         if process.has_closed_output:
             return "closed its standard output."
         if not process.has_started:
-            return (
-                f"gave no answer for {limit:g} s, its time to start (see --timeout).\n"
-                "It is still starting, or is not reading its input, or forgot to flush."
-            )
+            return f"gave no answer for {limit:g} s, its time to start (see --timeout).{START_HINT}"
         if process.unfinished:
             return past_limit("gave no answer") + "\nIts last line has no newline at the end."
         if _has_unread_input(process.pid):
@@ -65,6 +62,7 @@ class Patience:
         return past_limit("gave no answer") + FLUSH_HINT
 
 
+START_HINT = "\nIt is still starting, or is not reading its input, or forgot to flush."
 FLUSH_HINT = "\nDid it forget to flush its output after the answer?"
 
 
