@@ -12,7 +12,7 @@ from pitboss.runner.cli.display.watch import drawing
 from pitboss.runner.cli.display.watch.scene import Scene
 from pitboss.table.games.casino import Casino
 
-SEED, WIDTH = 2, 80
+SEED, WIDTH = 3, 80
 NAMES = {0: "house", 1: "hilo", 2: "basic", 3: "basic"}
 COMMAND = f"pitboss play casino --agent hilo --players 3 --watch --seed {SEED}"
 PICTURE = Path(__file__).with_name("watch.svg")
