@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from pitboss import Agent, AgentError, InputError, ShoeStarted, compare, play, simulate
+from pitboss import Agent, AgentError, InputError, ShoeStarted, compare, grade, play, simulate
 from pitboss.runner.api.inputs import DEFAULT_PROGRAMS
 from pitboss.runner.bots.programs import patience, pool
 from pitboss.runner.bots.programs.command import exec_spec
@@ -71,6 +71,12 @@ def test_a_program_is_compared_on_workers():
     assert rivals[0].ev == rivals[1].ev
     assert started()
     assert not running()
+
+
+def test_a_program_is_graded():
+    bots = (program(), "stand-on:17")
+    piped, plain = (grade("duel", agent=bot, decisions=20, seed=1).to_dict() for bot in bots)
+    assert piped | {"agent": None} == plain | {"agent": None}
 
 
 class Chancy(Agent):
@@ -242,6 +248,7 @@ def test_a_child_does_not_outlive_a_failure(anyio_backend):
     [
         ("simulate duel --workers 1 --concurrency 1 --agent", "SIGINT"),
         ("simulate duel --workers 1 --concurrency 1 --backend trio --agent", "SIGTERM"),
+        ("simulate duel --workers 2 --concurrency 2 --agent", "SIGTERM"),
         ("play duel --agent", "SIGKILL"),
         ("tournament duel", "SIGINT"),
         ("tournament showdown random", "SIGTERM"),
@@ -257,7 +264,7 @@ def test_no_process_outlives_a_signal(command, stop):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         try:
-            wait_until(lambda: len(started()) == 2)
+            wait_until(lambda: len(started()) >= 2)
         finally:
             process.send_signal(signal.Signals[stop])
         _, err = process.communicate(timeout=PATIENCE)
