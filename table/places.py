@@ -23,6 +23,11 @@ def library_of(file: str | Path) -> str | None:
 
 
 def is_users(file: str | Path) -> bool:
+    return _is_users(os.path.abspath(file))
+
+
+@cache  # sending a job to workers asks this of every imported module, several times over
+def _is_users(file: str) -> bool:
     return library_of(file) is None and not is_pitboss(file)
 
 
