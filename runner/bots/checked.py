@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from pitboss.runner.bots.chance import ADVICE, global_states, moved_since
+from pitboss.runner.bots.chance import ADVICE, global_states, moved
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.watchdog.stacks import is_excused, stack_of
@@ -31,6 +31,7 @@ class CheckedStrategy:
                 f"{factory.name} is an Agent, which may keep state, so it can only be played. "
                 "This needs a strategy: a function of a Spot, a chart, stand-on:N or basic."
             )
+        self._factory = factory
         self._strategy = factory.strategy
         self._is_trusted = is_built_in(factory.strategy)
         self._seat = seat
@@ -48,12 +49,12 @@ class CheckedStrategy:
     def _ask_without_chance(self, spot: Spot) -> Action:
         """Two answers can agree by luck, but a generator's state tells for certain."""
         for _ in range(3):  # since another thread may have moved it
-            before = global_states()
+            before = global_states([self._factory])
             answer = self._ask(spot)
-            if global_states() == before:
+            if (after := global_states([self._factory])) == before:
                 return answer
         raise InputError(
-            f"{self._name} is not pure: on {spot} it drew on the global `{moved_since(before)}`. "
+            f"{self._name} is not pure: on {spot} it drew on the global `{moved(before, after)}`. "
             f"It can only be played, with --engine agents. {ADVICE}"
         )
 

@@ -180,6 +180,17 @@ def test_global_chance_is_refused_where_purity_is_needed_and_otherwise_noted(gen
     assert "self.rng" in note
 
 
+@pytest.mark.parametrize("maker", ["random.Random", "numpy.random.default_rng"])
+def test_a_generator_at_the_top_of_a_bots_file_is_global_too(tmp_path, maker):
+    file = tmp_path / "coin.py"
+    rule = "def bot(spot):\n    return 'stand' if spot.total != 16 or COIN.random() < 1 else 'hit'"
+    file.write_text(f"import random, numpy\nCOIN = {maker}(1)\n{rule}")
+    with pytest.raises(InputError, match="it drew on the global `COIN`"):
+        odds("duel", agent=file)
+    (note,) = simulate("duel", agents=[file], rounds=200, seed=1).notes
+    assert "`COIN`" in note
+
+
 def test_global_chance_is_noted_once_from_any_number_of_workers(cli, tmp_path):
     (tmp_path / "coin.py").write_text("import random\nbot = lambda _: random.choice(['stand'] * 2)")
     for line in ("play duel", "simulate duel --rounds 400 --workers 2"):

@@ -114,7 +114,9 @@ async def seat_table(
                 coordinator.open(tasks)
             with (
                 supervisor.guard(),
-                nullcontext() if is_ours else noting_global_chance(supervisor.notes),
+                nullcontext()
+                if is_ours
+                else noting_global_chance(config.factories, supervisor.notes),
             ):
                 yield live
                 for coordinator in live.coordinators:
