@@ -55,7 +55,7 @@ def leave(status: int) -> NoReturn:
 
 
 def leave_now(status: int) -> NoReturn:
-    _end_children()
+    _end_children(daemons_too=True)
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError):
             stream.flush()
@@ -89,10 +89,12 @@ def _finish(status: int) -> NoReturn:
     leave_now(status)
 
 
-def _end_children() -> None:
+def _end_children(daemons_too: bool = False) -> None:
+    """Python ends daemons as it exits, and would wait for ever on a killed Pool's lock."""
     multiprocessing: Any = sys.modules.get("multiprocessing")
     for child in multiprocessing.active_children() if multiprocessing else ():
-        child.kill()
+        if daemons_too or not child.daemon:
+            child.kill()
 
 
 def _die_of_sigterm() -> None:

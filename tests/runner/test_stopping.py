@@ -167,9 +167,11 @@ def test_a_bots_own_pool_is_not_left_behind(tmp_path, workers, victim, how, stat
 
 
 @pytest.mark.parametrize(("workers", "processes"), [(1, 1), (2, 3)])
-def test_a_bots_thread_does_not_hold_up_the_exit(tmp_path, workers, processes):
+def test_a_bots_thread_and_pool_do_not_hold_up_the_exit(tmp_path, workers, processes):
     (tmp_path / "bot.py").write_text(
-        "import atexit, threading\n"
+        "import atexit, multiprocessing, threading\n"
+        "pool = multiprocessing.Pool(1)\n"
+        "pool.apply(int)\n"
         "log = open('log', 'a')\n"
         "atexit.register(log.write, 'x')\n"
         "threading.Thread(target=threading.Event().wait).start()\n"
