@@ -13,7 +13,7 @@ import pytest
 from tests.support import PATIENCE, ROOT, run_program
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-EXAMPLE = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+EXAMPLE = re.compile(r"^```(python|console|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def read(page):
@@ -33,6 +33,11 @@ def check_python(code, folder):
     runner = ["-m", "pytest"] if file.name.startswith("test_") else []
     status, out, err = run_program(sys.executable, *runner, file, cwd=folder)
     assert status == 0, out + err
+
+
+def save_toml(text, folder):
+    """Its first line names the file, for the examples that follow."""
+    (folder / text.split()[1]).write_text(text, encoding="utf-8")
 
 
 def check_console(session, folder):
@@ -56,8 +61,9 @@ def check_console(session, folder):
     "page", [p for p in PAGES if EXAMPLE.search(read(p))], ids=lambda p: p.name
 )
 def test_examples(page, tmp_path):
+    steps = {"python": check_python, "console": check_console, "toml": save_toml}
     for language, code in EXAMPLE.findall(read(page)):
-        (check_python if language == "python" else check_console)(code, tmp_path)
+        steps[language](code, tmp_path)
 
 
 def test_links_lead_somewhere():
