@@ -15,7 +15,7 @@ from pitboss.runner.results.risk import trip_ruin
 GAME = "6D H17 DAS LS"
 SHARP = {"engine": "compiled", "remove_luck": True, "seed": 1}
 MARGINS = 1.7  # of the 95% interval, so an honest figure fails about once in a thousand
-TRIP_ERROR = 0.04  # what docs/beating-a-game.md allows the formula
+TRIP_ERROR = 0.04  # what docs/counting.md allows the formula
 Check = tuple[str, bool]
 
 
