@@ -1,5 +1,6 @@
 """Imports a bot's file or module, and keeps a record from which a worker can do the same."""
 
+import atexit
 import importlib
 import itertools
 import os
@@ -163,6 +164,9 @@ def _users_modules_since(before: dict[str, ModuleType]) -> list[str]:
 @cache
 def _listen_for_files() -> None:
     sys.addaudithook(_on_event)
+    # The hook is never released, and must not keep a bot's objects past the libraries they need.
+    atexit.register(_loads.clear)
+    atexit.register(_importers.clear)
 
 
 def _on_event(event: str, details: tuple[Any, ...]) -> None:

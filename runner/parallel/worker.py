@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 import time
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -97,7 +98,7 @@ def main() -> None:
     line = _Line()
     atexit.register(line.tidy_up)
     pickled, batch, root, logs = pickle.load(sys.stdin.buffer)
-    engines: list[Engine] = []
+    engines: list[weakref.ref[Engine]] = []  # the thread must not keep the bots alive at exit
     threading.Thread(target=_stop_when_closed, args=(os.dup(0), engines), daemon=True).start()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdout = line.stdout
@@ -109,9 +110,10 @@ def main() -> None:
         why = error if isinstance(error, InputError) else f"it {describe_failure(error)}"
         line.give_up(NeedsThisProcess(f"A worker could not load the agents: {why}\n{_ONE_PROCESS}"))
     observe = (lambda *event: line.send("message", event)) if logs else None
-    engines.append(new_engine(job, partial(line.send, "tally"), Hooks(observe, line.give_up)))
+    engine = new_engine(job, partial(line.send, "tally"), Hooks(observe, line.give_up))
+    engines.append(weakref.ref(engine))
     try:
-        engines[0].play()
+        engine.play()
     except (RunError, KeyboardInterrupt) as ending:
         line.end(ending)
     else:
@@ -119,10 +121,11 @@ def main() -> None:
     leave(0)
 
 
-def _stop_when_closed(orders: int, engines: list[Engine]) -> None:
+def _stop_when_closed(orders: int, engines: list[weakref.ref[Engine]]) -> None:
     os.read(orders, 1)
-    for engine in engines:
+    if engine := engines[0]() if engines else None:
         engine.stop(KeyboardInterrupt())
+        del engine
     time.sleep(STOP_SECONDS if engines else 0)
     _kill_group()
 

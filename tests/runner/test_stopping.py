@@ -180,3 +180,17 @@ def test_a_bots_thread_and_pool_do_not_hold_up_the_exit(tmp_path, workers, proce
     line = ("simulate", "duel", "--rounds", 200, "--workers", workers, "--agent", "bot.py")
     assert run_pitboss(*line, cwd=tmp_path).status == 0
     assert (tmp_path / "log").read_text() == "x" * processes
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_pool_that_a_bot_leaves_open_ends_in_silence(tmp_path, workers):
+    (tmp_path / "bot.py").write_text(
+        "import multiprocessing\n"
+        "pools = []\n"
+        "def bot(spot):\n"
+        "    pools[:] = pools or [multiprocessing.Pool(1)]\n"
+        "    return pools[0].apply(str, ['stand'])\n"
+    )
+    line = ("simulate", "duel", "--rounds", 200, "--workers", workers, "--agent", "bot.py")
+    status, _, err = run_pitboss(*line, cwd=tmp_path)
+    assert (status, err) == (0, "")
