@@ -2,7 +2,7 @@
 
 Beyond the protocol, it writes {"error": ...} as its last line if the bot fails, confirms the end
 of each table, and writes an empty line when the bot's time is to start anew. Its answers say
-whether the bot `listens`, since most do not, and are much quicker without the announcements.
+whether the bot `listens` and `bets`. Most do neither, and are much quicker without those messages.
 """
 
 import faulthandler
@@ -96,15 +96,16 @@ class _Host:
                     seed = record["host"][0]
                     _seed_global_chance(seed)
                     agent = create(factory.build, seed)
-                    listens = getattr(agent.observe, "__func__", None) is not Agent.observe
+                    listens = _has_own(agent, "observe")
                 assert agent
                 if message is None:
                     closing, agent = agent, None
                     await awaitable(closing.aclose(), "aclose")
-                    os.write(self._output, _answer_line(0, None, listens))
+                    os.write(self._output, _line({"number": 0, "value": None}))
                 elif isinstance(message, Question):
                     value = message.accept((await answer_of(agent, message)).value)
-                    os.write(self._output, _answer_line(message.number, value, listens))
+                    line = _answer_line(message.number, value, listens, _has_own(agent, "bet"))
+                    os.write(self._output, line)
                 elif not factory.strategy:
                     if type(message) is ShoeStarted and message.origin != "discards":
                         reseed(agent, f"{seed}/{message.shoe}")
@@ -139,9 +140,13 @@ class _Host:
                     os.write(self._output, b"\n")
 
 
+def _has_own(agent: Agent, method: str) -> bool:
+    return getattr(getattr(agent, method), "__func__", None) is not getattr(Agent, method)
+
+
 @lru_cache(4096, typed=True)  # True is not a bet of 1
-def _answer_line(number: int, value: object, listens: bool) -> bytes:
-    return _line({"number": number, "value": value, "listens": listens})
+def _answer_line(number: int, value: object, listens: bool, bets: bool) -> bytes:
+    return _line({"number": number, "value": value, "listens": listens, "bets": bets})
 
 
 def _line(record: Record) -> bytes:

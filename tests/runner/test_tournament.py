@@ -67,10 +67,13 @@ def test_a_folder_enters_each_kind_of_file():
     Path("class/run me").chmod(0o755)
     for name in ("_helper.py", ".hidden.py", "README.md", "bot.js", "old/bot.py"):
         write(f"class/{name}", "")
-    result = tournament("casino", ["class", "basic", "hilo:0=1,2=100"], rounds=100, seed=1)
+    result = tournament(
+        "casino", ["class", "stand-on:17", "basic", "hilo:0=1,2=100"], rounds=100, seed=1
+    )
     score = scores(result)
-    assert (len(score), result.disqualified) == (6, [])
+    assert (len(score), result.disqualified) == (7, [])
     assert {"class/[red] dana's.py", "exec:'class/run me'"} < {*score}
+    assert score["class/[red] dana's.py"] == score["stand-on:17"]
     assert score["class/chart.csv"] == score["basic"]
     assert score["class/count.toml"] == score["hilo:0=1,2=100"]
     passed_over = [note.partition(":")[0] for note in result.notes]

@@ -16,7 +16,7 @@ from pitboss.runner.bots.programs.seat import Place, Program
 from pitboss.runner.bots.programs.wire import TABLE_CLOSED, line_of, shoe_line
 from pitboss.table.coordination.channels import Inbox, Outbox
 from pitboss.table.errors import Foul
-from pitboss.table.messages import Message, Question, ShoeStarted, new_answer
+from pitboss.table.messages import BetRequest, Message, Question, ShoeStarted, new_answer
 
 
 class ProgramAgent(Program):
@@ -29,7 +29,7 @@ class ProgramAgent(Program):
         self._pool = pool or pool_of(place.supervisor)
         self._process: BotProcess | None = None
         self._is_new = True
-        self._listens = True
+        self._listens = self._bets = True
         self._is_waiting = False
         self._patience: Patience | None = None
         self._complaint: str | None = None
@@ -42,10 +42,14 @@ class ProgramAgent(Program):
             except anyio.EndOfStream:
                 return
             inbox.heard += len(news)
+            lines = self._lines_of(news)
             if question:
-                value = await self._exchange(self._lines_of(news) + line_of(question), question)
+                if type(question) is BetRequest and not (self._bets or lines):
+                    value = await self.bet(question)  # the default, as the host would have said
+                else:
+                    value = await self._exchange(lines + line_of(question), question)
                 outbox.send_nowait(new_answer(question.seat, question.number, value))
-            elif lines := self._lines_of(news):
+            elif lines:
                 await self._exchange(lines, None)
 
     async def aclose(self) -> None:
@@ -118,7 +122,7 @@ class ProgramAgent(Program):
         if self._command.is_host and isinstance(reply, dict):
             if "error" in reply:
                 raise Foul(reply["error"])
-            self._listens = reply.get("listens", True)
+            self._listens, self._bets = reply.get("listens", True), reply.get("bets", True)
         if not isinstance(reply, dict) or "value" not in reply:
             form = f'\nAn answer looks like {{"number": {question.number}, "value": ...}}.'
             raise Foul(f"wrote a line that is not an answer: {_shown(line)}{form}{_PRINT_HINT}")
