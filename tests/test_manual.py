@@ -69,7 +69,9 @@ def test_examples(page, tmp_path):
 def test_links_lead_somewhere():
     for page in PAGES:
         for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", read(page)):
-            headings = re.findall(r"^#+ (.*)", read(page.parent / file if file else page), re.M)
+            target = page.parent / file if file else page
+            assert target.exists(), (page.name, file)
+            headings = re.findall(r"^#+ (.*)", read(target), re.M) if anchor else []
             anchors = [title.lower().replace("'", "").replace(" ", "-") for title in headings]
             assert not anchor or anchor in anchors, (page.name, file, anchor)
 

@@ -89,7 +89,7 @@ def run(arguments: Sequence[str]) -> int:
         return screen.report(_reworded(error))
     except click.Abort:
         return screen.report(KeyboardInterrupt())
-    except InputError as error:
+    except (InputError, OSError) as error:
         return screen.report(error)
 
 

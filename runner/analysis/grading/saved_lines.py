@@ -32,13 +32,14 @@ class SavedLines:
     def __init__(self, path: str, file: io.TextIOWrapper) -> None:
         self.path = path
         self.is_torn = False
-        self._bytes, self._size = file.buffer, os.fstat(file.fileno()).st_size
+        self._descriptor, self._size = file.fileno(), os.fstat(file.fileno()).st_size
         self._unread = self._read(file)
         self._ahead: deque[Line] = deque()
 
     @property
     def share_read(self) -> float:
-        return self._bytes.tell() / self._size if self._size else 0.0  # a pipe has no size
+        """Roughly. A pipe has no size."""
+        return os.lseek(self._descriptor, 0, os.SEEK_CUR) / self._size if self._size else 0.0
 
     def peek(self) -> Line:
         """The next line. Raises `CutShort` if there is none."""

@@ -21,6 +21,7 @@ from pitboss.table.messages import Ending, Message, RoundEnded
     options=f"{TABLE} cards table shoe rounds coach counting watch pace log",
     data="jsonl",
     example="pitboss play casino --agent human --coach --watch",
+    rounds="rounds to play (default: one shoe)",
     counting="with --coach, value each decision on all the cards seen since the shuffle",
 )
 def play(
