@@ -18,7 +18,7 @@ from pitboss.runner.bots.entrants import read_entries
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.checks import count_of, one_of, whole_number
 from pitboss.runner.hooks import GiveUp
-from pitboss.runner.parallel.placement import Placement, cores
+from pitboss.runner.parallel.placement import Placement
 from pitboss.runner.results.plots import check_plot_file, draw
 from pitboss.runner.results.reports import counted
 from pitboss.runner.results.standings import Tournament
@@ -32,7 +32,7 @@ from pitboss.table.rules import Rules
 
 DEFAULT_ROUNDS = 20_000
 DEFAULT_LIMITS = Limits(1, 100)
-_FEWEST_LANES, _MOST_LANES = 4, 10
+_LANES = 8  # enough that an answer is mostly there by the time that the other tables have moved
 _NEWS_SECONDS = 0.5
 # Too many to try one by one against the cards seen, and still exact as a number in JSON.
 _SEEDS = 2**53
@@ -118,12 +118,13 @@ def plan_tournament(
     rounds = count_of(rounds, "--rounds", MAX_ROUNDS) or DEFAULT_ROUNDS
     asked = [count_of(workers, "--workers", MAX_WORKERS)]
     asked.append(count_of(concurrency, "--concurrency", MAX_WORKERS))
-    lanes = min(filter(None, asked), default=max(_FEWEST_LANES, min(cores(), _MOST_LANES)))
+    lanes = min(filter(None, asked), default=_LANES)
     check_plot_file(plot)
     entrants, notes = read_entries(agent_list(entries), config.game)
     contest: Contest
     if kind.default_dealer:
         job = replace(read_job(config, rounds, None, None, None), worth=read_worth(config))
+        notes += filter(None, [job.overshoot(rounds, advice="")])
         contest = SoloContest(job, entrants, rounds, lanes)
     else:
         least = kind.player_counts[0] if players is None else config.game.players

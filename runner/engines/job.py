@@ -51,13 +51,15 @@ class Job:
         rounds = max(self.rounds, self.shoes * rounds_a_shoe(self.config.game))
         return len(self.tables) * rounds * len(self.config.factories)
 
-    def overshoot(self, asked: int) -> str | None:
+    def overshoot(
+        self, asked: int, advice: str = " With fewer --tables it plays fewer."
+    ) -> str | None:
         """A warning, if whole shoes will pass the rounds asked for by half."""
         usual = rounds_a_shoe(self.config.game, _USUAL_CARDS_A_HAND)
         likely = len(self.tables) * usual * math.ceil(self.rounds / (usual - (usual > 1) / 2))
         if likely < 1.5 * asked:
             return None
-        fewer = " With fewer --tables it plays fewer." * (len(self.tables) > 1)
+        fewer = advice * (len(self.tables) > 1)
         return (
             f"This will play about {float(f'{likely:.2g}'):,.0f} rounds, not {asked:,}, because "
             f"each table plays whole shoes.{fewer}"

@@ -18,6 +18,8 @@ from pitboss.table.coordination.channels import Inbox, Outbox
 from pitboss.table.errors import Foul
 from pitboss.table.messages import BetRequest, Message, Question, ShoeStarted, new_answer
 
+_MOST_HELD_BACK = 16_000  # characters, while a host is spared the questions about its bets
+
 
 class ProgramAgent(Program):
     def __init__(
@@ -36,21 +38,21 @@ class ProgramAgent(Program):
 
     async def serve(self, inbox: Inbox, outbox: Outbox) -> None:
         inbox.observes = False  # so announcements come with the next question, and make one write
+        lines = ""
         while True:
             try:
                 news, question = await inbox.receive()
             except anyio.EndOfStream:
                 return
             inbox.heard += len(news)
-            lines = self._lines_of(news)
+            lines += self._lines_of(news)
+            if type(question) is BetRequest and not self._bets and len(lines) < _MOST_HELD_BACK:
+                value = await self.bet(question)  # the default, as the host would have said
+            elif question or lines:
+                lines, due = "", lines + (line_of(question) if question else "")
+                value = await self._exchange(due, question)
             if question:
-                if type(question) is BetRequest and not (self._bets or lines):
-                    value = await self.bet(question)  # the default, as the host would have said
-                else:
-                    value = await self._exchange(lines + line_of(question), question)
                 outbox.send_nowait(new_answer(question.seat, question.number, value))
-            elif lines:
-                await self._exchange(lines, None)
 
     async def aclose(self) -> None:
         supervisor = self._place.supervisor

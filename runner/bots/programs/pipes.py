@@ -8,14 +8,19 @@ import os
 import anyio
 import anyio.to_thread
 
+from pitboss.table.coordination.channels import quick_pause
+
 _BLOCKS = os.name == "nt"  # where only a thread can wait for a pipe
 _CHUNK = 8192
+# A quick bot answers while the other tables take a step, which is far cheaper than to wait for it.
+_GLANCES = 2
 
 
 class Pipes:
     def __init__(self, stdin: int, stdout: int) -> None:
         self._stdin = open(stdin, "wb", buffering=0)  # noqa: SIM115
         self._stdout = open(stdout, "rb", buffering=0)  # noqa: SIM115
+        self._pause = quick_pause()
         for end in () if _BLOCKS else (stdin, stdout):
             os.set_blocking(end, False)
 
@@ -30,9 +35,13 @@ class Pipes:
             pass
 
     async def receive(self) -> bytes:
-        """Some output, or none if there will be no more. It may return without a checkpoint."""
+        """Some output, or none if there will be no more."""
         if _BLOCKS:
             return await anyio.to_thread.run_sync(self._stdout.read, _CHUNK, abandon_on_cancel=True)
+        for _ in range(_GLANCES):
+            await self._pause()
+            if (chunk := self._stdout.read(_CHUNK)) is not None:
+                return chunk
         while (chunk := self._stdout.read(_CHUNK)) is None:
             await anyio.wait_readable(self._stdout)
         return chunk

@@ -20,7 +20,7 @@ from pitboss.runner.results.standings import Tournament
     players="showdown: 2 to 6 at a table (default 3, or 2 if there are two)",
     limits="casino's least and most bet (default 1-100)",
     rounds="rounds for each entrant (default 20,000)",
-    workers="the most tables in play at once (default 4 to 10, by the cores)",
+    workers="the most tables in play at once (default 8)",
     concurrency="the same as --workers",
 )
 def tournament(screen: Screen, format: str, **options: Any) -> None:
