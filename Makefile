@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start hundreds of processes, which are slow without byte code.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto
 
 .PHONY: run test lint wheel bench validate
 
@@ -7,7 +9,7 @@ run: .venv/run.stamp
 	@$(BIN)/pitboss $(ARGS)
 
 test: .venv/test.stamp
-	$(BIN)/pytest -n auto $(ARGS)
+	$(PYTEST) -m "not long" $(ARGS)
 
 lint: .venv/lint.stamp
 	$(BIN)/ruff check .
@@ -21,7 +23,8 @@ wheel: .venv/lint.stamp
 bench: .venv/bench.stamp
 	$(BIN)/python -m benchmarks $(ARGS)
 
-validate: .venv/run.stamp
+validate: .venv/test.stamp
+	$(PYTEST) -m long
 	$(BIN)/python -m benchmarks.validate $(ARGS)
 
 $(BIN)/pip:

@@ -1,13 +1,15 @@
 import os
 import shlex
 import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from pitboss.runner.cli.main import run
-from tests.support import Outcome
+from tests.support import Outcome, run_pitboss
 
 settings.register_profile(
     "seeded",
@@ -18,6 +20,20 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """Compiles each game once, or every one of pytest's workers would do so at the same time."""
+
+    def compile_game(game):
+        run_pitboss(
+            "simulate", game, "--agent=stand-on:17", "--rounds=1", "--engine=compiled", **own
+        )
+
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
+        own = {"PITBOSS_CACHE_DIR": folder}
+        list(pool.map(compile_game, ("casino", "duel", "showdown")))
 
 
 @pytest.fixture(params=["asyncio", "trio"])

@@ -13,6 +13,7 @@ import pytest
 from tests.support import PATIENCE, ROOT, run_program
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+LONG_RUNS = ("beating-a-game", "counting", "speed", "statistics")
 EXAMPLE = re.compile(r"^```(python|console|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -45,7 +46,7 @@ def check_console(session, folder):
     for step in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
         command, _, shown = step.partition("\n")
         printed = subprocess.run(
-            f"{command} 2>&1",
+            f"({command}) 2>&1",
             shell=True,
             cwd=folder,
             env=os.environ | {"PATH": path},
@@ -58,7 +59,12 @@ def check_console(session, folder):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if EXAMPLE.search(read(p))], ids=lambda p: p.name
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.long] * (page.stem in LONG_RUNS))
+        for page in PAGES
+        if EXAMPLE.search(read(page))
+    ],
 )
 def test_examples(page, tmp_path):
     steps = {"python": check_python, "console": check_console, "toml": save_toml}
@@ -84,6 +90,7 @@ def test_the_picture_shows_todays_output():
     assert words(read(script["PICTURE"])) == words(script["picture"]())
 
 
+@pytest.mark.long
 def test_the_learning_example_learns():
     status, out, _ = run_program(sys.executable, ROOT / "examples" / "learn.py", "40000")
     learned, basic = map(float, re.findall(r"(\S+)% a round", out))

@@ -126,12 +126,12 @@ def test_edits_and_variables_reach_a_cluster_that_has_played_the_bot(client, mon
 
 
 @pytest.mark.usefixtures("bot_folder")
-def test_a_batch_whose_own_process_dies_is_played_again(client):
-    dies = "    with contextlib.suppress(OSError):\n        os.remove('fuse'), os._exit(1)\n"
-    write(
-        {"fuse": "", "bot.py": f"import contextlib, os\nLIMIT = 17\ndef bot(spot):\n{dies}{PLAYS}"}
-    )
+def test_a_batch_whose_own_process_dies_is_played_again(client, tmp_path):
+    once = f"os.mkdir({str(tmp_path / 'died')!r}), os._exit(1)"
+    dies = f"    with contextlib.suppress(OSError):\n        {once}\n"
+    write({"bot.py": f"import contextlib, os\nLIMIT = 17\ndef bot(spot):\n{dies}{PLAYS}"})
     assert net("bot.py", scheduler=client) == net(17)
+    assert (tmp_path / "died").exists()
 
 
 def test_a_package_that_the_script_imported_reaches_a_cluster(client, bot_folder, monkeypatch):

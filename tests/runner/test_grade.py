@@ -133,6 +133,7 @@ def test_basic_makes_no_mistakes():
 
 
 @pytest.mark.parametrize(("game", "bot"), [("casino", splits_everything), ("duel", "stand-on:18")])
+@pytest.mark.long
 def test_expected_ev_agrees_with_the_odds(game, bot):
     exact = odds(game, agent=bot)
     result = grade(game, agent=bot, rounds=1_000, seed=2)

@@ -77,6 +77,7 @@ def modelled_run(system, chance):
 
 
 @pytest.mark.parametrize("system", [martingale, paroli])
+@pytest.mark.long
 def test_a_betting_systems_intervals_hold_the_truth(system):
     chance = random.Random(1)
     runs = [modelled_run(system, chance) for _ in range(100)]

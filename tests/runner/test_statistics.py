@@ -13,6 +13,7 @@ SIZES = [("agents", 8_000), ("compiled", 5_000_000)]
 
 @pytest.mark.parametrize(("engine", "rounds"), SIZES)
 @pytest.mark.parametrize(("players", "truth"), REFERENCE["showdown"]["players"].items())
+@pytest.mark.long
 def test_showdown_agrees_with_the_reference(players, truth, engine, rounds):
     run = simulate("showdown", players=players, rounds=rounds, seed=1, engine=engine, workers=1)
     for seat, win, push in zip(run.seats, truth["win"], truth["push"], strict=True):
@@ -36,6 +37,7 @@ def covers(estimate, truth):
 
 
 @pytest.mark.parametrize("shoes", [5, 40])
+@pytest.mark.long
 def test_intervals_cover_the_truth_95_times_in_100(shoes):
     rivals = {"agents": ["stand-on:16", "stand-on:17"], "engine": "compiled", "workers": 1}
     first, second = compare("duel", **rivals, rounds=1e7, seed=10**6).agents
@@ -84,6 +86,7 @@ def test_a_bot_against_itself_differs_by_exactly_zero(game, bot):
     assert (first.difference, second.difference) == (None, Estimate(0, 0, 0))
 
 
+@pytest.mark.long
 def test_pairing_more_than_halves_the_interval():
     rivals, size = ["stand-on:16", "stand-on:17"], {"rounds": 10_000, "workers": 1}
     paired = compare("duel", agents=rivals, seed=1, **size).agents[1].difference
@@ -109,6 +112,7 @@ def test_a_losing_game_has_no_n0():
     assert (seat.n0, seat.score, seat.risk_of_ruin) == (None, None, 1)
 
 
+@pytest.mark.long
 def test_a_fresh_shoe_every_round_agrees_with_the_odds():
     (seat,) = simulate("casino", penetration=0, rounds=2e7, seed=1, engine="compiled").seats
     assert agrees(seat.ev, odds("casino", agent="basic").ev)

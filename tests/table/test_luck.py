@@ -98,6 +98,7 @@ def test_the_interval_is_far_narrower_and_nothing_else_changes(game, agent, gain
 
 
 @pytest.mark.parametrize("rules", ["6D", "1D ENHC LS RSA HSA"])
+@pytest.mark.long
 def test_the_adjusted_figure_is_the_exact_one(rules):
     run = {"rules": rules, "penetration": 0, "rounds": 1e6, "seed": 1, "engine": "compiled"}
     for agent in ("basic", "stand-on:14"):

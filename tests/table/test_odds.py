@@ -106,6 +106,7 @@ def splits_everything(spot):
         "2D ENHC OBO ES10",
     ],
 )
+@pytest.mark.long
 def test_odds_agree_with_dealt_cards_under_rare_rules(rules):
     exact = odds("casino", agent=splits_everything, rules=rules).ev
     table = {"agents": [splits_everything], "rules": rules, "penetration": 0}

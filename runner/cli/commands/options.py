@@ -67,7 +67,7 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "pace": ("SECONDS", "with --watch, the pause between steps (default 0.5; simulate 0.15)"),
         "log": ("messages|results", "show every message, or the results alone"),
         "remove-luck": ("", "also report the result with the luck of the cards taken out"),
-        "bankroll": ("UNITS", "in casino, also report the risk of losing this much"),
+        "bankroll": ("AMOUNT", "in casino, also report the risk of losing this many units"),
         "save": ("FILE", "also write the counter as a FILE.toml"),
         "plot": ("FILE", "also write a picture: PNG, SVG or PDF"),
     },

@@ -8,7 +8,6 @@ from pitboss.runner.cli.commands.options import RUN, check_watch, command, game_
 from pitboss.runner.cli.display.log import Log
 from pitboss.runner.cli.display.progress import follow
 from pitboss.runner.cli.display.screen import Screen
-from pitboss.runner.cli.display.watch.audience import ManyTables
 
 
 @command(
@@ -32,8 +31,12 @@ def simulate(
         refuse("beside --watch, which plays in one process", workers=options["workers"])
     if (log or watch) and options["workers"] is None:
         options["workers"] = 1
-    run, show = plan_run(**options), None
+    run, show, view = plan_run(**options), None, None
     if log:
         game, digits = run.job.config.game.kind, len(str(len(run.job.tables)))
         show = Log(screen, game, log, lambda table, _: f"[table {table:{digits}}]")
-    follow(run, screen, format, show, ManyTables(screen, run.job.config, pace) if watch else None)
+    if watch:
+        from pitboss.runner.cli.display.watch.audience import ManyTables
+
+        view = ManyTables(screen, run.job.config, pace).following
+    follow(run, screen, format, show, view)

@@ -3,9 +3,8 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import timedelta
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
@@ -14,7 +13,6 @@ from pitboss.runner.api.run import Run
 from pitboss.runner.cli.display.reports import report_lines
 from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.cli.display.traffic import traffic_line
-from pitboss.runner.cli.display.watch.audience import ManyTables
 from pitboss.runner.engines.compiled.limits import refuse_uncompilable
 from pitboss.runner.extras import install_hint, is_installed
 from pitboss.runner.hooks import Hooks, TableObserver
@@ -25,10 +23,12 @@ from pitboss.table.failures import AgentError
 
 # About half a minute of one worker's time on the agent table.
 _HANDS_IN_A_LONG_RUN = 500_000
+# Draws a run while it lasts, through the hooks that it gives in place of these.
+View = Callable[[Hooks], AbstractContextManager[Hooks]]
 
 
 def follow(
-    run: Run, screen: Screen, format: str, log: TableObserver | None, view: ManyTables | None = None
+    run: Run, screen: Screen, format: str, log: TableObserver | None, view: View | None = None
 ) -> None:
     bar = _Bar(screen, shown=screen.err.is_terminal and not (log or view))
 
@@ -56,9 +56,7 @@ def follow(
     if not (log or view):
         _suggest_compiling(run, screen)
     hooks = Hooks(log, screen.give_up, bar.update, screen.note)
-    if view:
-        hooks = replace(hooks, observe=view.observe, progress=view.progress, audience=view)
-    with view.stage.shown() if view else bar.until_done_or_debugged():
+    with bar.until_done_or_debugged(), (view or nullcontext)(hooks) as hooks:
         report = run.play(hooks)
     try:
         show(report)

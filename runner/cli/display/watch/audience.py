@@ -3,6 +3,9 @@
 import math
 from abc import ABC, abstractmethod
 from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 
 import anyio
@@ -17,6 +20,7 @@ from pitboss.runner.cli.display.watch.scene import Scene
 from pitboss.runner.cli.display.watch.stage import Stage
 from pitboss.runner.cli.display.words import amount, seat_text
 from pitboss.runner.engines.config import TableConfig
+from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.reports import counted
 from pitboss.table.messages import (
     Answer,
@@ -179,7 +183,12 @@ class ManyTables(Watch):
             self._find_place(table)
         super().observe(table, rival, message)
 
-    def progress(self, _rounds: int, done: float) -> None:
+    @contextmanager
+    def following(self, hooks: Hooks) -> Iterator[Hooks]:
+        with self.stage.shown():
+            yield replace(hooks, observe=self.observe, progress=self._progress, audience=self)
+
+    def _progress(self, _rounds: int, done: float) -> None:
         with self.stage.changing():
             self._share_done = done
 
