@@ -88,7 +88,9 @@ class CompiledEngine(Engine):
         for tally, (rival, seat) in zip(self._tally.seats, self.job.config.scored, strict=True):
             t = rivals[rival]
             tally.outcomes.add(_whole(t["outcome_sums"][seat]))
-            tally.add_bets(_whole(t["bet_sums"][seat]))
+            for place in np.flatnonzero(t["count_rounds"][seat]):
+                bet, rounds = int(t["ramp"][seat, place]), int(t["count_rounds"][seat, place])
+                tally.add_bets((rounds * (bet > 0), rounds * bet**2, rounds * bet**4))
             wins = enumerate(t["winning_totals"][seat].tolist())
             tally.winning_totals.update({total: count for total, count in wins if total and count})
             squares = zip(COUNTS, t["count_squares"][seat].tolist(), strict=True)

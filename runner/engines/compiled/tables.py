@@ -48,10 +48,12 @@ class CompiledTables:
                 rows.seat(t, seat, factory)
         if job.worth:
             rivals["worth"], rivals["measures_luck"] = job.worth, True
-        rivals["watches_cards"] = rivals["measures_luck"] | rivals["counters"]
+        rivals["watches_cards"] = rivals["measures_luck"] | rivals["counts"].any(axis=1)
         rivals["ramp"] = rivals["ramp"].clip(*config.game.limits)
+        rivals["bet"] = rivals["ramp"][..., 0]  # which only a counter changes
         plays = np.concatenate(rows.blocks)
-        return cls(rivals, plays, _automaton(rivals, plays, config.game.house_rules), rows.notes)
+        automaton = _automaton(rivals, plays, config.game.house_rules)
+        return cls(rivals, plays.ravel(), automaton, rows.notes)
 
 
 def _lay_table(t: Table, config: TableConfig) -> None:
@@ -64,7 +66,7 @@ def _lay_table(t: Table, config: TableConfig) -> None:
     t["cut"] = max(game.cut, 1)  # every shoe has a first round
     t["peek"], t["most_splits"] = rules.peek, rules.splits
     t["payouts"] = _payouts(rules)
-    t["ramp"] = t["hand_count"] = t["stakes"] = t["bet"] = 1
+    t["ramp"] = t["hand_count"] = t["stakes"] = 1
 
 
 @lru_cache(maxsize=16)
@@ -101,10 +103,9 @@ class _Rows:
         self.notes.update(filter(None, [misfit(counter)]))
         book = Playbook.of(counter, self._game.rules)
         plays, first_rows = counter_plays(book.plays, book.rules)
-        t["first_row"][seat] = self._add(plays) + np.array(first_rows)
+        t["first_row"][seat] = first_row = self._add(plays)
+        t["first_row_at"][seat] = first_row + np.array(first_rows)
         t["counts"][seat] = True
-        t["counter_seats"][t["counters"]] = seat
-        t["counters"] += 1
         t["half_tags"][seat, VALUES] = book.scale.tags
         for name in ("start", "step", "rounding", "ace_side"):
             t[name][seat] = getattr(book.scale, name)
@@ -121,5 +122,5 @@ def _automaton(rivals: Any, plays: Bytes, rules: Rules | None) -> Automaton:
     t = rivals[0]
     if len(rivals) > 1 or rules is None or t["players"] > 1 or t["watches_cards"]:
         return no_automaton()
-    player, dealer = (plays[t["first_row"][seat, 0]].tobytes() for seat in (1, DEALER))
+    player, dealer = (plays[t["first_row"][seat]].tobytes() for seat in (1, DEALER))
     return automaton_for(player, dealer, rules)

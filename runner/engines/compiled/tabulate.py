@@ -17,6 +17,7 @@ from pitboss.runner.engines.compiled.kernels.memory import (
     ACES_LAST_SPLIT,
     ACES_MAY_RESPLIT,
     ACTION_CODES,
+    BY_COUNT,
     FAULT,
     LAST_SPLIT,
     SITUATIONS,
@@ -116,12 +117,13 @@ def strategy_plays(
 
 @lru_cache(maxsize=16)
 def counter_plays(deviations: tuple[Deviation, ...], rules: Rules) -> tuple[Bytes, list[int]]:
-    """A set of rows for each span between the indices, and each count's first row."""
+    """Rows for any count and then for each span between indices, and each count's first row."""
     questions, strategy = questions_for(Casino, rules, False), IndexPlays(deviations, rules)
     starts = [COUNTS[0], *sorted({play.index for play in deviations})]
     codes = np.zeros((len(starts), len(questions.spots)), np.uint8)
     for number, spot in enumerate(questions.spots):
         for count in strategy.turning_points(spot):
             codes[starts.index(count) :, number] = ACTION_CODES[strategy(spot, count)]
-    first_rows = [SITUATIONS * (bisect_right(starts, count) - 1) for count in COUNTS]
-    return np.concatenate([questions.plays(row.tolist()) for row in codes]), first_rows
+    at_any_count = np.where((codes == codes[0]).all(axis=0), codes[0], BY_COUNT)
+    plays = np.concatenate([questions.plays(row.tolist()) for row in (at_any_count, *codes)])
+    return plays, [SITUATIONS * bisect_right(starts, count) for count in COUNTS]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pitboss.runner.engines.compiled.kernels.casino import casino_round
+from pitboss.agents.counting.plays import WIDEST_COUNT
 from pitboss.runner.engines.compiled.kernels.dealing import U
 from pitboss.runner.engines.compiled.kernels.hands import (
     CARD_SLOTS,
@@ -24,12 +24,11 @@ from pitboss.runner.engines.compiled.kernels.memory import (
     HIT,
     SPLIT,
     SURRENDER,
-    Plays,
     Table,
     inlined,
     kernel,
 )
-from pitboss.runner.engines.compiled.kernels.scores import add_product, score_bets, score_round
+from pitboss.runner.engines.compiled.kernels.scores import add_product
 from pitboss.runner.results import tally
 from pitboss.table.cards import VALUES
 from pitboss.table.rules import Rules
@@ -78,22 +77,25 @@ class _Builder:
         self._with_card = WITH_CARD.tolist()
         self._endings: dict[tuple[int, int], int] = {}
         self._states: dict[_Waiting, int] = {}
-        self._queue: list[_Waiting] = []
+        self._rows: dict[tuple[int, ...], int] = {}
 
     def build(self) -> Automaton:
-        opening = [self._after(_Waiting(), value) for value in VALUES]
-        rows = [opening] * (ESCAPE + 1)
-        rows += ([self._after(state, value) for value in VALUES] for state in self._queue)
+        opening = self._row(_Waiting())
+        rows = [*[opening] * (ESCAPE + 1), *self._rows]
         following = np.zeros((CARD_SLOTS, len(rows)), np.uint16)
         following[VALUES] = np.transpose(rows)
         chips, totals = np.transpose(list(self._endings))
         return Automaton(following, chips.astype(np.int64), totals.astype(np.uint8))
 
     def _number(self, state: _Waiting) -> int:
+        """States that lead on alike share a number, since fewer stay in the processor's cache."""
         if state not in self._states:
-            self._queue.append(state)
-            self._states[state] = ESCAPE + len(self._queue)
+            row = self._row(state)
+            self._states[state] = self._rows.setdefault(row, ESCAPE + 1 + len(self._rows))
         return self._states[state]
+
+    def _row(self, state: _Waiting) -> tuple[int, ...]:
+        return tuple(self._after(state, value) for value in VALUES)
 
     def _after(self, state: _Waiting, value: int) -> int:
         card, player, dealer, upcard, stake = state
@@ -121,7 +123,8 @@ class _Builder:
         return self._dealers_turn(player, dealer, upcard, SURRENDERED if action == SURRENDER else 1)
 
     def _dealers_turn(self, player: int, dealer: int, upcard: int, stake: int) -> int:
-        # Fewer states stay in the cache, so upcards that the dealer plays alike are merged.
+        # One stands for all the hands that finish alike, and for the upcards that are played alike.
+        player = self._finish.index(self._finish[player])
         upcard = self._dealer.index(self._dealer[upcard])
         if SHAPES[dealer].cards == 1:
             return self._number(_Waiting(DEALERS_SECOND, player, dealer, upcard, stake))
@@ -135,14 +138,10 @@ class _Builder:
 
 
 @kernel
-def play_shoe_by_automaton(t: Table, plays: Plays, automaton: Automaton) -> None:
-    while True:
-        score_endings(t, automaton, walk(t, automaton.following))
-        if t.dealt < t.cut:
-            casino_round(t, plays)
-            score_round(t, t, not t.out_of_cards)
-        if t.dealt >= t.cut or t.ran_dry:
-            return
+def play_by_automaton(t: Table, automaton: Automaton) -> bool:
+    """Play as many rounds as it can, and return whether the shoe is over."""
+    score_endings(t, automaton, walk(t, automaton.following))
+    return bool(t.dealt >= t.cut)
 
 
 @inlined
@@ -173,7 +172,7 @@ def score_endings(t: Table, automaton: Automaton, rounds: Any) -> None:
         wins += chips > 0
         pushes += chips == 0
         t.winning_totals[1, automaton.winning_total[ending]] += 1
-    played, bet = np.int64(rounds), np.int64(t.ramp[1, 0])
+    played, bet = np.int64(rounds), t.bet[1]
     outcomes, money, sums = t.outcomes[1], t.money[1, tally.PLAIN], t.round_sums[1, tally.PLAIN]
     outcomes[tally.ROUNDS] += played
     outcomes[tally.WINS] += wins
@@ -181,6 +180,6 @@ def score_endings(t: Table, automaton: Automaton, rounds: Any) -> None:
     money[tally.NET] += net * bet
     money[tally.FIRST_NET] += net * bet
     money[tally.BETS] += played * bet
-    score_bets(t, 1, bet, played)
+    t.count_rounds[1, WIDEST_COUNT] += played
     add_product(sums[tally.NET_SQUARED], squares, bet * bet)
     add_product(sums[tally.NET_TIMES_BET], net, bet * bet)

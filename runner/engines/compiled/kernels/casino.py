@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pitboss.agents.counting.plays import WIDEST_COUNT
-from pitboss.runner.engines.compiled.kernels.dealing import U, count_of, draw
+from pitboss.runner.engines.compiled.kernels.dealing import U, count_of, draw, seats
 from pitboss.runner.engines.compiled.kernels.hands import EMPTY, FINISH, PAIR, WITH_CARD
 from pitboss.runner.engines.compiled.kernels.luck import (
     deal_upcard,
@@ -17,6 +17,7 @@ from pitboss.runner.engines.compiled.kernels.luck import (
 )
 from pitboss.runner.engines.compiled.kernels.memory import (
     ACES_MAY_RESPLIT,
+    BY_COUNT,
     DOUBLE,
     HIT,
     MAY_RESPLIT,
@@ -27,6 +28,7 @@ from pitboss.runner.engines.compiled.kernels.memory import (
     Table,
     inlined,
     kernel,
+    pasted,
 )
 from pitboss.runner.engines.compiled.kernels.rounds import ask, play_dealers_hand
 from pitboss.table.cards import ACE
@@ -36,7 +38,7 @@ from pitboss.table.messages import DEALER
 from pitboss.table.settlement import SURRENDERED, awaits_dealer, insurance_won
 
 
-@kernel
+@inlined
 def casino_round(t: Table, plays: Plays) -> None:
     t.discards = t.dealt
     start_round(t)
@@ -48,39 +50,39 @@ def casino_round(t: Table, plays: Plays) -> None:
     offer_insurance(t, upcard)
     awaited = False
     if not (t.peek and makes_natural(t, hole_card)):
-        for seat in range(1, t.players + 1):
+        for seat in seats(t.players):
             awaited |= play_box(t, plays, seat, upcard)
     if not t.peek:
         hole_card = draw(t)
         makes_natural(t, hole_card)
     dealer = dealers_card(t, WITH_CARD[EMPTY, upcard], hole_card, True)
     if awaited:
-        dealer = play_dealers_hand(t, plays, t.first_row[DEALER, 0], dealer)
-    for seat in range(1, t.players + 1):
+        dealer = play_dealers_hand(t, plays, t.first_row[DEALER], dealer)
+    for seat in seats(t.players):
         settle(t, seat, FINISH[1, dealer])
 
 
 @inlined
 def take_bets(t: Table) -> None:
-    for seat in range(1, t.players + 1):
-        t.bet_count[seat] = count_of(t, seat, True)
-        t.bet[seat] = t.ramp[seat, U(t.bet_count[seat] + WIDEST_COUNT)]
+    for seat in seats(t.players):
+        if t.counts[seat]:
+            t.bet_count[seat] = count_of(t, seat, True)
+            t.bet[seat] = t.ramp[seat, U(t.bet_count[seat] + WIDEST_COUNT)]
         t.hands[seat, 0] = EMPTY
         t.hand_count[seat] = t.stakes[seat, 0] = 1
 
 
 @inlined
 def deal_to_each_box(t: Table) -> None:
-    for seat in range(1, t.players + 1):
+    for seat in seats(t.players):
         t.hands[seat, 0] = own_card(t, seat, OPENING, t.hands[seat, 0])
 
 
 @inlined
 def offer_insurance(t: Table, upcard: Any) -> None:
-    for seat in range(1, t.players + 1):
-        t.insured[seat] = t.counts[seat] and (upcard == ACE) & (
-            count_of(t, seat, False) >= t.insure_at[seat]
-        )
+    for seat in seats(t.players):
+        may_insure = t.counts[seat] and upcard == ACE
+        t.insured[seat] = may_insure and count_of(t, seat, False) >= t.insure_at[seat]
 
 
 @inlined
@@ -91,10 +93,10 @@ def makes_natural(t: Table, card: Any) -> Any:
     return is_natural
 
 
-@inlined
+@pasted
 def play_box(t: Table, plays: Plays, seat: int, upcard: Any) -> Any:
     """Returns whether a hand awaits the dealer. All of a box's split hands start alike."""
-    split_card = PAIR[U(t.hands[seat, 0])]
+    split_card = PAIR[t.hands[seat, 0]]
     awaits = False
     place = 0
     while place < t.hand_count[seat]:
@@ -111,8 +113,11 @@ def play_wager(
     t: Table, plays: Plays, seat: int, hand: Any, split_card: Any, upcard: Any
 ) -> tuple[Any, int]:
     while True:
-        first_row = t.first_row[seat, U(count_of(t, seat, False) + WIDEST_COUNT)]
-        action = ask(t, plays, first_row + situation(t, seat, split_card), hand, upcard)
+        row = situation(t, seat, split_card)
+        action = ask(t, plays, t.first_row[seat] + row, hand, upcard)
+        if action == BY_COUNT:
+            row += t.first_row_at[seat, U(count_of(t, seat, False) + WIDEST_COUNT)]
+            action = ask(t, plays, row, hand, upcard)
         if action == HIT:
             hand = own_card(t, seat, PLAYING, hand)
         elif action == DOUBLE:

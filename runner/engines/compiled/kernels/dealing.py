@@ -19,6 +19,12 @@ _IN_A_DECK = np.bincount([card.value for card in DECK], minlength=CARD_SLOTS)
 
 
 @inlined
+def seats(players: int) -> range:
+    """They are unsigned, which spares each use as an index the check for a negative one."""
+    return range(U(1), U(players + 1))
+
+
+@inlined
 def word(key: Any, index: Any) -> Any:
     z = U(key) + U(index) * _GAMMA
     z = (z ^ (z >> U(30))) * _FIRST_MIXER
@@ -48,11 +54,11 @@ def begin_dealing(t: Table, key: Any, size: int) -> None:
     t.key = key
     t.size = t.unseen = size
     t.ready = t.dealt = t.discards = 0
-    for seat in range(len(t.half_count)):
-        t.half_count[seat] = t.start[seat]
     if t.watches_cards:
         for value in range(len(t.left)):
             t.left[value] = size // A_DECK * _IN_A_DECK[value]
+        for seat in seats(t.players):
+            t.final_halves[seat] = t.start[seat] + halves_unseen(t, seat)
 
 
 @kernel
@@ -91,9 +97,6 @@ def show(t: Table, card: Any) -> Any:
     if t.watches_cards:
         t.unseen -= 1
         t.left[card] -= 1
-        for counter in range(t.counters):
-            seat = U(t.counter_seats[counter])
-            t.half_count[seat] += t.half_tags[seat, card]
     return card
 
 
@@ -103,11 +106,17 @@ def deal(t: Table) -> Any:
 
 
 @inlined
+def halves_unseen(t: Table, seat: int) -> int:
+    halves = 0
+    for value in range(2, ACE + 1):
+        halves += t.left[value] * t.half_tags[seat, value]
+    return halves
+
+
+@kernel
 def count_of(t: Table, seat: int, is_for_bet: bool) -> Any:
-    if not t.counts[seat]:
-        return 0
-    side = t.ace_side[seat] if is_for_bet else 0
-    count = count_from(
-        t.half_count[seat], t.unseen, t.step[seat], t.rounding[seat], side, t.left[ACE]
-    )
+    """This is slow, and most rounds need it only for the bet."""
+    halves = t.final_halves[seat] - halves_unseen(t, seat)
+    side = t.ace_side[seat] * is_for_bet
+    count = count_from(halves, t.unseen, t.step[seat], t.rounding[seat], side, t.left[ACE])
     return max(-WIDEST_COUNT, min(count, WIDEST_COUNT))

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from pitboss.runner.engines.compiled.kernels.automaton import Automaton, play_shoe_by_automaton
+from pitboss.runner.engines.compiled.kernels.automaton import Automaton, play_by_automaton
 from pitboss.runner.engines.compiled.kernels.casino import casino_round
 from pitboss.runner.engines.compiled.kernels.dealing import deal, start_shoe, word
-from pitboss.runner.engines.compiled.kernels.memory import Plays, inlined, kernel
+from pitboss.runner.engines.compiled.kernels.memory import Plays, inlined, pasted
 from pitboss.runner.engines.compiled.kernels.rounds import duel_round, showdown_round
 from pitboss.runner.engines.compiled.kernels.scores import score_round, score_shoe
 from pitboss.runner.results.tally import ROUNDS
@@ -37,11 +37,10 @@ def _loops(play_round: Any) -> Any:
             for t in rivals:
                 start_shoe(t, key)
             over = False
-            if has_automaton:  # noqa: SIM102  (the compiler drops this branch for other games)
-                if len(automaton.chips):
-                    play_shoe_by_automaton(rivals[0], plays, automaton)
-                    over = True
             while not over:
+                if has_automaton:  # noqa: SIM102  (the compiler drops this branch for other games)
+                    if len(automaton.chips) and play_by_automaton(rivals[0], automaton):
+                        break
                 for t in rivals:
                     play_round(t, plays)
                 over = end_round(rivals)
@@ -49,9 +48,7 @@ def _loops(play_round: Any) -> Any:
                 return played
         return most
 
-    # Cached code is linked by name, so each game's loops need their own.
-    play_shoes.__qualname__ = f"shoes_of_{play_round.__name__}"
-    return kernel(play_shoes)
+    return pasted(play_shoes)
 
 
 @inlined

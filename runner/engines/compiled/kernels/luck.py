@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from pitboss.runner.engines.compiled.kernels.dealing import U, draw, show
+import numpy as np
+
+from pitboss.runner.engines.compiled.kernels.dealing import U, draw, seats, show
 from pitboss.runner.engines.compiled.kernels.hands import EMPTY, FINISH, TOTAL, WITH_CARD
 from pitboss.runner.engines.compiled.kernels.memory import Table, inlined, kernel
 from pitboss.table import luck
@@ -14,40 +16,51 @@ from pitboss.table.settlement import NATURAL, insurance_won
 
 @inlined
 def start_round(t: Table) -> None:
-    t.upcard = t.barred = 0
-    t.luck_is_counted = t.measures_luck
-    for seat in range(len(t.luck) * t.measures_luck):
-        t.luck[seat] = 0
+    if t.measures_luck:
+        t.upcard = t.barred = 0
+        t.luck_is_counted = True
+        for seat in seats(t.scored):
+            t.luck[seat] = 0
 
 
 @inlined
 def own_card(t: Table, seat: int, stage: int, hand: Any) -> Any:
     card = draw(t)
-    if t.luck_is_counted and seat <= t.scored:
-        t.luck[seat] += luck_of_card(t, stage, t.upcard, int(hand), card, False)
-    return WITH_CARD[U(hand), show(t, card)]
+    if t.watches_cards:
+        if t.luck_is_counted and seat <= t.scored:
+            t.luck[seat] += luck_of_card(t, stage, t.upcard, U(hand), card, False)
+        show(t, card)
+    return WITH_CARD[U(hand), card]
 
 
 @inlined
 def deal_upcard(t: Table) -> Any:
     card = draw(t)
-    for seat in range(1, 1 + t.scored * t.luck_is_counted):
-        first_card = int(TOTAL[t.hands[seat, 0]])
-        t.luck[seat] += luck_of_card(t, luck.UPCARD, first_card, EMPTY, card, False)
+    if t.luck_is_counted:
+        note_upcard(t, card)
     t.upcard = card
     return show(t, card)
 
 
 @inlined
 def dealers_card(t: Table, dealer: Any, card: Any, is_second: bool) -> Any:
-    if t.luck_is_counted:
-        note_dealers_card(t, int(dealer), card, is_second)
-    return WITH_CARD[U(dealer), show(t, card)]
+    if t.watches_cards:
+        if t.luck_is_counted:
+            note_dealers_card(t, U(dealer), card, is_second)
+        show(t, card)
+    return WITH_CARD[U(dealer), card]
 
 
 @kernel
-def note_dealers_card(t: Table, dealer: int, card: Any, is_second: bool) -> None:
-    for seat in range(1, t.scored + 1):
+def note_upcard(t: Table, card: Any) -> None:
+    for seat in seats(t.scored):
+        first_card = np.int64(TOTAL[t.hands[seat, 0]])
+        t.luck[seat] += luck_of_card(t, luck.UPCARD, first_card, U(EMPTY), card, False)
+
+
+@kernel
+def note_dealers_card(t: Table, dealer: Any, card: Any, is_second: bool) -> None:
+    for seat in seats(t.scored):
         for place in range(t.hand_count[seat]):
             finish = finish_of_hand(t, seat, place)
             if finish <= BLACKJACK:
@@ -59,7 +72,7 @@ def note_dealers_card(t: Table, dealer: int, card: Any, is_second: bool) -> None
 @kernel
 def note_peek(t: Table, is_natural: bool) -> None:
     t.barred, t.luck_is_counted = BLACKJACK - t.upcard, not is_natural
-    for seat in range(1, t.scored + 1):
+    for seat in seats(t.scored):
         chips = t.insured[seat] * (insurance_won(NATURAL) - insurance_won(BLACKJACK))
         otherwise = 0
         for place in range(t.hand_count[seat]):
@@ -75,11 +88,11 @@ def note_peek(t: Table, is_natural: bool) -> None:
 
 @inlined
 def finish_of_hand(t: Table, seat: int, place: int) -> int:
-    return int(FINISH[U(t.has_naturals & (t.hand_count[seat] == 1)), U(t.hands[seat, place])])
+    return int(FINISH[U(t.has_naturals & (t.hand_count[seat] == 1)), t.hands[seat, place]])
 
 
 @kernel
-def luck_of_card(t: Table, stage: int, upcard: int, hand: int, card: Any, is_hole: bool) -> int:
+def luck_of_card(t: Table, stage: int, upcard: Any, hand: Any, card: Any, is_hole: bool) -> int:
     worth, after = t.worth[U(stage), U(upcard)], WITH_CARD[U(hand)]
     total = 0
     for value in range(2, ACE + 1):

@@ -1,11 +1,12 @@
 """How a table lies in memory. It is one NumPy record, which the kernels pass by pointer."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.extending import register_jitable
+from numba.types import unliteral
 
 from pitboss.agents.counting.plays import COUNTS
 from pitboss.agents.counting.scale import count_from
@@ -19,10 +20,11 @@ from pitboss.table.spots import Action
 
 F = TypeVar("F", bound=Callable[..., Any])
 Table = Any  # a record of the type TABLE
-Plays = Any  # action codes by [row, hand, upcard]
+Plays = Any  # action codes by [row, hand, upcard], flattened
 
-# A hand that is not asked stands. FAULT marks where a strategy raised or answered illegally.
-STAND, HIT, DOUBLE, SPLIT, SURRENDER, FAULT = range(6)
+# A hand that is not asked stands. FAULT marks where a strategy raised or answered illegally,
+# and BY_COUNT where a counter's play depends on the count.
+STAND, HIT, DOUBLE, SPLIT, SURRENDER, FAULT, BY_COUNT = range(7)
 ACTION_CODES = {
     Action.STAND: STAND,
     Action.HIT: HIT,
@@ -48,32 +50,29 @@ TABLE = np.dtype(
     [
         # The game.
         *((name, _INT) for name in ("players", "shares_wins", "scored", "full_size", "cut")),
-        *(
-            (name, _INT)
-            for name in ("has_naturals", "peek", "most_splits", "counters", "measures_luck")
-        ),
+        *((name, _INT) for name in ("has_naturals", "peek", "most_splits", "measures_luck")),
         ("watches_cards", _INT),  # for a counter or for luck
         ("payouts", np.int16, PAYOUTS),
         ("fresh_cards", np.uint8, _CARDS),
         # The agents, by seat and then by count. The dealer's seat is 0.
         ("counts", _INT, _SEATS),
-        ("counter_seats", _INT, _SEATS),
         ("half_tags", _INT, (_SEATS, CARD_SLOTS)),
         *((name, _INT, _SEATS) for name in ("start", "step", "rounding", "ace_side", "insure_at")),
         *((name, _INT, _SEATS) for name in ("lowest_row", "highest_row")),  # of its report
-        ("first_row", np.int32, (_SEATS, len(COUNTS))),
+        ("first_row", _INT, _SEATS),
+        ("first_row_at", np.int32, (_SEATS, len(COUNTS))),
         ("ramp", np.int32, (_SEATS, len(COUNTS))),
         # The shoe. Its first `ready` cards are shuffled.
         ("key", np.uint64),
         *((name, _INT) for name in ("size", "ready", "dealt", "discards", "unseen")),
         *((name, _INT) for name in ("ran_dry", "out_of_cards", "faulted")),
         ("cards", np.uint8, _CARDS),
-        ("half_count", _INT, _SEATS),
+        ("final_halves", _INT, _SEATS),  # the running count once every card is seen
         ("left", _INT, CARD_SLOTS),  # the unseen cards of each value
         # The round. A stake is in opening bets, and 0 for a surrendered hand.
-        *((name, _INT, _SEATS) for name in ("bet", "bet_count", "insured", "hand_count")),
-        ("unit_net", _INT, _SEATS),
-        *((name, _INT, (_SEATS, _HANDS)) for name in ("hands", "stakes", "won")),
+        *((name, _INT, _SEATS) for name in ("bet", "bet_count", "insured", "unit_net")),
+        ("hand_count", np.uint8, _SEATS),
+        *((name, np.uint8, (_SEATS, _HANDS)) for name in ("hands", "stakes", "won")),
         ("endings", np.uint16, _CARDS),
         ("luck", _INT, _SEATS),
         *((name, _INT) for name in ("upcard", "barred", "luck_is_counted")),
@@ -85,7 +84,7 @@ TABLE = np.dtype(
         ("abandoned", _INT),
         ("winning_totals", _INT, (_SEATS, _TOTALS)),
         ("count_squares", _INT, (_SEATS, len(COUNTS))),
-        ("bet_sums", _INT, (_SEATS, len(tally.BET_SUMS), 2)),
+        ("count_rounds", _INT, (_SEATS, len(COUNTS))),
         ("outcome_sums", _INT, (_SEATS, _products(tally.OUTCOME_COLUMNS), 2)),
         ("money_sums", _INT, (_SEATS, _LEDGERS, _products(tally.MONEY_COLUMNS), 2)),
         ("round_sums", _INT, (_SEATS, _LEDGERS, len(tally.ROUND_SUMS), 2)),
@@ -108,11 +107,22 @@ for _shared in (against_dealer, awaits_dealer, insurance_won, mean_worth, luck_o
     register_jitable(_nrt=False)(_shared)
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: Any) -> F:
     """Compile a function that only other kernels call."""
-    return numba.njit(no_cpython_wrapper=True, **JIT_OPTIONS)(function)  # type: ignore
+    compiled: Any = numba.njit(no_cpython_wrapper=True, **JIT_OPTIONS, **options)(function)
+    # numba would compile it anew for each constant that it is called with.
+    template_for = compiled.get_call_template
+    compiled.get_call_template = lambda types, named: template_for(
+        tuple(map(unliteral, types)), named
+    )
+    return cast(F, compiled)
 
 
 def inlined(function: F) -> F:
     """The same for one on the hottest paths, where a call would cost more than the work."""
-    return numba.njit(no_cpython_wrapper=True, forceinline=True, **JIT_OPTIONS)(function)  # type: ignore
+    return kernel(function, forceinline=True)
+
+
+def pasted(function: F) -> F:
+    """The same for a long one with a single caller, so that its code is not optimised twice."""
+    return kernel(function, inline="always")

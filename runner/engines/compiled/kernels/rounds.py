@@ -2,8 +2,14 @@
 
 from typing import Any
 
-from pitboss.runner.engines.compiled.kernels.dealing import U, draw
-from pitboss.runner.engines.compiled.kernels.hands import EMPTY, TOTAL, WITH_CARD, WITH_HIGH_CARD
+from pitboss.runner.engines.compiled.kernels.dealing import U, draw, seats
+from pitboss.runner.engines.compiled.kernels.hands import (
+    CARD_SLOTS,
+    EMPTY,
+    TOTAL,
+    WITH_CARD,
+    WITH_HIGH_CARD,
+)
 from pitboss.runner.engines.compiled.kernels.luck import (
     deal_upcard,
     dealers_card,
@@ -16,11 +22,14 @@ from pitboss.table.luck import OPENING, PLAYING
 from pitboss.table.messages import DEALER
 from pitboss.table.money import CHIPS
 from pitboss.table.settlement import against_dealer
+from pitboss.table.shapes import SHAPES
+
+_HANDS = len(SHAPES)
 
 
 @inlined
 def ask(t: Table, plays: Plays, row: Any, hand: Any, upcard: Any) -> Any:
-    action = plays[U(row), U(hand), U(upcard)]
+    action = plays[U((row * _HANDS + hand) * CARD_SLOTS + upcard)]
     if action == FAULT and not t.out_of_cards:
         t.faulted = True
     return action
@@ -47,21 +56,21 @@ def duel_round(t: Table, plays: Plays) -> None:
     upcard = deal_upcard(t)
     player = own_card(t, 1, OPENING, t.hands[1, 0])
     hole_card = draw(t)
-    while ask(t, plays, t.first_row[1, 0], player, upcard) == HIT:
+    while ask(t, plays, t.first_row[1], player, upcard) == HIT:
         player = own_card(t, 1, PLAYING, player)
     t.hands[1, 0] = player
     dealer = dealers_card(t, WITH_CARD[EMPTY, upcard], hole_card, True)
     if TOTAL[player] <= BLACKJACK:
-        dealer = play_dealers_hand(t, plays, t.first_row[DEALER, 0] + TOTAL[player], dealer)
+        dealer = play_dealers_hand(t, plays, t.first_row[DEALER] + TOTAL[player], dealer)
     net = against_dealer(TOTAL[player], TOTAL[dealer])
     settle_one_hand(t, 1, player, net * CHIPS, net > 0)
 
 
 @kernel
 def showdown_round(t: Table, plays: Plays) -> None:
-    for seat in range(1, t.players + 1):
+    for seat in seats(t.players):
         t.hands[seat, 0] = WITH_HIGH_CARD[EMPTY, draw(t)]
-    for seat in range(1, t.players + 1):
+    for seat in seats(t.players):
         t.hands[seat, 0] = WITH_HIGH_CARD[t.hands[seat, 0], draw(t)]
     over = is_over(t, 0)
     while not over:
@@ -72,10 +81,10 @@ def showdown_round(t: Table, plays: Plays) -> None:
 @inlined
 def play_lap(t: Table, plays: Plays) -> bool:
     stuck = 0
-    for seat in range(1, t.players + 1):
+    for seat in seats(t.players):
         hand = t.hands[seat, 0]
         if TOTAL[hand] <= BLACKJACK:
-            if ask(t, plays, t.first_row[seat, 0], hand, 0) == HIT:
+            if ask(t, plays, t.first_row[seat], hand, 0) == HIT:
                 t.hands[seat, 0] = WITH_HIGH_CARD[hand, draw(t)]
             else:
                 stuck += 1
@@ -87,7 +96,7 @@ def play_lap(t: Table, plays: Plays) -> bool:
 @inlined
 def is_over(t: Table, stuck: int) -> bool:
     still_in = at_21 = 0
-    for seat in range(1, t.players + 1):
+    for seat in seats(t.players):
         still_in += TOTAL[t.hands[seat, 0]] <= BLACKJACK
         at_21 += TOTAL[t.hands[seat, 0]] == BLACKJACK
     return at_21 > 0 or still_in <= 1 or stuck == still_in
@@ -96,12 +105,12 @@ def is_over(t: Table, stuck: int) -> bool:
 @inlined
 def settle_showdown(t: Table) -> None:
     best = winners = 0
-    for seat in range(1, t.players + 1):
+    for seat in seats(t.players):
         total = TOTAL[t.hands[seat, 0]]
         if best <= total <= BLACKJACK:
             winners = winners + 1 if total == best else 1
             best = total
-    for seat in range(1, t.players + 1):
+    for seat in seats(t.players):
         hand = t.hands[seat, 0]
         on_top = TOTAL[hand] == best
         settle_one_hand(t, seat, hand, CHIPS // winners if on_top else 0, on_top and winners == 1)

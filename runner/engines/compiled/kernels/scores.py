@@ -1,5 +1,7 @@
 """Adds rounds to the shoe's score, and shoes to the sums, as `results/scores.py` does."""
 
+import itertools
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from llvmlite.ir import IntType
@@ -7,36 +9,68 @@ from numba import types
 from numba.extending import intrinsic
 
 from pitboss.agents.counting.plays import WIDEST_COUNT
-from pitboss.runner.engines.compiled.kernels.dealing import U
+from pitboss.runner.engines.compiled.kernels.dealing import U, seats
 from pitboss.runner.engines.compiled.kernels.hands import TOTAL
 from pitboss.runner.engines.compiled.kernels.memory import Table, inlined, kernel
 from pitboss.runner.results import tally
 from pitboss.runner.results.tally import ADJUSTED, BETS, LUCK, NET, PLAIN, ROUNDS
 from pitboss.table.luck import GRAINS_A_CHIP
 
+_WORD, _TWO_WORDS = IntType(64), IntType(128)  # squares of money outgrow one word
+
+
+def _cells(context: Any, builder: Any, kind: Any, array: Any, width: Any) -> Iterator[Any]:
+    """A pointer to each number of that width in the array, in turn."""
+    start = builder.bitcast(
+        context.make_array(kind)(context, builder, array).data, width.as_pointer()
+    )
+    return (builder.gep(start, [_WORD(place)]) for place in itertools.count())
+
+
+def _add_to(builder: Any, cell: Any, factors: Iterable[Any]) -> None:
+    product = builder.mul(*(builder.sext(factor, _TWO_WORDS) for factor in factors))
+    builder.store(builder.add(builder.load(cell, align=8), product), cell, align=8)
+
 
 def _add_product(_typing: Any, words: Any, first: Any, second: Any) -> Any:
-    """Add a product to a sum of 128 bits, kept in two words: squares of money outgrow one."""
+    """Add a product to a sum that is kept in two words."""
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        wide = IntType(128)
-        array = context.make_array(signature.args[0])(context, builder, arguments[0])
-        place = builder.bitcast(array.data, wide.as_pointer())
-        product = builder.mul(*(builder.sext(factor, wide) for factor in arguments[1:]))
-        builder.store(builder.add(builder.load(place, align=8), product), place, align=8)
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        cell = next(_cells(context, builder, words, arguments[0], _TWO_WORDS))
+        _add_to(builder, cell, arguments[1:])
 
     return types.void(words, types.int64, types.int64), generate
 
 
+def _move_to_sums(_typing: Any, score: Any, sums: Any, columns: Any) -> Any:
+    """Do as `Moments.add_shoe` does, and empty the score. Loops would be much slower."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        cells = _cells(context, builder, score, arguments[0], _WORD)
+        values = [_WORD(1)]
+        for cell in itertools.islice(cells, 1, columns.literal_value):
+            values.append(builder.load(cell))
+            builder.store(_WORD(0), cell)
+        cells = _cells(context, builder, sums, arguments[1], _TWO_WORDS)
+        for factors in itertools.combinations_with_replacement(values, 2):
+            _add_to(builder, next(cells), factors)
+
+    return types.void(score, sums, columns), generate
+
+
 add_product: Any = intrinsic(_add_product)
+move_to_sums: Any = intrinsic(prefer_literal=True)(_move_to_sums)
+_MONEY, _COUNT = len(tally.MONEY_COLUMNS), len(tally.COUNT_COLUMNS)
+_OUTCOMES = len(tally.OUTCOME_COLUMNS)
 
 
 @inlined
 def score_round(t: Table, first: Table, is_finished: bool) -> None:
     """`first` is the first rival's table. An abandoned round has only its luck."""
-    t.abandoned += not is_finished
+    if not is_finished:
+        t.abandoned += 1
     first_net = first.unit_net[1] * is_finished * first.bet[1]
-    for seat in range(1, t.scored + 1):
+    for seat in seats(t.scored):
         chips = t.unit_net[seat] * is_finished
         if is_finished:
             score_outcome(t, seat)
@@ -47,23 +81,17 @@ def score_round(t: Table, first: Table, is_finished: bool) -> None:
 
 @inlined
 def score_outcome(t: Table, seat: int) -> None:
-    unit_net, bet = t.unit_net[seat], t.bet[seat]
+    unit_net = t.unit_net[seat]
     # In showdown, a share of the win is a push and no share is a loss.
     won = t.won[seat, 0] != 0 if t.shares_wins else unit_net > 0
     lost = unit_net == 0 if t.shares_wins else unit_net < 0
     t.outcomes[seat, ROUNDS] += 1
     t.outcomes[seat, tally.WINS] += won
     t.outcomes[seat, tally.PUSHES] += not (won | lost)
-    score_bets(t, seat, bet, 1)
-    for place in range(t.hand_count[seat]):
-        t.winning_totals[seat, U(TOTAL[U(t.hands[seat, place])])] += t.won[seat, place]
-
-
-@inlined
-def score_bets(t: Table, seat: int, bet: Any, rounds: Any) -> None:
-    add_product(t.bet_sums[seat, tally.PLAYED], rounds, int(bet > 0))
-    add_product(t.bet_sums[seat, tally.BET_SQUARED], rounds, bet * bet)
-    add_product(t.bet_sums[seat, tally.BET_TO_THE_FOURTH], rounds * bet * bet, bet * bet)
+    t.count_rounds[seat, U(t.bet_count[seat] + WIDEST_COUNT)] += 1
+    t.winning_totals[seat, U(TOTAL[t.hands[seat, 0]])] += t.won[seat, 0]
+    for place in range(1, t.hand_count[seat]):  # seldom entered, and so cheap
+        t.winning_totals[seat, U(TOTAL[t.hands[seat, place]])] += t.won[seat, place]
 
 
 @kernel
@@ -96,24 +124,13 @@ def enter(t: Table, seat: int, ledger: int, unit_net: int, first_net: int, done:
 
 @kernel
 def score_shoe(t: Table) -> None:
-    for seat in range(1, t.scored + 1):
-        for ledger in range(LUCK + 1 if t.measures_luck else PLAIN + 1):
+    for seat in seats(t.scored):
+        for ledger in range(U(LUCK + 1 if t.measures_luck else PLAIN + 1)):
             t.money[seat, ledger, ROUNDS] = t.outcomes[seat, ROUNDS]
-            move_to_sums(t.money[seat, ledger], t.money_sums[seat, ledger])
+            move_to_sums(t.money[seat, ledger], t.money_sums[seat, ledger], _MONEY)
             for count in range(t.lowest_row[seat], t.highest_row[seat] + t.counts[seat]):
                 place = U(count + WIDEST_COUNT)
                 score = t.count_money[seat, ledger, place]
                 if score[ROUNDS] | score[NET]:
-                    move_to_sums(score, t.count_sums[seat, ledger, place])
-        move_to_sums(t.outcomes[seat], t.outcome_sums[seat])
-
-
-@inlined
-def move_to_sums(score: Any, sums: Any) -> None:
-    score[tally.SHOES] = 1
-    place = 0
-    for first in range(len(score)):
-        for second in range(first, len(score)):
-            add_product(sums[place], score[first], score[second])
-            place += 1
-        score[first] = 0
+                    move_to_sums(score, t.count_sums[seat, ledger, place], _COUNT)
+        move_to_sums(t.outcomes[seat], t.outcome_sums[seat], _OUTCOMES)
