@@ -1,6 +1,8 @@
 """The shuffle. What a seed deals is a promise to users: docs/statistics.md writes it down."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from struct import Struct
 
 from pitboss.table.cards import Card
 
@@ -12,10 +14,14 @@ SECOND_MIXER = 0x94D049BB133111EB
 
 def word(key: int, index: int) -> int:
     """Output number `index` of the SplitMix64 generator that was seeded with `key`."""
-    z = (key + index * GAMMA) & _MASK
-    z = ((z ^ (z >> 30)) * FIRST_MIXER) & _MASK
-    z = ((z ^ (z >> 27)) * SECOND_MIXER) & _MASK
-    return z ^ (z >> 31)
+    return _mixed(key + index * GAMMA, _MASK)
+
+
+def _mixed(z: int, mask: int) -> int:
+    z &= mask
+    z = ((z ^ (z >> 30)) & mask) * FIRST_MIXER & mask
+    z = ((z ^ (z >> 27)) & mask) * SECOND_MIXER & mask
+    return (z ^ (z >> 31)) & mask
 
 
 def shoe_key(seed: int, table: int, shoe: int) -> int:
@@ -31,10 +37,23 @@ def shuffled(cards: Iterable[Card], key: int) -> Iterator[Card]:
     """A front-to-back Fisher-Yates shuffle, which works only as far as it is read."""
     pile = list(cards)
     size = len(pile)
-    bits = 0
-    for place in range(size):
-        bits = bits >> 32 if place & 1 else word(key, place // 2 + 1)
-        pick = place + ((bits & 0xFFFFFFFF) * (size - place) >> 32)
+    for place, bits in enumerate(_half_words(key, size)):
+        pick = place + (bits * (size - place) >> 32)
         card = pile[pick]
         pile[pick] = pile[place]
         yield card
+
+
+def _half_words(key: int, count: int) -> tuple[int, ...]:
+    """The low and high halves of words 1, 2 and so on. One long number holds them all at once."""
+    ones, indices, halves = _lanes(count)
+    z = _mixed(key * ones + indices * GAMMA, _MASK * ones)
+    return halves.unpack(z.to_bytes(halves.size, "little"))[:count]
+
+
+@lru_cache(maxsize=16)
+def _lanes(count: int) -> tuple[int, int, Struct]:
+    """Each word has a lane of 128 bits, which is room enough for its products."""
+    lanes = range((count + 1) // 2)
+    ones, indices = sum(1 << 128 * i for i in lanes), sum(i + 1 << 128 * i for i in lanes)
+    return ones, indices, Struct("<" + "II8x" * len(lanes))

@@ -4,6 +4,7 @@ import sys
 import types
 from collections.abc import Awaitable, Callable, Generator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import anyio
@@ -46,16 +47,17 @@ class Inbox:
         self.deliveries = deliveries
         self.heard = 0
         self.observes = True  # if not, the seat's news can wait for its next question
-        self._asyncio = _asyncio()
+        asyncio = _asyncio()
+        self._new_bell = asyncio and partial(asyncio.Future, loop=asyncio.get_running_loop())
         self._rings = 0
         self._bell: Any = None
 
     async def receive(self) -> Delivery:
         """The channel's own wait would cost more than all the rest of a decision."""
-        if not self._asyncio:
+        if not self._new_bell:
             return await self.deliveries.receive()
         if not self._rings:
-            self._bell = self._asyncio.Future()
+            self._bell = self._new_bell()
             await self._bell
         self._rings -= 1
         return self.deliveries.receive_nowait()
@@ -84,7 +86,7 @@ class Seat:
         self.deliveries, arrivals = anyio.create_memory_object_stream[Delivery](INBOX_SIZE)
         self.inbox = Inbox(arrivals)
         self.outbox, self.answers = anyio.create_memory_object_stream[Answer](1)
-        self.news: list[Message] = []  # announced, and not yet delivered
+        self.news: tuple[Message, ...] = ()  # announced, and not yet delivered
         self.delivered = 0
         self.last_answered = 0
         self.closing = False

@@ -79,7 +79,8 @@ class Coordinator:
 
     async def run(self, play: Steps[T]) -> T:
         """Put each of a game's questions to its seat, and return what the game returns."""
-        value = None
+        value: Any = None
+        record = self._record if self._observer else self._page.messages.append
         while True:
             try:
                 question = play.send(value)
@@ -87,17 +88,21 @@ class Coordinator:
                 result: T = finish.value
                 return result
             seat = self._seats[question.seat]
-            self._record(question)
+            record(question)
             if self.linger:
                 await self.linger()
-            if no_room := self._deliver(question):
+            if no_room := self._deliver(seat, question):
                 await self._catch_up(no_room)
             await self._pause()
             try:
                 answer = seat.answers.receive_nowait()
             except (anyio.WouldBlock, anyio.EndOfStream):
+                if self._supervisor.on_wait:
+                    self._supervisor.on_wait()
                 answer = await self._wait(seat, seat.answers.receive())
-            value = self._accept(seat, question, answer)
+            answer = self._accept(seat, question, answer)
+            record(answer)
+            value = answer.value
 
     def announce(self, message: Message) -> None:
         self._news.append(message)
@@ -107,7 +112,7 @@ class Coordinator:
 
     async def dismiss(self) -> None:
         """Let every agent read to the end: one may yet fail on the very last message."""
-        await self._catch_up(self._deliver(None))
+        await self._catch_up(self._deliver(None, None))
         self._dismissed = True
         for seat in self._seats.values():
             seat.deliveries.close()
@@ -167,23 +172,24 @@ class Coordinator:
         hint = f"{tables} tables were alive. If its bots queue for something, lower --concurrency."
         return self.fault(seat, self._supervisor.past_limit(deed), hint if tables > 1 else "")
 
-    def _deliver(self, question: Question | None) -> list[tuple[Seat, Delivery]]:
+    def _deliver(
+        self, asked: Seat | None, question: Question | None
+    ) -> list[tuple[Seat, Delivery]]:
         """Send the news, and the question to its seat. Returns what found no room."""
-        no_room = []
+        no_room, news = [], tuple(self._news)
+        self._news.clear()
+        self._handed_on += len(news)
         for seat in self._seats.values():
-            seat.news += self._news
-            is_due = question is None or question.seat == seat.number
-            if is_due or seat.inbox.observes or len(seat.news) > MOST_HELD_BACK:
-                delivery = (tuple(seat.news), question if is_due else None)
-                seat.delivered += len(seat.news)
-                seat.news.clear()
+            seat.news += news
+            is_due = seat is asked or asked is None
+            if is_due or seat.inbox.observes or self._handed_on > seat.delivered + MOST_HELD_BACK:
+                delivery = (seat.news, question if is_due else None)
+                seat.news, seat.delivered = (), self._handed_on
                 try:
                     seat.deliveries.send_nowait(delivery)
                     seat.inbox.ring()
                 except (anyio.WouldBlock, anyio.BrokenResourceError):
                     no_room.append((seat, delivery))
-        self._handed_on += len(self._news)
-        self._news.clear()
         return no_room
 
     async def _catch_up(self, no_room: list[tuple[Seat, Delivery]]) -> None:
@@ -191,7 +197,7 @@ class Coordinator:
             await self._wait(seat, seat.deliveries.send(delivery))
             seat.inbox.ring()
 
-    def _accept(self, seat: Seat, question: Question, answer: object) -> Any:
+    def _accept(self, seat: Seat, question: Question, answer: object) -> Answer:
         if not isinstance(answer, Answer) or answer.number != question.number:
             raise self._stray(seat, answer)
         seat.last_answered = question.number
@@ -199,15 +205,11 @@ class Coordinator:
             value = question.accept(answer.value)
         except Foul as foul:
             raise self.fault(seat, str(foul)) from None
-        if value is not answer.value:
-            is_plain = type(answer) is Answer
-            answer = (
-                new_answer(answer.seat, answer.number, value)
-                if is_plain
-                else replace(answer, value=value)
-            )
-        self._record(answer)
-        return value
+        if value is answer.value:
+            return answer
+        if type(answer) is Answer:
+            return new_answer(answer.seat, answer.number, value)
+        return replace(answer, value=value)
 
     async def _wait(self, seat: Seat, step: Awaitable[T]) -> T:
         """Wait for a seat, where the supervisor can time it."""

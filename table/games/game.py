@@ -24,6 +24,7 @@ from pitboss.table.messages import (
     RoundEnded,
     RoundStarted,
     ShoeStarted,
+    Turn,
     WentBust,
     new_turn,
 )
@@ -155,24 +156,27 @@ class Game(ABC):
             self.announce(_went_bust(seat, hand.total))
         return hand
 
-    def ask(
+    def turn(
         self,
         seat: int,
         hand: Hand,
         legal: frozenset[Action] = HIT_OR_STAND,
         to_beat: int | None = None,
-    ) -> Steps[Action]:
+    ) -> Turn:
         others = () if seat == self._lone_player else self.hands_beside(seat)
         number = next(self.question_numbers)
-        action: Action = yield new_turn(
-            hand, legal, self.upcard, others, to_beat, seat=seat, number=number
-        )
+        return new_turn(hand, legal, self.upcard, others, to_beat, seat=seat, number=number)
+
+    def ask(self, seat: int, hand: Hand, legal: frozenset[Action] = HIT_OR_STAND) -> Steps[Action]:
+        action: Action = yield self.turn(seat, hand, legal)
         self.announce(_action_taken(seat, action))
         return action
 
     def hit_until_done(self, seat: int, hand: Hand, to_beat: int | None = None) -> Steps[Hand]:
         while hand.total < BLACKJACK:
-            if (yield from self.ask(seat, hand, to_beat=to_beat)) is STAND:
+            action = yield self.turn(seat, hand, HIT_OR_STAND, to_beat)  # `ask`, a step quicker
+            self.announce(_action_taken(seat, action))
+            if action is STAND:
                 break
             hand = self.hit(seat, hand)
         return hand

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import anyio
 import anyio.to_thread
@@ -20,8 +21,8 @@ from pitboss.table.coordination.supervisor import Supervisor
 # Tables alive in one event loop: enough for waiting bots to overlap, and few enough to stay fast.
 DEFAULT_LIVE = 256
 MAX_LIVE = 2_000
-# Strategies never wait, so they gain nothing from more tables than the processor's cache holds.
-_LIVE_STRATEGY_TABLES = 16
+# Until some bot has kept its table waiting, more than the processor's cache holds gain nothing.
+_LIVE_AT_FIRST = 8
 
 
 def allow_threads(tables: int) -> None:
@@ -56,14 +57,19 @@ class AgentEngine(Engine):
 
     async def _play_tables(self) -> None:
         job = self.job
-        may_wait = any(factory.strategy is None for factory in job.config.factories)
-        default = DEFAULT_LIVE if may_wait else _LIVE_STRATEGY_TABLES
-        live_tables = min(len(job.tables), job.concurrency or default, MAX_LIVE)
-        allow_threads(live_tables)
-        waiting = iter(self.job.tables)
+        most = min(len(job.tables), job.concurrency or DEFAULT_LIVE, MAX_LIVE)
+        at_first = most if job.concurrency else min(most, _LIVE_AT_FIRST)
+        allow_threads(most)
+        waiting = iter(job.tables)
         async with anyio.create_task_group() as pool:
-            for _ in range(live_tables):
-                pool.start_soon(self._play_in_turn, waiting)
+
+            def open_tables(count: int) -> None:
+                self._supervisor.on_wait = None
+                for _ in range(count):
+                    pool.start_soon(self._play_in_turn, waiting)
+
+            open_tables(at_first)
+            self._supervisor.on_wait = partial(open_tables, most - at_first)
 
     async def _play_in_turn(self, waiting: Iterator[int]) -> None:
         job, supervisor, hooks = self.job, self._supervisor, self.hooks
