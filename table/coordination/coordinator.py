@@ -97,8 +97,6 @@ class Coordinator:
             try:
                 answer = seat.answers.receive_nowait()
             except (anyio.WouldBlock, anyio.EndOfStream):
-                if self._supervisor.on_wait:
-                    self._supervisor.on_wait()
                 answer = await self._wait(seat, seat.answers.receive())
             answer = self._accept(seat, question, answer)
             record(answer)
@@ -117,8 +115,10 @@ class Coordinator:
         for seat in self._seats.values():
             seat.deliveries.close()
             seat.inbox.ring()
+        await self._pause()
         for seat in self._seats.values():
-            await self._wait(seat, seat.gone.wait())
+            if not seat.gone.is_set():
+                await self._wait(seat, seat.gone.wait())
         self._refuse_stray_answers()
 
     async def host(self, seat: Seat) -> None:
@@ -213,6 +213,8 @@ class Coordinator:
 
     async def _wait(self, seat: Seat, step: Awaitable[T]) -> T:
         """Wait for a seat, where the supervisor can time it."""
+        if self._supervisor.on_wait:
+            self._supervisor.on_wait()
         self.waiting_for = seat
         try:
             return await step

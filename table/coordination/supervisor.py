@@ -38,7 +38,7 @@ class Supervisor:
         self.ending: BaseException | None = None
         self.notes: set[str] = set()
         self.on_tick: Callable[[], None] = lambda: None
-        self.on_wait: Callable[[], None] | None = None  # when an answer is not ready at once
+        self.on_wait: Callable[[], None] | None = None  # when a seat keeps its table waiting
         self.tickers: set[Callable[[], None]] = set()  # for seats that do their own timing
         self.at_end: list[Callable[[], Awaitable[None]]] = []  # awaited however the run ends
         self._scope: anyio.CancelScope

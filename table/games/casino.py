@@ -1,8 +1,9 @@
 """Casino: 1 to 7 players against the house, with bets, insurance, doubles, splits and surrender."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 from pitboss.table.cards import ACE, DECK, Card
 from pitboss.table.games.game import (
@@ -49,11 +50,14 @@ def finish(hand: Hand, unsplit: bool = True) -> int:
     return finish_of(hand.total, unsplit and len(hand.cards) == 2)
 
 
-# Few cases come up, and looking one up is several times quicker than working it out.
-_legal_actions = lru_cache(maxsize=4096)(legal_actions)
+@lru_cache(maxsize=64)
+def _remembering(
+    rules: Rules,
+) -> tuple[Callable[..., frozenset[Action]], Callable[..., tuple[int, tuple[Outcome, ...]]]]:
+    """Few cases come up, and looking one up is several times quicker than working it out."""
+    return cache(partial(legal_actions, rules)), lru_cache(4096)(partial(_won, rules))
 
 
-@lru_cache(maxsize=4096)
 def _won(
     rules: Rules, finishes: Finishes, dealer: int, insured: bool
 ) -> tuple[int, tuple[Outcome, ...]]:
@@ -92,6 +96,7 @@ class Casino(Game):
     def __init__(self, config: GameConfig, announce: Announce) -> None:
         super().__init__(config, announce)
         self.rules = config.rules
+        self._legal_actions, self._won = _remembering(config.rules)
         self.decks = config.rules.decks
         # Rounded first, so that a share such as 30 / 52 is not pushed up by floating point.
         self.cut = math.ceil(round(config.penetration * self.decks * len(DECK), 9))
@@ -171,8 +176,7 @@ class Casino(Game):
                 return SURRENDERED
 
     def choices(self, hand: Hand, splits: int) -> frozenset[Action]:
-        return _legal_actions(
-            self.rules,
+        return self._legal_actions(
             hand.total,
             hand.soft,
             hand.pair,
@@ -194,7 +198,7 @@ class Casino(Game):
         return self.boxes[seat - 1].hands
 
     def settle(self, box: Box) -> CasinoResult:
-        chips, outcomes = _won(self.rules, box.finishes, finish(self.dealer), box.insured)
+        chips, outcomes = self._won(box.finishes, finish(self.dealer), box.insured)
         return new_casino_result(
             box.seat,
             tuple(box.hands),

@@ -224,3 +224,22 @@ def test_results_are_tables_and_print_nothing(make, column, capsys):
     assert column in frame
     assert result._repr_html_().count("<tr>") == len(frame) + 1
     assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(("waits", "alive"), [(False, 8), (True, 30)])
+def test_more_tables_open_once_a_bot_waits(waits, alive):
+    seated, most = set(), []
+
+    class Bot(Agent):
+        async def decide(self, turn):
+            seated.add(self)
+            most.append(len(seated))
+            if waits:
+                await anyio.lowlevel.checkpoint()
+            return "stand"
+
+        async def aclose(self):
+            seated.discard(self)
+
+    simulate("duel", agents=[Bot], tables=30, shoes=1, workers=1, seed=1)
+    assert max(most) == alive

@@ -58,7 +58,7 @@ class AgentEngine(Engine):
     async def _play_tables(self) -> None:
         job = self.job
         most = min(len(job.tables), job.concurrency or DEFAULT_LIVE, MAX_LIVE)
-        at_first = most if job.concurrency else min(most, _LIVE_AT_FIRST)
+        at_first = most if job.concurrency or self.hooks.audience else min(most, _LIVE_AT_FIRST)
         allow_threads(most)
         waiting = iter(job.tables)
         async with anyio.create_task_group() as pool:
