@@ -12,10 +12,11 @@ from pitboss.runner.engines.agent_table.engine import AgentEngine
 from pitboss.runner.engines.compiled.kernels import entry
 from pitboss.runner.engines.compiled.kernels.entry import CURSOR
 from pitboss.runner.engines.compiled.kernels.loading import load
+from pitboss.runner.engines.compiled.kernels.memory import BY_BET
 from pitboss.runner.engines.compiled.tables import CompiledTables
 from pitboss.runner.engines.job import POST_SECONDS, Engine, Job, Post, rounds_a_shoe
 from pitboss.runner.hooks import Hooks
-from pitboss.runner.results.tally import Tally
+from pitboss.runner.results.tally import PLAIN, SeatTally, Tally
 from pitboss.table.failures import AgentError
 
 # A few hundredths of a second, so that progress and Ctrl-C are prompt.
@@ -87,14 +88,10 @@ class CompiledEngine(Engine):
         self._tally.abandoned += int(rivals["abandoned"][0])
         for tally, (rival, seat) in zip(self._tally.seats, self.job.config.scored, strict=True):
             t = rivals[rival]
-            tally.outcomes.add(_whole(t["outcome_sums"][seat]))
-            for place in np.flatnonzero(t["count_rounds"][seat]):
-                bet, rounds = int(t["ramp"][seat, place]), int(t["count_rounds"][seat, place])
-                tally.add_bets((rounds * (bet > 0), rounds * bet**2, rounds * bet**4))
+            tally.outcomes.add(t["outcome_sums"][seat].tolist())
+            _add_by_bet(tally, t, seat)
             wins = enumerate(t["winning_totals"][seat].tolist())
             tally.winning_totals.update({total: count for total, count in wins if total and count})
-            squares = zip(COUNTS, t["count_squares"][seat].tolist(), strict=True)
-            tally.count_squares.update({count: total for count, total in squares if total})
             for kind, ledger in enumerate(tally.ledgers):
                 ledger.shoes.add(_whole(t["money_sums"][seat, kind]))
                 ledger.add_rounds(_whole(t["round_sums"][seat, kind]))
@@ -104,6 +101,16 @@ class CompiledEngine(Engine):
 
     def _post_results(self) -> None:
         self.post(Tally.merged([self._tally], len(self._tally.seats)))
+
+
+def _add_by_bet(tally: SeatTally, t: Any, seat: int) -> None:
+    for place in np.flatnonzero(t["rounds_at"][seat]):
+        bet, rounds, chips, squares = (int(t[name][seat, place]) for name in ("ramp", *BY_BET))
+        tally.add_bets((rounds * (bet > 0), rounds * bet**2, rounds * bet**4))
+        tally.ledgers[PLAIN].add_rounds((squares * bet**2, chips * bet**2, 0))
+        if t["counts"][seat]:
+            row = max(t["lowest_row"][seat], min(COUNTS[place], t["highest_row"][seat]))
+            tally.count_squares[int(row)] += squares
 
 
 def _whole(sums: Any) -> list[int]:

@@ -61,6 +61,7 @@ def _lay_table(t: Table, config: TableConfig) -> None:
     t["shares_wins"], t["has_naturals"] = game.scored_by == "shared wins", game.has_bets
     t["players"] = config.game.players
     t["scored"] = max(seat for _, seat in config.scored)
+    t["has_gaps"] = len(config.scored) > 1
     t["full_size"] = size = game.decks * len(DECK)
     t["fresh_cards"][:size] = [card.value for card in DECK] * game.decks
     t["cut"] = max(game.cut, 1)  # every shoe has a first round

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pitboss.agents.counting.plays import WIDEST_COUNT
 from pitboss.runner.engines.compiled.kernels.dealing import U
 from pitboss.runner.engines.compiled.kernels.hands import (
     CARD_SLOTS,
@@ -28,7 +27,7 @@ from pitboss.runner.engines.compiled.kernels.memory import (
     inlined,
     kernel,
 )
-from pitboss.runner.engines.compiled.kernels.scores import add_product
+from pitboss.runner.engines.compiled.kernels.scores import score_by_bet
 from pitboss.runner.results import tally
 from pitboss.table.cards import VALUES
 from pitboss.table.rules import Rules
@@ -173,13 +172,11 @@ def score_endings(t: Table, automaton: Automaton, rounds: Any) -> None:
         pushes += chips == 0
         t.winning_totals[1, automaton.winning_total[ending]] += 1
     played, bet = np.int64(rounds), t.bet[1]
-    outcomes, money, sums = t.outcomes[1], t.money[1, tally.PLAIN], t.round_sums[1, tally.PLAIN]
+    outcomes, money = t.outcomes[1], t.money[1, tally.PLAIN]
     outcomes[tally.ROUNDS] += played
     outcomes[tally.WINS] += wins
     outcomes[tally.PUSHES] += pushes
     money[tally.NET] += net * bet
     money[tally.FIRST_NET] += net * bet
     money[tally.BETS] += played * bet
-    t.count_rounds[1, WIDEST_COUNT] += played
-    add_product(sums[tally.NET_SQUARED], squares, bet * bet)
-    add_product(sums[tally.NET_TIMES_BET], net, bet * bet)
+    score_by_bet(t, U(1), played, net, squares)

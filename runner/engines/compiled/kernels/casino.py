@@ -29,6 +29,7 @@ from pitboss.runner.engines.compiled.kernels.memory import (
     inlined,
     kernel,
     pasted,
+    seldom,
 )
 from pitboss.runner.engines.compiled.kernels.rounds import ask, play_dealers_hand
 from pitboss.table.cards import ACE
@@ -88,7 +89,7 @@ def offer_insurance(t: Table, upcard: Any) -> None:
 @inlined
 def makes_natural(t: Table, card: Any) -> Any:
     is_natural = t.upcard + card == BLACKJACK
-    if t.luck_is_counted and t.upcard >= 10:
+    if seldom(t.luck_is_counted) and t.upcard >= 10:
         note_peek(t, is_natural)
     return is_natural
 

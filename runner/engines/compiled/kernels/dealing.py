@@ -7,7 +7,7 @@ import numpy as np
 from pitboss.agents.counting.plays import WIDEST_COUNT
 from pitboss.agents.counting.scale import A_DECK, count_from
 from pitboss.runner.engines.compiled.kernels.hands import CARD_SLOTS
-from pitboss.runner.engines.compiled.kernels.memory import Table, inlined, kernel
+from pitboss.runner.engines.compiled.kernels.memory import Table, inlined, kernel, seldom
 from pitboss.table.cards import ACE, DECK
 from pitboss.table.shuffle import FIRST_MIXER, GAMMA, SECOND_MIXER
 
@@ -86,7 +86,7 @@ def replenish(t: Table) -> bool:
 @inlined
 def draw(t: Table) -> Any:
     """The next card's value. With none left, tens bring the abandoned round to a quick end."""
-    if t.dealt == t.ready and not replenish(t):
+    if seldom(t.dealt == t.ready) and not replenish(t):
         return np.uint8(10)
     t.dealt += 1
     return t.cards[U(t.dealt - 1)]

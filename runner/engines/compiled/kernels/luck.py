@@ -6,7 +6,7 @@ import numpy as np
 
 from pitboss.runner.engines.compiled.kernels.dealing import U, draw, seats, show
 from pitboss.runner.engines.compiled.kernels.hands import EMPTY, FINISH, TOTAL, WITH_CARD
-from pitboss.runner.engines.compiled.kernels.memory import Table, inlined, kernel
+from pitboss.runner.engines.compiled.kernels.memory import Table, inlined, kernel, seldom
 from pitboss.table import luck
 from pitboss.table.cards import ACE
 from pitboss.table.hands import BLACKJACK
@@ -16,7 +16,7 @@ from pitboss.table.settlement import NATURAL, insurance_won
 
 @inlined
 def start_round(t: Table) -> None:
-    if t.measures_luck:
+    if seldom(t.measures_luck):
         t.upcard = t.barred = 0
         t.luck_is_counted = True
         for seat in seats(t.scored):
@@ -27,7 +27,7 @@ def start_round(t: Table) -> None:
 def own_card(t: Table, seat: int, stage: int, hand: Any) -> Any:
     card = draw(t)
     if t.watches_cards:
-        if t.luck_is_counted and seat <= t.scored:
+        if seldom(t.luck_is_counted) and seat <= t.scored:
             t.luck[seat] += luck_of_card(t, stage, t.upcard, U(hand), card, False)
         show(t, card)
     return WITH_CARD[U(hand), card]
@@ -36,7 +36,7 @@ def own_card(t: Table, seat: int, stage: int, hand: Any) -> Any:
 @inlined
 def deal_upcard(t: Table) -> Any:
     card = draw(t)
-    if t.luck_is_counted:
+    if seldom(t.luck_is_counted):
         note_upcard(t, card)
     t.upcard = card
     return show(t, card)
@@ -45,7 +45,7 @@ def deal_upcard(t: Table) -> Any:
 @inlined
 def dealers_card(t: Table, dealer: Any, card: Any, is_second: bool) -> Any:
     if t.watches_cards:
-        if t.luck_is_counted:
+        if seldom(t.luck_is_counted):
             note_dealers_card(t, U(dealer), card, is_second)
         show(t, card)
     return WITH_CARD[U(dealer), card]

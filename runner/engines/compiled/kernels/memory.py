@@ -5,7 +5,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import register_jitable
+from llvmlite.ir import FunctionType
+from numba.extending import intrinsic, register_jitable
 from numba.types import unliteral
 
 from pitboss.agents.counting.plays import COUNTS
@@ -38,6 +39,8 @@ SITUATIONS = 5
 
 PAYOUTS = (2, 3, NATURAL + 1, NATURAL + 1)  # `chips_won` by is_first, stake, finish and dealer
 
+BY_BET = ("rounds_at", "chips_at", "squares_at")
+
 _SEATS, _HANDS, _CARDS, _TOTALS = 8, 4, 8 * 52 + 2, 40
 _INT, _LEDGERS = np.int64, len(tally.LEDGERS)
 
@@ -52,6 +55,7 @@ TABLE = np.dtype(
         *((name, _INT) for name in ("players", "shares_wins", "scored", "full_size", "cut")),
         *((name, _INT) for name in ("has_naturals", "peek", "most_splits", "measures_luck")),
         ("watches_cards", _INT),  # for a counter or for luck
+        ("has_gaps", _INT),  # between its seats or rivals
         ("payouts", np.int16, PAYOUTS),
         ("fresh_cards", np.uint8, _CARDS),
         # The agents, by seat and then by count. The dealer's seat is 0.
@@ -80,12 +84,12 @@ TABLE = np.dtype(
         ("outcomes", _INT, (_SEATS, len(tally.OUTCOME_COLUMNS))),
         ("money", _INT, (_SEATS, _LEDGERS, len(tally.MONEY_COLUMNS))),
         ("count_money", _INT, (_SEATS, _LEDGERS, len(COUNTS), len(tally.COUNT_COLUMNS))),
-        # The sums that go into a `Tally`. Those of products have two words each.
+        # The sums that go into a `Tally`. Those of products of money have two words each.
         ("abandoned", _INT),
         ("winning_totals", _INT, (_SEATS, _TOTALS)),
-        ("count_squares", _INT, (_SEATS, len(COUNTS))),
-        ("count_rounds", _INT, (_SEATS, len(COUNTS))),
-        ("outcome_sums", _INT, (_SEATS, _products(tally.OUTCOME_COLUMNS), 2)),
+        # By the count that set the bet: rounds, and their chips and squares for a bet of 1.
+        *((name, _INT, (_SEATS, len(COUNTS))) for name in BY_BET),
+        ("outcome_sums", _INT, (_SEATS, _products(tally.OUTCOME_COLUMNS))),
         ("money_sums", _INT, (_SEATS, _LEDGERS, _products(tally.MONEY_COLUMNS), 2)),
         ("round_sums", _INT, (_SEATS, _LEDGERS, len(tally.ROUND_SUMS), 2)),
         ("count_sums", _INT, (_SEATS, _LEDGERS, len(COUNTS), _products(tally.COUNT_COLUMNS), 2)),
@@ -105,6 +109,21 @@ JIT_OPTIONS: dict[str, Any] = {
 # The table's own functions, which kernels may then call.
 for _shared in (against_dealer, awaits_dealer, insurance_won, mean_worth, luck_of_peek, count_from):
     register_jitable(_nrt=False)(_shared)
+
+
+def _seldom(_typing: Any, _condition: Any) -> Any:
+    """The condition, and a hint to keep the code that it guards out of the usual run's way."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        bit = arguments[0].type
+        kind = FunctionType(bit, [bit, bit])
+        expect = builder.module.declare_intrinsic("llvm.expect", [bit], kind)
+        return builder.call(expect, [arguments[0], bit(0)])
+
+    return numba.boolean(numba.boolean), generate
+
+
+seldom: Any = intrinsic(_seldom)
 
 
 def kernel(function: F, **options: Any) -> F:

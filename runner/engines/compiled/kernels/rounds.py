@@ -16,7 +16,15 @@ from pitboss.runner.engines.compiled.kernels.luck import (
     own_card,
     start_round,
 )
-from pitboss.runner.engines.compiled.kernels.memory import FAULT, HIT, Plays, Table, inlined, kernel
+from pitboss.runner.engines.compiled.kernels.memory import (
+    FAULT,
+    HIT,
+    Plays,
+    Table,
+    inlined,
+    kernel,
+    seldom,
+)
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.luck import OPENING, PLAYING
 from pitboss.table.messages import DEALER
@@ -30,7 +38,7 @@ _HANDS = len(SHAPES)
 @inlined
 def ask(t: Table, plays: Plays, row: Any, hand: Any, upcard: Any) -> Any:
     action = plays[U((row * _HANDS + hand) * CARD_SLOTS + upcard)]
-    if action == FAULT and not t.out_of_cards:
+    if seldom(action == FAULT) and not t.out_of_cards:
         t.faulted = True
     return action
 
@@ -70,36 +78,45 @@ def duel_round(t: Table, plays: Plays) -> None:
 def showdown_round(t: Table, plays: Plays) -> None:
     for seat in seats(t.players):
         t.hands[seat, 0] = WITH_HIGH_CARD[EMPTY, draw(t)]
+    still_in, has_21 = 0, False
     for seat in seats(t.players):
-        t.hands[seat, 0] = WITH_HIGH_CARD[t.hands[seat, 0], draw(t)]
-    over = is_over(t, 0)
+        total = take_high_card(t, seat)
+        still_in += total <= BLACKJACK
+        has_21 |= total == BLACKJACK
+    over = is_over(has_21, still_in, 0)
     while not over:
-        over = play_lap(t, plays)
+        over, still_in = play_lap(t, plays, still_in)
     settle_showdown(t)
 
 
 @inlined
-def play_lap(t: Table, plays: Plays) -> bool:
-    stuck = 0
-    for seat in seats(t.players):
-        hand = t.hands[seat, 0]
-        if TOTAL[hand] <= BLACKJACK:
-            if ask(t, plays, t.first_row[seat], hand, 0) == HIT:
-                t.hands[seat, 0] = WITH_HIGH_CARD[hand, draw(t)]
-            else:
-                stuck += 1
-            if is_over(t, stuck):
-                return True
-    return False
+def take_high_card(t: Table, seat: int) -> Any:
+    """Returns the new total."""
+    hand = t.hands[seat, 0] = WITH_HIGH_CARD[t.hands[seat, 0], draw(t)]
+    return TOTAL[hand]
 
 
 @inlined
-def is_over(t: Table, stuck: int) -> bool:
-    still_in = at_21 = 0
+def play_lap(t: Table, plays: Plays, still_in: int) -> tuple[bool, int]:
+    """Returns whether the round is over, and how many are still in."""
+    stuck = 0
     for seat in seats(t.players):
-        still_in += TOTAL[t.hands[seat, 0]] <= BLACKJACK
-        at_21 += TOTAL[t.hands[seat, 0]] == BLACKJACK
-    return at_21 > 0 or still_in <= 1 or stuck == still_in
+        hand, has_21 = t.hands[seat, 0], False
+        if TOTAL[hand] <= BLACKJACK:
+            if ask(t, plays, t.first_row[seat], hand, 0) == HIT:
+                total = take_high_card(t, seat)
+                still_in -= total > BLACKJACK
+                has_21 = total == BLACKJACK
+            else:
+                stuck += 1
+            if is_over(has_21, still_in, stuck):
+                return True, still_in
+    return False, still_in
+
+
+@inlined
+def is_over(has_21: bool, still_in: int, stuck: int) -> bool:
+    return has_21 | (still_in <= 1) | (stuck == still_in)
 
 
 @inlined

@@ -11,7 +11,7 @@ from numba.extending import intrinsic
 from pitboss.agents.counting.plays import WIDEST_COUNT
 from pitboss.runner.engines.compiled.kernels.dealing import U, seats
 from pitboss.runner.engines.compiled.kernels.hands import TOTAL
-from pitboss.runner.engines.compiled.kernels.memory import Table, inlined, kernel
+from pitboss.runner.engines.compiled.kernels.memory import Table, inlined, kernel, seldom
 from pitboss.runner.results import tally
 from pitboss.runner.results.tally import ADJUSTED, BETS, LUCK, NET, PLAIN, ROUNDS
 from pitboss.table.luck import GRAINS_A_CHIP
@@ -21,15 +21,15 @@ _WORD, _TWO_WORDS = IntType(64), IntType(128)  # squares of money outgrow one wo
 
 def _cells(context: Any, builder: Any, kind: Any, array: Any, width: Any) -> Iterator[Any]:
     """A pointer to each number of that width in the array, in turn."""
-    start = builder.bitcast(
-        context.make_array(kind)(context, builder, array).data, width.as_pointer()
-    )
+    data = context.make_array(kind)(context, builder, array).data
+    start = builder.bitcast(data, width.as_pointer())
     return (builder.gep(start, [_WORD(place)]) for place in itertools.count())
 
 
 def _add_to(builder: Any, cell: Any, factors: Iterable[Any]) -> None:
-    product = builder.mul(*(builder.sext(factor, _TWO_WORDS) for factor in factors))
-    builder.store(builder.add(builder.load(cell, align=8), product), cell, align=8)
+    total = builder.load(cell, align=8)
+    product = builder.mul(*(builder.sext(factor, total.type) for factor in factors))
+    builder.store(builder.add(total, product), cell, align=8)
 
 
 def _add_product(_typing: Any, words: Any, first: Any, second: Any) -> Any:
@@ -44,6 +44,7 @@ def _add_product(_typing: Any, words: Any, first: Any, second: Any) -> Any:
 
 def _move_to_sums(_typing: Any, score: Any, sums: Any, columns: Any) -> Any:
     """Do as `Moments.add_shoe` does, and empty the score. Loops would be much slower."""
+    width = _WORD if sums.ndim == 1 else _TWO_WORDS
 
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
         cells = _cells(context, builder, score, arguments[0], _WORD)
@@ -51,7 +52,7 @@ def _move_to_sums(_typing: Any, score: Any, sums: Any, columns: Any) -> Any:
         for cell in itertools.islice(cells, 1, columns.literal_value):
             values.append(builder.load(cell))
             builder.store(_WORD(0), cell)
-        cells = _cells(context, builder, sums, arguments[1], _TWO_WORDS)
+        cells = _cells(context, builder, sums, arguments[1], width)
         for factors in itertools.combinations_with_replacement(values, 2):
             _add_to(builder, next(cells), factors)
 
@@ -67,7 +68,7 @@ _OUTCOMES = len(tally.OUTCOME_COLUMNS)
 @inlined
 def score_round(t: Table, first: Table, is_finished: bool) -> None:
     """`first` is the first rival's table. An abandoned round has only its luck."""
-    if not is_finished:
+    if seldom(not is_finished):
         t.abandoned += 1
     first_net = first.unit_net[1] * is_finished * first.bet[1]
     for seat in seats(t.scored):
@@ -75,7 +76,7 @@ def score_round(t: Table, first: Table, is_finished: bool) -> None:
         if is_finished:
             score_outcome(t, seat)
         enter(t, seat, PLAIN, chips, first_net, is_finished)
-        if t.measures_luck:
+        if seldom(t.measures_luck):
             enter_luck(t, seat, chips, first_net, first.luck[1] * first.bet[1], is_finished)
 
 
@@ -88,10 +89,19 @@ def score_outcome(t: Table, seat: int) -> None:
     t.outcomes[seat, ROUNDS] += 1
     t.outcomes[seat, tally.WINS] += won
     t.outcomes[seat, tally.PUSHES] += not (won | lost)
-    t.count_rounds[seat, U(t.bet_count[seat] + WIDEST_COUNT)] += 1
+    score_by_bet(t, seat, 1, unit_net, unit_net * unit_net)
     t.winning_totals[seat, U(TOTAL[t.hands[seat, 0]])] += t.won[seat, 0]
     for place in range(1, t.hand_count[seat]):  # seldom entered, and so cheap
         t.winning_totals[seat, U(TOTAL[t.hands[seat, place]])] += t.won[seat, place]
+
+
+@inlined
+def score_by_bet(t: Table, seat: int, rounds: Any, chips: int, squares: int) -> None:
+    """The engine multiplies these by the bets, which is cheaper than doing so in each round."""
+    count = U(t.bet_count[seat] + WIDEST_COUNT)
+    t.rounds_at[seat, count] += rounds
+    t.chips_at[seat, count] += chips
+    t.squares_at[seat, count] += squares
 
 
 @kernel
@@ -110,14 +120,14 @@ def enter(t: Table, seat: int, ledger: int, unit_net: int, first_net: int, done:
     money[NET] += net
     money[BETS] += bet
     money[tally.FIRST_NET] += first_net
-    add_product(sums[tally.NET_SQUARED], net, net)
-    add_product(sums[tally.NET_TIMES_BET], net, bet)
-    add_product(sums[tally.GAP_SQUARED], net - first_net, net - first_net)
+    if ledger != PLAIN:
+        add_product(sums[tally.NET_SQUARED], net, net)
+        add_product(sums[tally.NET_TIMES_BET], net, bet)
+    if t.has_gaps:
+        add_product(sums[tally.GAP_SQUARED], net - first_net, net - first_net)
     if t.counts[seat]:
         row = max(t.lowest_row[seat], min(t.bet_count[seat], t.highest_row[seat]))
         count = U(row + WIDEST_COUNT)
-        if ledger == PLAIN:
-            t.count_squares[seat, count] += unit_net * unit_net
         t.count_money[seat, ledger, count, ROUNDS] += done
         t.count_money[seat, ledger, count, NET] += unit_net
 
