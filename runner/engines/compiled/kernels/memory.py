@@ -6,8 +6,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite.ir import FunctionType
+from numba.core.types.misc import unliteral
 from numba.extending import intrinsic, register_jitable
-from numba.types import unliteral
 
 from pitboss.agents.counting.plays import COUNTS
 from pitboss.agents.counting.scale import count_from
@@ -128,7 +128,8 @@ seldom: Any = intrinsic(_seldom)
 
 def kernel(function: F, **options: Any) -> F:
     """Compile a function that only other kernels call."""
-    compiled: Any = numba.njit(no_cpython_wrapper=True, **JIT_OPTIONS, **options)(function)
+    options |= {**JIT_OPTIONS, "no_cpython_wrapper": True}
+    compiled: Any = numba.njit(**options)(function)
     # numba would compile it anew for each constant that it is called with.
     template_for = compiled.get_call_template
     compiled.get_call_template = lambda types, named: template_for(

@@ -96,7 +96,7 @@ def score_outcome(t: Table, seat: int) -> None:
 
 
 @inlined
-def score_by_bet(t: Table, seat: int, rounds: Any, chips: int, squares: int) -> None:
+def score_by_bet(t: Table, seat: Any, rounds: Any, chips: int, squares: int) -> None:
     """The engine multiplies these by the bets, which is cheaper than doing so in each round."""
     count = U(t.bet_count[seat] + WIDEST_COUNT)
     t.rounds_at[seat, count] += rounds
