@@ -59,9 +59,14 @@ class LiveGrading:
         book = Gradebook(Valuer(config.game, lineup[DEALER], hooks.give_up), 1, self._counting)
 
         def take_round(messages: list[Message]) -> None:
+            nonlocal save
             if save is not None:  # at once, so that even a killed run leaves what was paid for
                 lines = "".join(f"{json.dumps(config.record(1, m))}\n" for m in messages)
-                _SAVED_GAME.write(save, lines.encode(), "ab")
+                try:
+                    _SAVED_GAME.write(save, lines.encode(), "ab")
+                except InputError as error:  # pay for no more, but grade what there is
+                    save = None
+                    run.supervisor.stop(RunError(str(error)))
             for message in messages:
                 book.follow(message)
             if hooks.progress:

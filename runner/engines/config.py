@@ -75,13 +75,15 @@ class TableConfig:
             return Shoe.stack(self.cards)
         return Shoe.shuffle(decks, self.seed, table, number)
 
-    def replay(self, table: int, shoe: int) -> str:
+    def replay(self, table: int, shoe: int, one_round: bool = False) -> str:
         """The command that plays this shoe again."""
         game = self.game
         command = "compare" if len(self.lineups) > 1 else "play"
         words = ["pitboss", command, game.kind.name, "--seed", self.seed]
         if self.cards:
             words += ["--cards", " ".join(card.code for card in self.cards)]
+        elif one_round:
+            words += ["--table", table, "--shoe", shoe, "--rounds", 1]
         elif self.programs and command == "play" and shoe > 1:
             # A program's failure shows only at its next question, which may be shoes later.
             most_rounds = shoe * self.most_rounds_a_shoe

@@ -35,13 +35,16 @@ def sigterm_as_ctrl_c() -> Iterator[None]:
         on_ctrl_c = signal.getsignal(signal.SIGINT)
         (on_ctrl_c if callable(on_ctrl_c) else signal.default_int_handler)(number, frame)
 
-    previous = signal.getsignal(signal.SIGTERM)
-    if previous is signal.SIG_DFL:
-        signal.signal(signal.SIGTERM, on_sigterm)
+    # A terminal that closes counts as SIGTERM too, where the system has a signal for that.
+    numbers = {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}
+    taken = [number for number in numbers if signal.getsignal(number) is signal.SIG_DFL]
+    for number in taken:
+        signal.signal(number, on_sigterm)
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def leave(status: int) -> NoReturn:

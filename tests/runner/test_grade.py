@@ -3,6 +3,7 @@
 import json
 import random
 import shlex
+import shutil
 import threading
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -13,6 +14,9 @@ import pytest
 import pitboss
 from pitboss import Agent, AgentError, InputError, grade, odds
 from pitboss.runner.analysis.grading.costs import CostTally
+from pitboss.runner.api.inputs import read_table
+from pitboss.runner.engines.agent_table.budget import Budget, BudgetedPlay
+from pitboss.table.failures import RunError
 from tests.support import REFERENCE, ROOT, agrees
 
 SMALL = "1D SPL0"  # whose odds are quick
@@ -184,6 +188,41 @@ def test_concurrency_overlaps_and_changes_nothing(counting, anyio_backend):
     assert (one, many >= 3) == (1, True)
 
 
+class Wild(Agent):
+    """Makes its rounds as long as it can, and so the long ones are those that are still open."""
+
+    async def decide(self, turn):
+        await anyio.lowlevel.checkpoint()
+        return next(action for action in ("split", "hit", "stand") if action in turn.legal)
+
+    async def insure(self, request):
+        return True
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_long_rounds_do_not_overspend(seed):
+    def decisions_made(concurrency):
+        config, rounds = read_table("casino", agents=[Wild], seed=seed), []
+        run = BudgetedPlay(config, Budget(200), concurrency, False, rounds.append)
+        anyio.run(run.supervisor.run, run.play)
+        return sum(Budget(200).is_spent_by(message) for round in rounds for message in round)
+
+    assert 200 <= decisions_made(64) == decisions_made(1) <= 220
+
+
+def test_a_file_that_fails_stops_the_run_and_keeps_the_grade(tmp_path):
+    folder = tmp_path / "gone"
+    folder.mkdir()
+
+    def vandal(spot):
+        shutil.rmtree(folder, ignore_errors=True)
+        return "stand"
+
+    with pytest.raises(RunError, match="Cannot write the saved game") as failure:
+        grade("duel", agent=vandal, seed=1, save=folder / "run.jsonl")
+    assert failure.value.partial.decisions == 1
+
+
 def test_a_budget_of_one_plays_one_round():
     bot, calls = dawdler()
     result = grade("duel", agent=bot, decisions=1, concurrency=50, seed=1)
@@ -199,6 +238,7 @@ def test_a_failed_run_is_saved_and_graded(tmp_path, concurrency):
         grade("casino", agent=bot, rules=SMALL, seed=1, save=file, concurrency=concurrency)
     partial_grade, again = failure.value.partial, grade(file)
     assert not partial_grade.complete
+    assert "--rounds 1 " in str(failure.value)
     assert partial_grade.decisions >= 40 - 3 * concurrency + 2
     for name in ("decisions", "rounds", "cost", "costliest", "habits", "agent", "seed"):
         assert getattr(again, name) == getattr(partial_grade, name)

@@ -71,5 +71,5 @@ def _verdict(grade: Grade) -> Text:
     if grade.mistakes and at_best is not None and grade.basic_ev and at_best < grade.basic_ev:
         verdict.append(" It plays worse than basic.")
     elif grade.total_cost and not grade.mistakes:
-        verdict.append(" What little it cost, basic gives up too.")
+        verdict.append(" All that it cost, basic gives up too.")
     return verdict

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from functools import partial
 
 import anyio
 
@@ -19,6 +20,8 @@ from pitboss.table.messages import Ending, InsuranceRequest, Message, RoundEnded
 
 # A round takes about 1.3 decisions. These are kept back for rounds whose length is not yet known.
 _RESERVE_A_ROUND, _RESERVE_FOR_A_LONG_ONE = 3, 6
+# Shoes for each table that may be played while an earlier one keeps them from being handed on.
+_MOST_AHEAD = 4
 
 
 @dataclass(frozen=True)
@@ -28,11 +31,10 @@ class Budget:
     size: int
     in_rounds: bool = False
 
-    def spent_on(self, finished_round: list[Message]) -> int:
+    def is_spent_by(self, message: Message) -> bool:
         if self.in_rounds:
-            return isinstance(finished_round[-1], RoundEnded)
-        choices = (m for m in finished_round if isinstance(m, Turn | InsuranceRequest))
-        return sum(choice.seat == 1 for choice in choices)
+            return isinstance(message, RoundEnded)
+        return isinstance(message, Turn | InsuranceRequest) and message.seat == 1
 
     def reserve(self, rounds: int) -> int:
         if self.in_rounds or not rounds:
@@ -59,7 +61,9 @@ class BudgetedPlay:
         whole_shoes: bool,
         hand_on: Callable[[list[Message]], None],
     ) -> None:
-        self.supervisor = Supervisor(config.timeout, config.replay)
+        self.supervisor = Supervisor(
+            config.timeout, partial(config.replay, one_round=not whole_shoes)
+        )
         self._config, self._budget, self._hand_on = config, budget, hand_on
         self._tables = min(concurrency, budget.size)
         self._rounds_a_shoe = config.most_rounds_a_shoe if whole_shoes else 1
@@ -84,10 +88,9 @@ class BudgetedPlay:
                 self._hand_on(messages)
 
     async def _play_shoes(self) -> None:
-        messages: list[Message] = []
-
         def observe(_table: int, _rival: int, message: Message) -> None:
-            messages.append(message)
+            shoe.rounds[-1].append(message)
+            shoe.spent += self._budget.is_spent_by(message)
 
         with self.supervisor.guard():
             async with AsyncExitStack() as stack:
@@ -101,8 +104,7 @@ class BudgetedPlay:
                         live = live or await stack.enter_async_context(
                             seat_table(self._config, 1, self.supervisor, observe)
                         )
-                        shoe.rounds.append(messages := [])
-                        await self._play_round(live, shoe, messages)
+                        await self._play_round(live, shoe)
 
     def _next_shoe(self) -> _Shoe:
         self._last_shoe += 1
@@ -116,16 +118,17 @@ class BudgetedPlay:
             if spent >= self._budget.size:
                 break
             unplayed = sum(other.rounds_left for other in earlier)
-            if spent + self._budget.reserve(unplayed) < self._budget.size:
+            is_far_ahead = len(earlier) >= _MOST_AHEAD * self._tables
+            if spent + self._budget.reserve(unplayed) < self._budget.size and not is_far_ahead:
                 return True
             await self._round_ended.wait()
         return False
 
-    async def _play_round(self, live: LiveTable, shoe: _Shoe, messages: list[Message]) -> None:
+    async def _play_round(self, live: LiveTable, shoe: _Shoe) -> None:
+        shoe.rounds.append([])
         if shoe.rounds_left == self._rounds_a_shoe:
             live.start_shoe(shoe.number)
         await live.play_round()
-        shoe.spent += self._budget.spent_on(messages)
         shoe.rounds_left = 0 if live.shoe_is_over else shoe.rounds_left - 1
         self._move_on()
 

@@ -1,6 +1,7 @@
 """The terminal's second screen, kept drawn by a thread so that it follows a resize."""
 
 import shutil
+import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
@@ -47,7 +48,10 @@ class Stage:
             stack.enter_context(redirect_stdout(self._printed))
             if self._screen.err.is_terminal:
                 stack.enter_context(redirect_stderr(self._printed))
-            self._console.set_alt_screen(True)
+            if hasattr(signal, "SIGTSTP") and threading.current_thread() is threading.main_thread():
+                stack.callback(signal.signal, signal.SIGTSTP, signal.getsignal(signal.SIGTSTP))
+                signal.signal(signal.SIGTSTP, self._suspend)
+            self._take_screen(True)
             threading.Thread(target=self._keep_drawn, name="stage", daemon=True).start()
             yield
 
@@ -80,10 +84,22 @@ class Stage:
         with self._lock:
             if not self._is_closed.is_set():
                 self._is_closed.set()
-                self._console.set_alt_screen(False)
-                self._console.show_cursor(True)
+                self._take_screen(False)
                 self._printed.seek(0)
                 shutil.copyfileobj(self._printed, self._console.file)
+
+    def _take_screen(self, taken: bool) -> None:
+        self._console.set_alt_screen(taken)
+        self._console.show_cursor(not taken)
+
+    def _suspend(self, number: int, _frame: object) -> None:
+        """Ctrl-Z gives the shell its screen back, until `fg`."""
+        with self.changing():
+            self._take_screen(False)
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+            signal.signal(number, self._suspend)
+            self._take_screen(True)
 
     def _keep_drawn(self) -> None:
         with suppress(OSError):  # the terminal is gone, as the run's next write will find
