@@ -60,18 +60,20 @@ def _best_play(row: HandRow, odds: UpcardOdds) -> Preference:
     """The actions that beat both hitting and standing, best first, then the better of those."""
     values: dict[Action, float] = defaultdict(float)
     for cards in row.two_card_hands():
-        for action, value in _action_values(cards, odds).items():
+        found = _pair_values(cards, odds) if row.kind == "pair" else odds.rough_values(cards)
+        for action, value in found.items():
             if action is not Action.SPLIT or row.kind == "pair":
                 values[action] += odds.chance_of_deal(cards) * value
     ranked = sorted(values, key=values.__getitem__, reverse=True)
     return tuple(ranked[: min(ranked.index(Action.HIT), ranked.index(Action.STAND)) + 1])
 
 
-def _action_values(cards: tuple[int, int], odds: UpcardOdds) -> dict[Action, float]:
+def _pair_values(cards: tuple[int, int], odds: UpcardOdds) -> dict[Action, float]:
     """Only in a close call is a split's slow, exact value needed."""
     from pitboss.table.odds.casino import ROUGH
 
     rough = odds.rough_values(cards)
     split = rough.get(Action.SPLIT, math.inf)
-    others = (value for action, value in rough.items() if action is not Action.SPLIT)
+    last_ranked = max(rough[Action.HIT], rough[Action.STAND])
+    others = (v for action, v in rough.items() if action is not Action.SPLIT and v >= last_ranked)
     return odds.action_values(cards) if any(abs(v - split) < ROUGH for v in others) else rough

@@ -6,7 +6,6 @@ the opening bet, as under PEEK and OBO, that loss is left out of a value and add
 """
 
 import math
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import combinations_with_replacement
@@ -37,6 +36,7 @@ from pitboss.table.odds.paths import (
     grow,
     refuse_thin_shoe,
     spot_of,
+    together,
 )
 from pitboss.table.odds.splits import split_terms
 from pitboss.table.rules import Rules, legal_actions, refuse_unlisted
@@ -199,8 +199,12 @@ class UpcardOdds:
         return max(self.action_values(cards).values()) if split > best - ROUGH else best
 
     def _round_value(self, strategy: Strategy) -> float:
+        @cache
+        def ask(shape: int, legal: frozenset[Action]) -> Action:
+            return strategy(spot_of(SHAPES[shape], self._upcard, legal))
+
         def policy(hand: int, legal: frozenset[Action]) -> Action:
-            return strategy(spot_of(SHAPES[self._hands.shapes[hand]], self._upcard, legal))
+            return ask(self._hands.shapes[hand], legal)
 
         deals = grow(grow({self._hands.number([]): 1}))
         del deals[self._hands.number([10, ACE])]
@@ -264,12 +268,12 @@ class UpcardOdds:
             terms = chances_of(ways, held, shoes) * worth(out, self._hands.total_array[hands])
             return np.asarray(terms.sum(axis=1))
 
-        doubled = Counter(stops[Action.DOUBLE])
-        twice = Counter(grow(doubled + doubled))
+        doubled = stops[Action.DOUBLE]
+        twice = grow(together(doubled, doubled))
         return (
-            expected(self._returns, twice + Counter(stops[Action.STAND]))
+            expected(self._returns, together(stops[Action.STAND], twice))
             + expected(self._surrender_returns, stops[Action.SURRENDER])
-            - expected(self._at_risk, doubled + Counter(start))
+            - expected(self._at_risk, together(start, doubled))
         )
 
     @cached_property

@@ -92,16 +92,19 @@ class _StoodHands:
         small, small_out = _orderings(self._small, SMALL, shoe, out)
         large, large_out = _orderings(self._large, LARGE, shoe, out)
         all_deals = deals(self._sizes, shoe.sum() - sizes_in(out))
-        finals = np.zeros((len(self.totals), len(out)))
+        by_size = np.empty((len(self._sizes), len(self.totals), len(out)))
         at_once = _PRODUCTS_AT_ONCE // (1 + len(self._small_of))
         for first in range(0, len(out), at_once):
             batch = slice(first, first + at_once)
-            smalls, larges = small.take(small_out[batch], 1), large.take(large_out[batch], 1)
-            for hands, cases in zip(self._of_each_size, all_deals, strict=True):
+            # No place is out of range, and clipping is quicker than checking.
+            smalls = small.take(small_out[batch], 1, mode="clip")
+            larges = large.take(large_out[batch], 1, mode="clip")
+            for hands, ways in zip(self._of_each_size, by_size, strict=True):
                 orders = smalls.take(self._small_of[hands], 0)
                 orders *= larges.take(self._large_of[hands], 0)
-                finals[:, batch] += self._ways[:, hands] @ orders / cases[batch]
-        return finals.T
+                np.matmul(self._ways[:, hands], orders, out=ways[:, batch])
+        by_size /= all_deals[:, np.newaxis]
+        return np.asarray(by_size.sum(axis=0).T)
 
 
 _stood_hands = lru_cache(maxsize=256)(_StoodHands)

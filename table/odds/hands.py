@@ -70,6 +70,7 @@ class AllHands:
                     keys.append(keys[hand] + _KEYS[value])
         self._numbers = numbers = {key: hand for hand, key in enumerate(keys)}
         self.children = [[numbers.get(key + d, BUST) for d in _KEYS.values()] for key in keys]
+        self.live_children = [[c for c in row if c != BUST] for row in self.children]
         self.keys = np.array(keys, dtype=np.int64)
         self.counts = counts_in(self.keys, VALUES)
         self.totals = [SHAPES[shape].total for shape in self.shapes]

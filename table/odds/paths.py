@@ -9,7 +9,7 @@ import numpy as np
 from pitboss.table.cards import VALUES
 from pitboss.table.errors import InputError
 from pitboss.table.hands import BLACKJACK
-from pitboss.table.odds.hands import BUST, Counts, Floats, all_hands, chances, counts_of, low_total
+from pitboss.table.odds.hands import Counts, Floats, all_hands, chances, counts_of, low_total
 from pitboss.table.shapes import SHAPES, Shape
 from pitboss.table.spots import HIT, HIT_OR_STAND, STAND, Action, Spot
 
@@ -22,13 +22,16 @@ class TooFewCards(InputError):
 
 def grow(start: Mapping[int, int]) -> Ways:
     """The hands that one more card makes, leaving out the bust ones."""
-    children = all_hands().children
+    children = all_hands().live_children
     grown: Ways = defaultdict(int)
     for hand, ways in start.items():
         for child in children[hand]:
             grown[child] += ways
-    grown.pop(BUST, None)
     return grown
+
+
+def together(many: Ways, few: Ways) -> Ways:
+    return many | {hand: ways + many.get(hand, 0) for hand, ways in few.items()}
 
 
 def follow(start: Mapping[int, int], decide: Callable[[int], Action]) -> dict[Action, Ways]:
