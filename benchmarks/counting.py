@@ -114,7 +114,6 @@ def validate(rounds: float) -> bool:
 def figures() -> Iterator[Figure]:
     bets("hilo", rounds=1)  # so that the engine is compiled
     with tempfile.TemporaryDirectory() as folder:
-        cache = f"import os; os.environ['PITBOSS_CACHE_DIR'] = {folder!r}\n"
         for name, code, most in (
             ("indices, with nothing on disk", f"pitboss.indices('zen', rules={GAME!r})", 15),
             (
@@ -124,4 +123,4 @@ def figures() -> Iterator[Figure]:
             ),
             ("bets, to 5%", f"pitboss.bets('hilo', rules={GAME!r}, spread='1-12')", 20),
         ):
-            yield Figure(f"{name}, in CPU-seconds", cost(cache + code).cpu_seconds, most=most)
+            yield Figure(f"{name}, in CPU-seconds", cost(code, folder).cpu_seconds, most=most)

@@ -1,9 +1,11 @@
 """Ways to measure that hold up on a machine whose speed drifts."""
 
 import json
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -45,8 +47,11 @@ def ratio(work: Work, baseline: Work, times: int = 7) -> tuple[float, float]:
     return statistics.median(a / b for a, b in pairs), statistics.median(a for a, _ in pairs)
 
 
-def cost(code: str) -> Cost:
-    """What this code takes in a fresh interpreter, imports included. Memory is the peak."""
+def cost(code: str, cache: str | None = None) -> Cost:
+    """What this code takes in a fresh interpreter, imports included. Memory is the peak.
+
+    Pitboss finds nothing cached, unless `cache` is a folder that an earlier call filled.
+    """
     program = (
         f"import time; started = time.perf_counter(), time.process_time(); import pitboss\n{code}\n"
         "import resource, sys\n"
@@ -56,4 +61,7 @@ def cost(code: str) -> Cost:
     )
     # Through a small process, because a child's peak starts at its parent's size.
     launch = "import subprocess, sys; sys.exit(subprocess.call([sys.executable, *sys.argv[1:]]))"
-    return Cost(*json.loads(subprocess.check_output([sys.executable, "-c", launch, "-c", program])))
+    with tempfile.TemporaryDirectory() as empty:
+        environment = os.environ | {"PITBOSS_CACHE_DIR": cache or empty}
+        line = [sys.executable, "-c", launch, "-c", program]
+        return Cost(*json.loads(subprocess.check_output(line, env=environment)))
