@@ -73,6 +73,10 @@ def load(place: Path | str, folder: Path, shown: str, name: str | None = None) -
     return _loads[place, folder]
 
 
+def any_loaded() -> bool:
+    return bool(_loads)
+
+
 def begin_run() -> None:
     """Since an earlier run's loads, the calling script or the bots may have changed anything."""
     for earlier in [*_loads.values(), *_importers.values()]:

@@ -1,11 +1,13 @@
 """Runs a command, and turns the way that it ends into a message and an exit status."""
 
+import gc
 import importlib
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import click
 
+from pitboss.runner.bots.loading import any_loaded
 from pitboss.runner.cli.commands.options import Command
 from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.watchdog.leaving import leave, sigterm_as_ctrl_c
@@ -108,4 +110,6 @@ def _reworded(error: click.UsageError) -> InputError:
 def run_and_exit(arguments: Sequence[str]) -> NoReturn:
     with sigterm_as_ctrl_c():
         status = run(arguments)
+    if not status and not any_loaded():  # a bot's objects may have files to close
+        gc.freeze()  # or Python frees the libraries piece by piece: a quarter of a short run
     leave(status)
