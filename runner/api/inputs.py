@@ -17,7 +17,7 @@ from pitboss.runner.engines.config import BACKENDS, Lineup, TableConfig
 from pitboss.runner.engines.job import Job, rounds_a_shoe
 from pitboss.runner.extras import is_installed
 from pitboss.table.cards import parse_cards
-from pitboss.table.coordination.supervisor import DEFAULT_TIMEOUT
+from pitboss.table.coordination.clock import DEFAULT_TIMEOUT
 from pitboss.table.errors import InputError
 from pitboss.table.games.casino import Casino
 from pitboss.table.games.duel import Duel

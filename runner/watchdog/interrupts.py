@@ -13,8 +13,9 @@ import anyio
 
 from pitboss.agents.human import Human
 from pitboss.runner.hooks import GiveUp
-from pitboss.runner.watchdog.stacks import agent_at_work, frames_from, modules_of
-from pitboss.runner.watchdog.stalls import watch_tables, watched
+from pitboss.runner.watchdog.stacks import agent_at_work
+from pitboss.runner.watchdog.stalls import watch_tables
+from pitboss.runner.watchdog.threads import frames_from, modules_of, watched
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.failures import LOOP_LIBRARIES
 

@@ -1,18 +1,12 @@
-"""Tells from a thread's stack which agent is at work, and whether its time counts."""
+"""Tells from a thread's stack which agent is at work."""
 
-import select
-import sys
-import traceback
 from contextvars import Context
 from dataclasses import dataclass
 from itertools import takewhile
 from types import FrameType
 
 from pitboss.table.coordination.channels import Seat
-from pitboss.table.coordination.clock import is_off_the_clock
 from pitboss.table.coordination.coordinator import HOSTED, Coordinator
-
-_DEBUGGERS = ("bdb", "pdb", "ipdb", "pudb")
 
 
 @dataclass(frozen=True)
@@ -20,34 +14,6 @@ class AgentAtWork:
     coordinator: Coordinator
     seat: Seat
     frames: list[FrameType]
-
-
-def frames_from(frame: FrameType | None) -> list[FrameType]:
-    """The frame and its callers, innermost first."""
-    return [caller for caller, _ in traceback.walk_stack(frame)] if frame else []
-
-
-def stack_of(thread: int) -> list[FrameType]:
-    return frames_from(sys._current_frames().get(thread))
-
-
-def modules_of(frames: list[FrameType]) -> list[str]:
-    return [str(frame.f_globals.get("__name__")) for frame in frames]
-
-
-def is_excused(thread: int, frames: list[FrameType]) -> bool:
-    packages = {module.partition(".")[0] for module in modules_of(frames)}
-    # Editors' debuggers are built on pydevd, which is many packages.
-    in_a_debugger = any(name in _DEBUGGERS or "pydevd" in name for name in packages)
-    return in_a_debugger or is_off_the_clock(thread) or _output_is_full()
-
-
-def _output_is_full() -> bool:
-    """As under a pager, where any print must wait."""
-    try:
-        return len(select.select([], [1, 2], [], 0)[1]) < 2
-    except OSError:  # Windows cannot tell
-        return False
 
 
 def agent_at_work(stack: list[FrameType]) -> AgentAtWork | None:

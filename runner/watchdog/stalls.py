@@ -1,53 +1,18 @@
 """Catches what the supervisor cannot see from inside the event loop: an agent that blocks it."""
 
-import signal
 import threading
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from weakref import WeakKeyDictionary
 
 from pitboss.runner.hooks import GiveUp
-from pitboss.runner.watchdog.stacks import AgentAtWork, agent_at_work, is_excused, stack_of
+from pitboss.runner.watchdog.stacks import AgentAtWork, agent_at_work
+from pitboss.runner.watchdog.threads import is_excused, stack_of
 from pitboss.table.coordination.channels import Seat
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.failures import AgentError, user_frames
 
-# Samples the thread with this number until the event is set.
-Watch = Callable[[int, threading.Event, GiveUp], None]
-
 # How long agents get to obey once the run is ending.
 GRACE_SECONDS = 1.5
-
-
-@contextmanager
-def watched(watch: Watch, tick: float, give_up: GiveUp | None) -> Iterator[None]:
-    """Have another thread watch this one while the block runs, if anyone may give up on it."""
-    if give_up is None:
-        yield
-        return
-    done = threading.Event()
-    arguments = (threading.get_ident(), done, give_up)
-    threading.Thread(target=watch, args=arguments, name="stalls", daemon=True).start()
-    try:
-        with _nudges(tick):
-            yield
-    finally:
-        done.set()
-
-
-@contextmanager
-def _nudges(seconds: float) -> Iterator[None]:
-    """A runaway regular expression lets no other thread run, except around a signal's handler."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
-        yield
-        return
-    signal.signal(signal.SIGVTALRM, lambda *_: None)
-    before = signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, *before)
 
 
 def watch_tables(

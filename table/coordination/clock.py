@@ -1,8 +1,10 @@
-"""Lets Pitboss's own slow work, done in an agent's task, stay off that agent's clock."""
+"""An agent's clock. Pitboss's own slow work, done in the agent's task, stays off it."""
 
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+DEFAULT_TIMEOUT = 10.0
 
 _excused_threads: list[int] = []
 

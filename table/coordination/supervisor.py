@@ -13,7 +13,6 @@ from pitboss.table.coordination.notes import NOTES
 # For how many ticks the table has waited for a seat that got no further.
 Waits = dict[tuple[Seat, object], int]
 
-DEFAULT_TIMEOUT = 10.0
 # How long agents may still take to close, once the run has been cut short.
 CLOSING_SECONDS = 1.0
 

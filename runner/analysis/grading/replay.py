@@ -6,7 +6,7 @@ from pitboss.agents.scripted import INSURE
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.config import BACKENDS, TableConfig
 from pitboss.table.cards import Card
-from pitboss.table.coordination.supervisor import DEFAULT_TIMEOUT
+from pitboss.table.coordination.clock import DEFAULT_TIMEOUT
 from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import (
     DEALER,
