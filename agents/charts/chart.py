@@ -22,6 +22,9 @@ def two_card_total(first: int, second: int) -> tuple[int, bool]:
     return add_value(*add_value(0, False, first), second)
 
 
+_UNPAIRED = {cards: two_card_total(*cards) for cards in combinations(VALUES, 2)}
+
+
 class HandRow(NamedTuple):
     """`number` is the total, or for a pair the value of each card."""
 
@@ -42,7 +45,8 @@ class HandRow(NamedTuple):
         """The hands that make this row. A total leaves out its pair, unless it has no other."""
         if self.kind == "pair":
             return [(self.number, self.number)]
-        hands = [cards for cards in combinations(VALUES, 2) if two_card_total(*cards) == self.total]
+        wanted = self.total
+        hands = [cards for cards, total in _UNPAIRED.items() if total == wanted]
         return hands or [(self.number // 2, self.number // 2)]
 
     def opening_spot(self, upcard: int, rules: Rules) -> Spot:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from pitboss.agents.strategies import House
 from pitboss.runner.api.inputs import read_game
 from pitboss.runner.bots.checked import CheckedStrategy
 from pitboss.runner.bots.factory import AgentSpec
@@ -89,20 +90,22 @@ def work_out(
     house = dealer_for(dealer, config)
     assert house
     rules, dealing = config.rules, CheckedStrategy(house, DEALER)
+    # The house's own paths are known already, if `basic` has just been derived.
+    drawing = house.strategy if type(house.strategy) is House else dealing
     with dealing.checked(give_up):
         if hand is not None:
             held, shown, gone = _read_cards(hand, upcard, seen, rules.decks)
-            against = CasinoOdds(rules, dealing, [card.value for card in gone]).against(shown.value)
+            against = CasinoOdds(rules, drawing, [card.value for card in gone]).against(shown.value)
             name = f"{' '.join(card.rank for card in held)} v {shown.rank}"
             actions = against.values_in_play([card.value for card in held])
             return Odds(game, house.name, rules=rules, hand=name, actions=actions)
         if config.kind is Casino and agent is None:
-            return Odds(game, house.name, rules=rules, ev=CasinoOdds(rules, dealing).expectation())
+            return Odds(game, house.name, rules=rules, ev=CasinoOdds(rules, drawing).expectation())
         player = player_for(agent, config)
         playing = CheckedStrategy(player, 1)
         with playing.checked(give_up):
             if config.kind is Casino:
-                ev = CasinoOdds(rules, dealing).expectation(playing)
+                ev = CasinoOdds(rules, drawing).expectation(playing)
                 return Odds(game, house.name, player.name, rules, ev=ev)
             push, totals = duel_odds(playing, dealing)
     win = sum(totals.values())

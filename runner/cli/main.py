@@ -49,12 +49,14 @@ class _Commands(click.Group):
         raise InputError(f"{cmd_name!r} is not a command. Allowed: {', '.join(COMMANDS)}.{hint}")
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
-        plays = [param for param in _load("play").params if isinstance(param, click.Option)]
+        params = () if ctx.meta.get("is_named") else _load("play").params
+        plays = [param for param in params if isinstance(param, click.Option)]
         return [*plays, *super().get_params(ctx)]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args[0].startswith("-") if args else not ctx.resilient_parsing:
             args = [word for word in args if word in (*_HELP, "--version")] or ["play", *args]
+        ctx.meta["is_named"] = bool(args) and args[0] in COMMANDS
         return super().parse_args(ctx, args)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
