@@ -14,6 +14,8 @@ BLACKJACK = 21
 def add_value(total: int, soft: bool, value: int, aces_drop: bool = True) -> tuple[int, bool]:
     """The total after one more card, and whether it has an ace at 11 that could drop to 1."""
     total += value
+    if total <= BLACKJACK and value != ACE:  # the usual case, and worth a short cut
+        return total, soft
     high_aces = soft + (aces_drop and value == ACE)
     while total > BLACKJACK and high_aces:
         total -= 10

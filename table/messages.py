@@ -201,6 +201,8 @@ class Turn(Question):
         return _spot(hand.total, hand.soft, hand.pair, upcard, self.legal, self.to_beat)
 
     def accept(self, answer: object) -> Action:
+        if type(answer) is Action and answer in self.legal:
+            return answer
         return legal_action(answer, self.legal, self.hand)
 
 

@@ -36,12 +36,11 @@ class Shoe:
         return self._key is None
 
     def draw(self) -> Card:
-        card = next(self._cards, None)
-        if card is None:
-            self.ran_dry = True
-            raise OutOfCards
-        self.dealt.append(card)
-        return card
+        for card in self._cards:
+            self.dealt.append(card)
+            return card
+        self.ran_dry = True
+        raise OutOfCards
 
     def clear_table(self) -> None:
         """Count every card dealt so far as a discard."""

@@ -80,10 +80,11 @@ class Coordinator:
     async def run(self, play: Steps[T]) -> T:
         """Put each of a game's questions to its seat, and return what the game returns."""
         value: Any = None
+        send, pause = play.send, self._pause
         record = self._record if self._observer else self._page.messages.append
         while True:
             try:
-                question = play.send(value)
+                question = send(value)
             except StopIteration as finish:
                 result: T = finish.value
                 return result
@@ -93,7 +94,7 @@ class Coordinator:
                 await self.linger()
             if no_room := self._deliver(seat, question):
                 await self._catch_up(no_room)
-            await self._pause()
+            await pause()
             try:
                 answer = seat.answers.receive_nowait()
             except (anyio.WouldBlock, anyio.EndOfStream):
