@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any
 
 from pitboss.table import messages
@@ -12,6 +13,7 @@ from pitboss.table.cards import DECK
 from pitboss.table.hands import NO_CARDS, Hand
 from pitboss.table.messages import (
     BetRequest,
+    CardShown,
     CasinoResult,
     Message,
     RoundEnded,
@@ -33,6 +35,8 @@ _FIELDS: dict[Any, list[str]] = {
     if is_dataclass(kind)
 }
 _TYPES = {record_type(kind): kind for kind in _FIELDS}
+_NO_CARDS_TEXT = json.dumps(plain(NO_CARDS))
+_code = attrgetter("code")
 
 
 def line_of(message: Message) -> str:
@@ -73,8 +77,19 @@ def _ending_line(ending: RoundEnded) -> str:
 
 
 def _result_text(result: SeatResult) -> str:
-    others = {name: getattr(result, name) for name in _FIELDS[type(result)] if name != "hands"}
-    return f'{{"hands": [{_hands_text(result.hands)}], {_rest(**others)}'
+    text = (
+        f'{{"seat": {result.seat}, "hands": [{_hands_text(result.hands)}], '
+        f'"outcome": "{result.outcome}", "net": {_amount_text(*result.net.as_integer_ratio())}'
+    )
+    if not isinstance(result, CasinoResult):
+        return text + "}"
+    rest = _rest(bet=result.bet, insured=result.insured, hand_outcomes=result.hand_outcomes)
+    return f'{text}, "unit_net": {_amount_text(*result.unit_net.as_integer_ratio())}, {rest}'
+
+
+def _card_line(shown: CardShown) -> str:
+    seat = "null" if shown.seat is None else shown.seat
+    return f'{{"type": "card_shown", "card": "{shown.card.code}", "seat": {seat}}}\n'
 
 
 def _hands_text(hands: tuple[Hand, ...]) -> str:
@@ -82,8 +97,13 @@ def _hands_text(hands: tuple[Hand, ...]) -> str:
 
 
 def _hand_text(hand: Hand) -> str:
-    cards = ", ".join([f'"{card.code}"' for card in hand.cards])
-    return f'{{"cards": [{cards}], "total": {hand.total}}}'
+    cards = '", "'.join(map(_code, hand.cards))
+    return f'{{"cards": ["{cards}"], "total": {hand.total}}}' if cards else _NO_CARDS_TEXT
+
+
+@lru_cache(4096)
+def _amount_text(numerator: int, denominator: int) -> str:
+    return json.dumps(plain(Fraction(numerator, denominator)))
 
 
 @cache
@@ -103,6 +123,7 @@ def _known_line(message: Message) -> str:
 
 
 _WRITERS: dict[type, Callable[[Any], str]] = {
+    CardShown: _card_line,
     Turn: _turn_line,
     BetRequest: _bet_line,
     RoundEnded: _ending_line,
