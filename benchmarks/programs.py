@@ -31,10 +31,11 @@ def cpu_seconds() -> float:
     return sum(os.times()[:4])
 
 
-def _rounds_a_cpu_second(game: str, agent: str | type[Agent]) -> float:
+def _times(game: str, agent: str | type[Agent]) -> tuple[float, float]:
+    """The seconds of a run, and its CPU-seconds. Both bots play the same rounds."""
     started = cpu_seconds()
-    rounds = simulate(game, agents=[agent], rounds=_ROUNDS, workers=1, seed=1).rounds
-    return rounds / (cpu_seconds() - started)
+    seconds = simulate(game, agents=[agent], rounds=_ROUNDS, workers=1, seed=1).seconds
+    return seconds, cpu_seconds() - started
 
 
 def figures() -> Iterator[Figure]:
@@ -43,7 +44,7 @@ def figures() -> Iterator[Figure]:
         bots["JavaScript"] = exec_spec("node", str(EXAMPLES / "exec" / "bot.js"))
     for game in ("showdown", "duel", "casino"):
         for language, spec in bots.items():
-            rates = [[_rounds_a_cpu_second(game, bot) for bot in (spec, Twin)] for _ in range(3)]
-            share = statistics.median(piped / plain for piped, plain in rates)
-            name = f"{game}: exec: in {language} against an Agent, in CPU time"
-            yield Figure(name, share, 0.25, note=f"{rates[-1][0]:,.0f} rounds/s")
+            pairs = [(_times(game, Twin), _times(game, spec)) for _ in range(5)]
+            for kind, clock in enumerate(("on the clock", "in CPU time")):
+                share = statistics.median(plain[kind] / piped[kind] for plain, piped in pairs)
+                yield Figure(f"{game}: exec: in {language} against an Agent, {clock}", share, 0.25)

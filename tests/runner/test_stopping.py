@@ -194,3 +194,15 @@ def test_a_pool_that_a_bot_leaves_open_ends_in_silence(tmp_path, workers):
     line = ("simulate", "duel", "--rounds", 200, "--workers", workers, "--agent", "bot.py")
     status, _, err = run_pitboss(*line, cwd=tmp_path)
     assert (status, err) == (0, "")
+
+
+def test_a_bots_objects_are_finalised_at_the_exit(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "class Notes:\n"
+        "    def __init__(self): self.file, self.circle = open('log', 'w'), self\n"
+        "notes = Notes()\n"
+        "notes.file.write('kept')\n"
+        "def bot(spot): return 'stand'\n"
+    )
+    assert run_pitboss("play", "duel", "--rounds", 1, "--agent", "bot.py", cwd=tmp_path).status == 0
+    assert (tmp_path / "log").read_text() == "kept"
