@@ -116,8 +116,9 @@ def test_a_bigger_bettor_wins_more_and_is_not_called_better(cli):
 
 
 def test_a_failed_run_has_no_verdict(cli):
-    with pytest.raises(AgentError) as caught:
-        compare("duel", agents=["stand-on:21", bots.raises_on_soft_20], seed=1, tables=40)
+    rivals = ["stand-on:21", bots.raises_on_soft_20]
+    with pytest.raises(AgentError) as caught:  # with two workers, either might fail first
+        compare("duel", agents=rivals, seed=1, tables=40, workers=1)
     assert caught.value.partial.agents[1].difference.low > 0
     assert caught.value.partial.agents[1].verdict is None
     line = "compare duel --seed 1 --tables 40 --workers 1 --agent stand-on:21 --agent"
