@@ -1,7 +1,7 @@
 """How a run can end early, and how an agent's failure is worded."""
 
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from pitboss.table.errors import Foul
@@ -34,6 +34,15 @@ class Interrupted(KeyboardInterrupt):
     """Ctrl-C, with the results so far."""
 
     partial: Any = None
+
+
+def with_partial(ending: BaseException, results: Callable[[], object]) -> BaseException:
+    """What to raise for a run that ended early, with its results so far if it can carry them."""
+    if isinstance(ending, KeyboardInterrupt):
+        ending = Interrupted()
+    if isinstance(ending, RunError | Interrupted):
+        ending.partial = results()
+    return ending
 
 
 def seat_name(seat: int, agent: str) -> str:

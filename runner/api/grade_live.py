@@ -18,7 +18,7 @@ from pitboss.runner.results.grade import Grade
 from pitboss.runner.results.outputs import Output
 from pitboss.runner.watchdog.interrupts import run_to_end
 from pitboss.table.errors import InputError
-from pitboss.table.failures import Interrupted, RunError
+from pitboss.table.failures import RunError, with_partial
 from pitboss.table.games.registry import GAMES
 from pitboss.table.messages import DEALER, Message
 
@@ -79,20 +79,16 @@ class LiveGrading:
                 notes.append("Every round had a fresh shoe. To grade a counter, add --counting.")
             return book.grade(lineup[1].name, config.seed, complete, notes, not self._counting)
 
-        def with_partial(ending: BaseException) -> BaseException:
-            if isinstance(ending, KeyboardInterrupt):
-                ending = Interrupted()
-            if isinstance(ending, RunError | Interrupted):
-                run.hand_on_the_rest()
-                ending.partial = grade(False)
-            return ending
+        def so_far() -> Grade:
+            run.hand_on_the_rest()
+            return grade(False)
 
         run = BudgetedPlay(config, budget, self._concurrency, self._counting, take_round)
         give_up = hooks.give_up
-        stop = (lambda ending: give_up(with_partial(ending))) if give_up else None
+        stop = (lambda ending: give_up(with_partial(ending, so_far))) if give_up else None
         run_to_end(run.supervisor, run.play, config.backend, stop)
         if run.supervisor.ending:
-            raise with_partial(run.supervisor.ending)
+            raise with_partial(run.supervisor.ending, so_far)
         return grade(True)
 
 

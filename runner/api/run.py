@@ -29,7 +29,7 @@ from pitboss.runner.results.reports import Comparison, Report, Simulation
 from pitboss.runner.results.seats import SeatReport
 from pitboss.runner.results.tally import Tally
 from pitboss.table.errors import InputError
-from pitboss.table.failures import Interrupted, RunError
+from pitboss.table.failures import RunError, with_partial
 from pitboss.table.messages import DEALER
 
 ENGINES = ("agents", "compiled")
@@ -58,21 +58,17 @@ class Run:
         def report(ending: BaseException | None) -> Report:
             return self._report(board.total(), ending, time.perf_counter() - started)
 
-        def with_partial(ending: BaseException) -> BaseException:
-            if isinstance(ending, KeyboardInterrupt):
-                ending = Interrupted()
-            if isinstance(ending, RunError | Interrupted):
-                ending.partial = report(ending)
-            return ending
+        def cut_short(ending: BaseException) -> BaseException:
+            return with_partial(ending, lambda: report(ending))
 
         if give_up := hooks.give_up:
-            hooks = replace(hooks, give_up=lambda ending: give_up(with_partial(ending)))
+            hooks = replace(hooks, give_up=lambda ending: give_up(cut_short(ending)))
         try:
             self.placement.play(self.job, board, hooks)
         except KeyboardInterrupt as interrupt:
-            raise with_partial(interrupt) from None
+            raise cut_short(interrupt) from None
         except RunError as error:
-            with_partial(error)
+            cut_short(error)
             raise
         return report(None)
 

@@ -5,6 +5,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from pitboss.runner.results.standings import Tournament
 from pitboss.runner.watchdog.interrupts import run_to_end
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import InputError
-from pitboss.table.failures import AgentError, Interrupted, RunError
+from pitboss.table.failures import AgentError, with_partial
 from pitboss.table.games.registry import GAMES
 from pitboss.table.money import Limits
 from pitboss.table.rules import Rules
@@ -50,32 +51,26 @@ class Plan:
         """The result. If the contest ends early, the error that is raised has it as `partial`."""
         contest, config = self.contest, self.contest.config
         supervisor = Supervisor(config.timeout, config.replay)
+        so_far = partial(self._result, complete=False)
         last_news = time.monotonic()
 
         def tell() -> None:
             nonlocal last_news
             if follow and time.monotonic() - last_news >= _NEWS_SECONDS:
-                follow(self._result(complete=False), contest.share_done())
+                follow(so_far(), contest.share_done())
                 last_news = time.monotonic()
 
         supervisor.on_tick = tell
-        quit_early = give_up and (lambda ending: give_up(self._with_partial(ending)))
+        quit_early = give_up and (lambda ending: give_up(with_partial(ending, so_far)))
         with tempfile.TemporaryDirectory(prefix="pitboss-") as scratch:
             contest.scratch = Path(scratch)
             run_to_end(supervisor, contest.run, config.backend, quit_early)
         if supervisor.ending:
-            raise self._with_partial(supervisor.ending)
+            raise with_partial(supervisor.ending, so_far)
         if len(contest.field) < contest.least:
             left = f"{len(contest.field)}, where this contest needs {contest.least}"
-            raise self._with_partial(AgentError(f"Too few entrants are left: {left}."))
+            raise with_partial(AgentError(f"Too few entrants are left: {left}."), so_far)
         return self._result(complete=True)
-
-    def _with_partial(self, ending: BaseException) -> BaseException:
-        if isinstance(ending, KeyboardInterrupt):
-            ending = Interrupted()
-        if isinstance(ending, RunError | Interrupted):
-            ending.partial = self._result(complete=False)
-        return ending
 
     def _result(self, complete: bool) -> Tournament:
         contest, game = self.contest, self.contest.config.game
