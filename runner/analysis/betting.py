@@ -1,7 +1,7 @@
 """Chooses a counter's bets from one run, and works out what they are worth from another."""
 
 import math
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from pitboss.agents.counting.playbook import Bets, Playbook
 from pitboss.runner.results import risk, statistics
 from pitboss.runner.results.bets import BetAtCount
-from pitboss.runner.results.estimates import Estimate
+from pitboss.runner.results.estimates import Estimate, derived
 from pitboss.runner.results.seats import SeatReport
 from pitboss.runner.results.tally import ADJUSTED, NET, ROUNDS, SeatTally
 from pitboss.table.luck import GRAINS
@@ -110,4 +110,4 @@ def _counts(seat: SeatReport, tally: SeatTally, book: Playbook) -> list[BetAtCou
 
 
 def _times(estimate: Estimate, factor: float) -> Estimate:
-    return Estimate(*(None if end is None else end * factor for end in astuple(estimate)))
+    return derived(estimate, lambda end: end * factor)

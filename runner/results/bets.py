@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields
 
 from pitboss.agents.counting.count import Count
 from pitboss.agents.counting.counter import ReportedCounts
-from pitboss.runner.results.estimates import Estimate
+from pitboss.runner.results.estimates import Estimate, columns
 from pitboss.runner.results.tabular import Tabular
 from pitboss.table.money import Limits
 from pitboss.table.records import Record, plain
@@ -80,8 +80,7 @@ def _flat(result: Bets | BetAtCount, leave_out: tuple[str, ...]) -> Record:
     for entry in (entry for entry in fields(result) if entry.name not in leave_out):
         name, value = entry.name, getattr(result, entry.name)
         if "Estimate" in str(entry.type):
-            value = value or Estimate()
-            row |= {name: value.value, f"{name}_low": value.low, f"{name}_high": value.high}
+            row |= columns(name, value)
         else:
             row[name] = str(value) if isinstance(value, Limits | Rules) else value
     return row

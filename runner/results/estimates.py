@@ -1,7 +1,7 @@
 """95% intervals for a ratio of two sums, with the shoe as the independent unit."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -37,6 +37,20 @@ class Estimate:
     def margin(self) -> float | None:
         """Half the interval's width."""
         return None if self.low is None or self.high is None else (self.high - self.low) / 2
+
+
+def derived(
+    estimate: Estimate, function: Callable[[float], float | None], *, falling: bool = False
+) -> Estimate:
+    """The estimate of a figure that rises with this one, or else falls as it rises."""
+    ends = (estimate.high, estimate.low) if falling else (estimate.low, estimate.high)
+    return Estimate(*(None if end is None else function(end) for end in (estimate.value, *ends)))
+
+
+def columns(name: str, estimate: Estimate | None) -> dict[str, float | None]:
+    """Its three cells in a flat row."""
+    estimate = estimate or Estimate()
+    return {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
 
 
 def student_t(freedom: int) -> float:

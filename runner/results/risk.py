@@ -3,15 +3,14 @@
 import math
 from statistics import NormalDist
 
-from pitboss.runner.results.estimates import Estimate
+from pitboss.runner.results.estimates import Estimate, derived
 
 USUAL_RISK = 0.05
 _LARGEST_POWER = 600  # that `exp` can take
 
 
 def trip_ruin(ev: Estimate, sd: float, bankroll: float, rounds: float) -> Estimate:
-    ends = (ev.value, ev.high, ev.low)
-    return Estimate(*(None if end is None else _ruin(end, sd, bankroll, rounds) for end in ends))
+    return derived(ev, lambda end: _ruin(end, sd, bankroll, rounds), falling=True)
 
 
 def _ruin(ev: float, sd: float, bankroll: float, rounds: float) -> float:
@@ -31,4 +30,4 @@ def _below(z: float) -> float:
 def bankroll_needed(ev: Estimate, sd: float) -> Estimate:
     """For the usual risk of ever losing it. There is no upper end if the seat may not win."""
     scale = -math.log(USUAL_RISK) * sd**2 / 2
-    return Estimate(*(scale / e if e and e > 0 else None for e in (ev.value, ev.high, ev.low)))
+    return derived(ev, lambda end: scale / end if end > 0 else None, falling=True)

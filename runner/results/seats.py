@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Literal
 
 from pitboss.agents.counting.counter import ReportedCounts
-from pitboss.runner.results.estimates import Estimate
+from pitboss.runner.results.estimates import Estimate, columns
 from pitboss.table.records import Record, plain
 
 Verdict = Literal["better", "worse", "too close to call"]
@@ -73,8 +73,7 @@ class SeatReport:
             if name in (*leave_out, "winning_totals", "true_counts"):
                 continue
             if "Estimate" in str(entry.type):
-                name, value = name.removesuffix("_interval"), value or Estimate()
-                row |= {name: value.value, f"{name}_low": value.low, f"{name}_high": value.high}
+                row |= columns(name.removesuffix("_interval"), value)
             else:
                 row[name] = plain(value)
         return row

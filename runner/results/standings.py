@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from pitboss.runner.results.estimates import Estimate
+from pitboss.runner.results.estimates import Estimate, columns
 from pitboss.runner.results.tabular import Tabular
 from pitboss.table.games.registry import GAMES
 from pitboss.table.money import Limits
@@ -57,16 +57,14 @@ class Tournament(Tabular):
                 "rank": standing.rank,
                 "agent": standing.agent,
                 "rounds": standing.rounds,
-                "score": standing.score.value,
-                "score_low": standing.score.low,
-                "score_high": standing.score.high,
+                **columns("score", standing.score),
                 "tied_with": ", ".join(standing.tied_with),
                 "disqualified": None,
             }
             for standing in self.standings
         ]
-        columns = "rank agent rounds score score_low score_high tied_with disqualified"
-        blank = dict.fromkeys(columns.split())
+        names = "rank agent rounds score score_low score_high tied_with disqualified"
+        blank = dict.fromkeys(names.split())
         out = [blank | {"agent": d.agent, "disqualified": d.reason} for d in self.disqualified]
         return ranked + out
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from pitboss.runner.results.estimates import Estimate, RoundSquares, Z, mean, rate
+from pitboss.runner.results.estimates import Estimate, RoundSquares, Z, derived, mean, rate
 from pitboss.runner.results.seats import CountResult, SeatReport
 from pitboss.runner.results.tally import (
     ADJUSTED,
@@ -134,21 +134,16 @@ def suspicion(report: SeatReport) -> str | None:
 
 
 def score(ev: Estimate, sd: float) -> Estimate:
-    ends = (ev.value, ev.low, ev.high)
-    return Estimate(*(None if end is None else 1e6 * (max(end, 0) / sd) ** 2 for end in ends))
+    return derived(ev, lambda end: 1e6 * (max(end, 0) / sd) ** 2)
 
 
 def n0(ev: Estimate, sd: float) -> Estimate:
     """It has no upper end if the seat may not win at all."""
-    ends = (ev.value, ev.high, ev.low)
-    return Estimate(*((sd / end) ** 2 if end and end > 0 else None for end in ends))
+    return derived(ev, lambda end: (sd / end) ** 2 if end > 0 else None, falling=True)
 
 
 def risk_of_ruin(ev: Estimate, sd: float, bankroll: float) -> Estimate:
-    ends = (ev.value, ev.high, ev.low)
-    return Estimate(
-        *(None if end is None else math.exp(-2 * bankroll * max(end, 0) / sd**2) for end in ends)
-    )
+    return derived(ev, lambda end: math.exp(-2 * bankroll * max(end, 0) / sd**2), falling=True)
 
 
 def _ev(tally: SeatTally, kind: int) -> Estimate:

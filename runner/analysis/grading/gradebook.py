@@ -7,7 +7,7 @@ from pitboss.runner.analysis.grading.appraiser import Appraisal, Appraiser
 from pitboss.runner.analysis.grading.costs import CostTally
 from pitboss.runner.analysis.grading.replay import replay_of
 from pitboss.runner.analysis.grading.values import Valuer
-from pitboss.runner.results.estimates import Estimate
+from pitboss.runner.results.estimates import Estimate, derived
 from pitboss.runner.results.grade import Grade, Habit, Mistake
 from pitboss.runner.results.reports import counted
 from pitboss.table.cards import Card
@@ -128,5 +128,4 @@ def _upcard(messages: list[Message]) -> Card:
 
 
 def _less(value: float, cost: Estimate) -> Estimate:
-    ends = (cost.value, cost.high, cost.low)
-    return Estimate(*(None if end is None else value - end for end in ends))
+    return derived(cost, lambda end: value - end, falling=True)
