@@ -24,6 +24,11 @@ async def answer_of(agent: Agent, question: Question) -> Answer:
     return new_answer(question.seat, question.number, value)
 
 
+def has_own(agent: Agent, method: str) -> bool:
+    """Whether the agent has replaced the method that it would inherit."""
+    return getattr(getattr(agent, method), "__func__", None) is not getattr(Agent, method)
+
+
 def awaitable(result: Awaitable[T], method: str) -> Awaitable[T]:
     if type(result) is not CoroutineType and not inspect.isawaitable(result):
         raise Foul(f"forgot `async`: write `async def {method}`.")

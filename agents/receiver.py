@@ -5,7 +5,7 @@ from collections.abc import Callable
 import anyio
 
 from pitboss.agents.agent import Agent, StrategyAgent, create, reseed
-from pitboss.agents.asking import answer_of, awaitable
+from pitboss.agents.asking import answer_of, awaitable, has_own
 from pitboss.table.coordination.channels import Inbox, Outbox
 from pitboss.table.messages import (
     Message,
@@ -28,7 +28,7 @@ class Receiver:
         # A strategy hears nothing and never waits, so it is quicker to ask it directly.
         strategy = agent.strategy if type(agent) is StrategyAgent else None
         while True:
-            inbox.observes = strategy is None and _observes(agent)
+            inbox.observes = strategy is None and has_own(agent, "observe")
             try:
                 news, question = await inbox.receive()
             except anyio.EndOfStream:
@@ -57,7 +57,3 @@ class Receiver:
             if type(message) is ShoeStarted and message.origin != "discards":
                 reseed(agent, f"{self._seed}/{message.shoe}")
             await awaitable(agent.observe(message), "observe")
-
-
-def _observes(agent: Agent) -> bool:
-    return getattr(agent.observe, "__func__", None) is not Agent.observe

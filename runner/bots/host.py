@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from pitboss.agents.agent import Agent, create, reseed
-from pitboss.agents.asking import answer_of, awaitable
+from pitboss.agents.asking import answer_of, awaitable, has_own
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.command import PICKLED
 from pitboss.runner.bots.programs.wire import TABLE_CLOSED, Decoder
@@ -96,7 +96,7 @@ class _Host:
                     seed = record["host"][0]
                     _seed_global_chance(seed)
                     agent = create(factory.build, seed)
-                    listens = _has_own(agent, "observe")
+                    listens = has_own(agent, "observe")
                 assert agent
                 if message is None:
                     closing, agent = agent, None
@@ -104,7 +104,7 @@ class _Host:
                     os.write(self._output, _line({"number": 0, "value": None}))
                 elif isinstance(message, Question):
                     value = message.accept((await answer_of(agent, message)).value)
-                    line = _answer_line(message.number, value, listens, _has_own(agent, "bet"))
+                    line = _answer_line(message.number, value, listens, has_own(agent, "bet"))
                     os.write(self._output, line)
                 elif not factory.strategy:
                     if type(message) is ShoeStarted and message.origin != "discards":
@@ -138,10 +138,6 @@ class _Host:
                 if steps != self._steps or is_off_the_clock(bots_thread):
                     steps = self._steps
                     os.write(self._output, b"\n")
-
-
-def _has_own(agent: Agent, method: str) -> bool:
-    return getattr(getattr(agent, method), "__func__", None) is not getattr(Agent, method)
 
 
 @lru_cache(4096, typed=True)  # True is not a bet of 1
