@@ -43,6 +43,8 @@ class Card:
 
 # Every shuffle starts from this order, so changing it would change what each seed deals.
 DECK = tuple(Card(rank, suit) for suit in SUITS for rank in RANKS)
+BY_CODE = {card.code: card for card in DECK}
+IN_A_DECK = tuple(sum(card.value == value for card in DECK) for value in VALUES)
 
 
 def value_name(value: int) -> str:

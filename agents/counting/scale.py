@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pitboss.table.cards import ACE, DECK, RANKS, VALUES
+from pitboss.table.cards import ACE, DECK, IN_A_DECK, RANKS, VALUES
 
 FLOOR, TRUNCATE, NEAREST = range(3)
 ROUNDINGS = ("floor", "truncate", "nearest")
 A_DECK, _RANKS = len(DECK), len(RANKS)
 # The cards to which the unseen are rounded. A running count is not divided at all.
 RUNNING, DECK_STEPS = 0, {"exact": 1, "half": A_DECK // 2, "whole": A_DECK}
-IN_A_DECK = tuple(sum(card.value == value for card in DECK) for value in VALUES)
 
 
 def count_from(halves: Any, unseen: Any, step: int, rounding: int, side: int, aces: int) -> Any:

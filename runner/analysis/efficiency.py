@@ -9,7 +9,8 @@ import numpy as np
 
 from pitboss.agents.counting.effects import ACTIONS, Effects, hands_met
 from pitboss.agents.counting.outlook import insurance_effects
-from pitboss.agents.counting.scale import A_DECK, IN_A_DECK
+from pitboss.agents.counting.scale import A_DECK
+from pitboss.table.cards import IN_A_DECK
 from pitboss.table.odds.hands import Floats, full_shoe
 from pitboss.table.rules import Rules
 from pitboss.table.spots import Action

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pitboss.table import luck
-from pitboss.table.cards import ACE, DECK, VALUES
+from pitboss.table.cards import ACE, DECK, IN_A_DECK, VALUES
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.money import CHIPS
 from pitboss.table.rules import Rules, legal_actions
@@ -15,7 +15,7 @@ from pitboss.table.settlement import NATURAL, SURRENDERED, against_dealer, chips
 from pitboss.table.shapes import EMPTY, FINISH, SHAPES, WITH_CARD
 from pitboss.table.spots import HIT_OR_STAND, Action, Spot, Strategy
 
-_CHANCES = np.array([sum(card.value == value for card in DECK) for value in VALUES]) / len(DECK)
+_CHANCES = np.array(IN_A_DECK) / len(DECK)
 _CHILDREN = np.array(WITH_CARD)[:, VALUES]
 _HANDS, _FINISHES = range(len(SHAPES)), range(NATURAL + 1)
 # Each hand comes after all that it can grow into.

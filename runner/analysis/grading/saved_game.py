@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pitboss.runner.analysis.grading.saved_lines import CutShort, Line, SavedLines
-from pitboss.table.cards import DECK, Card
+from pitboss.table.cards import BY_CODE, DECK, Card
 from pitboss.table.errors import Foul, InputError
 from pitboss.table.games.casino import Casino
 from pitboss.table.games.duel import Duel
@@ -24,7 +24,6 @@ from pitboss.table.records import message_record
 from pitboss.table.rules import Rules
 from pitboss.table.shoe import OutOfCards, Shoe
 
-_CARDS = {card.code: card for card in DECK}
 # Fields that the cards and the answers do not settle.
 _UNCHECKED = ("number", "least", "most", "true_count")
 _SAME_THROUGHOUT = ("game", "seed", "table", "agents", "dealer", "rules")
@@ -162,7 +161,7 @@ class _SavedShoe(Shoe):
 
     def _card_on(self, line: Line) -> Card:
         code = line.record.get("card")
-        card = _CARDS.get(code) if isinstance(code, str) else None
+        card = BY_CODE.get(code) if isinstance(code, str) else None
         if card is None:
             raise self._lines.refuse(line.number, f"{_shown(code)} is not a card.")
         if self._left[card] < 1:
@@ -175,7 +174,7 @@ class _SavedShoe(Shoe):
             if line.record["type"] == "card_shown" and line.record.get("seat") == DEALER:
                 return self._card_on(line)
         # It is never shown, so any card will do that fits the peek and is not dealt later.
-        later = Counter(_CARDS.get(str(line.record.get("card"))) for line in ahead)
+        later = Counter(BY_CODE.get(str(line.record.get("card"))) for line in ahead)
         natural = any(line.record.get("natural") is True for line in ahead)
         return max(
             +self._left,

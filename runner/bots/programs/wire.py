@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any
 
 from pitboss.table import messages
-from pitboss.table.cards import DECK
+from pitboss.table.cards import BY_CODE
 from pitboss.table.hands import NO_CARDS, Hand
 from pitboss.table.messages import (
     BetRequest,
@@ -28,7 +28,6 @@ from pitboss.table.spots import Action
 
 # What only a host is told: the table is over, so it is to close its agent and say so.
 TABLE_CLOSED = "table_closed"
-_CARDS = {card.code: card for card in DECK}
 _FIELDS: dict[Any, list[str]] = {
     kind: [field.name for field in fields(kind)]
     for kind in vars(messages).values()
@@ -138,7 +137,7 @@ class Decoder:
         def hand_of(*codes: str) -> Hand:
             if not codes:
                 return NO_CARDS
-            return hand_of(*codes[:-1]).with_card(_CARDS[codes[-1]], aces_drop)
+            return hand_of(*codes[:-1]).with_card(BY_CODE[codes[-1]], aces_drop)
 
         def hand(record: Record) -> Hand:
             return hand_of(*record["cards"])
@@ -147,7 +146,7 @@ class Decoder:
             return self._make(CasinoResult if "bet" in record else SeatResult, record)
 
         readers: dict[str, Callable[[Any], object]] = {
-            "card upcard": _CARDS.__getitem__,
+            "card upcard": BY_CODE.__getitem__,
             "hand dealer": hand,
             "hands others": lambda hands: tuple(map(hand, hands)),
             "seats": lambda seats: tuple(map(result, seats)),
