@@ -68,9 +68,6 @@ class SoloContest(Contest):
         while rounds < self._job.rounds:
             shoes += 1
             score = ShoeScore(self.config.rows, self._job.worth)
-            live.start_shoe(shoes)
-            while not live.shoe_is_over:
-                await live.play_round()
-                score.add_round([live.coordinators[0].this_round])
+            await live.play_shoe(shoes, score)
             score.add_to(tally)
             rounds += score.rounds

@@ -4,13 +4,13 @@ import asyncio
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 
 import anyio
 import anyio.to_thread
 
-from pitboss.runner.engines.agent_table.live_table import LiveTable, seat_table
+from pitboss.runner.engines.agent_table.live_table import seat_table
 from pitboss.runner.engines.job import POST_SECONDS, Engine, Job, Post
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.scores import ShoeScore
@@ -82,19 +82,18 @@ class AgentEngine(Engine):
                 ) as live:
                     shoes = rounds = 0
                     while shoes < job.shoes or rounds < job.rounds:
-                        rounds += await self._play_shoe(live, job.first_shoe + shoes)
-                        shoes += 1
+                        with self._open_shoe() as score:
+                            await live.play_shoe(job.first_shoe + shoes, score)
+                        shoes, rounds = shoes + 1, rounds + score.rounds
 
-    async def _play_shoe(self, live: LiveTable, number: int) -> int:
+    @contextmanager
+    def _open_shoe(self) -> Iterator[ShoeScore]:
+        """A shoe that is cut short stays open, for the partial results."""
         shoe = ShoeScore(self._scored, self.job.worth)
         self._open_shoes.add(shoe)
-        live.start_shoe(number)
-        while not live.shoe_is_over:
-            await live.play_round()
-            shoe.add_round([coordinator.this_round for coordinator in live.coordinators])
+        yield shoe
         self._open_shoes.remove(shoe)
         shoe.add_to(self._tally)
-        return shoe.rounds
 
     def _post_if_due(self) -> None:
         if time.monotonic() - self._last_post >= POST_SECONDS:

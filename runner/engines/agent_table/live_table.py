@@ -16,6 +16,7 @@ from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.seat import Place, Program
 from pitboss.runner.engines.config import Lineup, TableConfig
 from pitboss.runner.hooks import Audience, TableObserver
+from pitboss.runner.results.scores import ShoeScore
 from pitboss.table.coordination.channels import SeatTask
 from pitboss.table.coordination.coordinator import Coordinator
 from pitboss.table.coordination.supervisor import Supervisor
@@ -55,6 +56,12 @@ class LiveTable:
             shoe = self._config.new_shoe(game.decks, self._table, number)
             coordinator.begin_round(shoe.number, 1)
             game.start_shoe(shoe)
+
+    async def play_shoe(self, number: int, score: ShoeScore) -> None:
+        self.start_shoe(number)
+        while not self.shoe_is_over:
+            await self.play_round()
+            score.add_round([coordinator.this_round for coordinator in self.coordinators])
 
     async def play_round(self) -> list[Ending]:
         """Play a round, and return how it ended for each rival."""
