@@ -13,7 +13,7 @@ import shlex
 import pitboss
 from tests.support import DATA, run_pitboss
 
-PINS = DATA / "release"
+PINS = DATA / "release" / "a0010f8"
 COMMANDS = ("play", "simulate", "compare", "odds", "chart")
 RUNS = (
     "--seed 1 --players 4 --format jsonl",

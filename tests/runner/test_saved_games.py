@@ -11,7 +11,7 @@ from pitboss.runner.analysis.grading.saved_game import SavedGame, read_header
 from pitboss.runner.analysis.grading.saved_lines import open_lines
 from tests.support import DATA
 
-RELEASED = DATA / "release" / "game.jsonl"
+RELEASED = DATA / "release" / "a0010f8" / "game.jsonl"
 
 
 @pytest.fixture
