@@ -1,20 +1,23 @@
 """Describes what the installed Pitboss offers, as plain data.
 
-To pin a new release, run `python -m tests.release.survey` on it and commit what it writes.
+To pin a release, run `python -m tests.release.survey NAME` on it and commit the folder it writes.
 """
 
+import contextlib
 import dataclasses
 import enum
 import inspect
 import json
 import re
 import shlex
+import sys
 
 import pitboss
+from pitboss.runner.cli.main import COMMANDS
+from pitboss.runner.envs import aec_env
 from tests.support import DATA, run_pitboss
 
-PINS = DATA / "release" / "a0010f8"
-COMMANDS = ("play", "simulate", "compare", "odds", "chart")
+RELEASES = DATA / "release"
 RUNS = (
     "--seed 1 --players 4 --format jsonl",
     "play duel --seed 2 --rounds 6 --agent random --dealer chase-ties --format jsonl",
@@ -33,9 +36,32 @@ RUNS = (
     "odds casino --rules '2D ENHC LS 6:5' --format json",
     "odds casino --rules '2D ENHC LS 6:5' --agent basic --format json",
     "odds casino --rules '1D LS' --hand '8 8' --upcard A --seen '5 K' --format json",
+    "simulate casino --seed 1 --rounds 900 --agent zen:0=1,4=8 --limits 1-6 --remove-luck "
+    "--format json",
+    "compare duel --seed 1 --rounds 600 --agent stand-on:16 --agent random --remove-luck "
+    "--format json",
+    "grade casino --seed 1 --agent stand-on:17 --decisions 12 --format json",
+    "grade duel --seed 1 --agent stand-on:12 --rounds 8 --counting --format json",
+    "tournament duel stand-on:12 stand-on:17 script:double --seed 1 --rounds 200 --format json",
+    "tournament casino basic hilo random --seed 1 --rounds 200 --format json",
+    "indices ko --rules 2D --top 5 --format json",
+    "bets hilo --seed 1 --rounds 1e6 --spread 1-8 --sit-out --unit 25 --bankroll 20000 --hours 40 "
+    "--format json",
+)
+# A later release may give these other values, but the same fields.
+SHAPES = (
+    "tournament showdown stand-on:12 stand-on:17 random script:double --seed 1 --rounds 90 "
+    "--format json",
 )
 SAVED_CHART = "chart basic --rules '2D ENHC LS 6:5' --format csv"
 SAVED_GAME = "play casino --seed 5 --rounds 40 --agent hilo --agent random --format jsonl"
+SAVED_COUNTER = "indices zen --rules 2D --top 12 --save"
+SAVED_GRADE = "grade casino --seed 4 --agent random --decisions 30 --save"
+# What each of those two files gives when it is opened, with its path for {}.
+OPENED = {
+    "counter.toml": "simulate casino --agent {} --rules 2D --seed 1 --rounds 900 --format json",
+    "graded.jsonl": "grade {} --format json",
+}
 
 
 def parameters(function):
@@ -55,6 +81,7 @@ def members(kind):
     """The public members that Pitboss gave the class: a method's parameters, or else None."""
     names = {name for base in kind.__mro__ if "pitboss" in base.__module__ for name in vars(base)}
     found = {name: inspect.getattr_static(kind, name) for name in sorted(names) if name[0] != "_"}
+    found = {name: getattr(member, "__func__", member) for name, member in found.items()}
     return {name: parameters(m) if inspect.isfunction(m) else None for name, m in found.items()}
 
 
@@ -86,16 +113,28 @@ def printed(line):
     return out
 
 
-def write_pins():
-    interface = {name: describe(getattr(pitboss, name)) for name in pitboss.__all__}
-    flags = {command: flags_in(printed(f"{command} --help")) for command in ("", *COMMANDS)}
-    runs = {line: records_in(line, printed(line)) for line in RUNS}
-    for name, pins in (("interface", interface), ("flags", flags), ("runs", runs)):
-        lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in pins.items())
-        (PINS / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
-    (PINS / "chart.csv").write_text(printed(SAVED_CHART))
-    (PINS / "game.jsonl").write_text(printed(SAVED_GAME))
+def public_items():
+    return {name: getattr(pitboss, name) for name in pitboss.__all__} | {"aec_env": aec_env}
+
+
+def write_pins(folder):
+    folder.mkdir()
+    (folder / "chart.csv").write_text(printed(SAVED_CHART))
+    (folder / "game.jsonl").write_text(printed(SAVED_GAME))
+    with contextlib.chdir(folder):  # so that no pin holds a path
+        printed(f"{SAVED_COUNTER} counter.toml")
+        printed(f"{SAVED_GRADE} graded.jsonl")
+        opened = [line.format(file) for file, line in OPENED.items()]
+        pins = {
+            "interface": {name: describe(item) for name, item in public_items().items()},
+            "flags": {name: flags_in(printed(f"{name} --help")) for name in ("", *COMMANDS)},
+            "runs": {line: records_in(line, printed(line)) for line in (*RUNS, *opened)},
+            "shapes": {line: records_in(line, printed(line)) for line in SHAPES},
+        }
+    for name, entries in pins.items():
+        lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in entries.items())
+        (folder / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 if __name__ == "__main__":
-    write_pins()
+    write_pins(RELEASES / sys.argv[1])
