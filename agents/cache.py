@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pitboss.table.build import source_digest
+from pitboss.build import source_digest
 
 
 def kept(kind: str, inputs: object, derive: Callable[[], object]) -> Any:

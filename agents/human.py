@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeVar
 
 from pitboss.agents.agent import Agent
-from pitboss.agents.scripted import ACTION_WORDS
+from pitboss.agents.strategies import ACTION_WORDS
 from pitboss.table.errors import PlayerLeft
 from pitboss.table.hands import Hand
 from pitboss.table.messages import BetRequest, InsuranceRequest, Question, Turn

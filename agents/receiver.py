@@ -1,14 +1,21 @@
 """The loop that connects an agent to its channels."""
 
-from collections.abc import Callable
+import inspect
+from collections.abc import Awaitable, Callable
+from types import CoroutineType
+from typing import TypeVar
 
 import anyio
 
 from pitboss.agents.agent import Agent, StrategyAgent, create, reseed
-from pitboss.agents.asking import answer_of, awaitable, has_own
 from pitboss.table.coordination.channels import Inbox, Outbox
+from pitboss.table.errors import Foul
 from pitboss.table.messages import (
+    Answer,
+    BetRequest,
+    InsuranceRequest,
     Message,
+    Question,
     ShoeStarted,
     Turn,
     new_answer,
@@ -57,3 +64,29 @@ class Receiver:
             if type(message) is ShoeStarted and message.origin != "discards":
                 reseed(agent, f"{self._seed}/{message.shoe}")
             await awaitable(agent.observe(message), "observe")
+
+
+T = TypeVar("T")
+
+
+async def answer_of(agent: Agent, question: Question) -> Answer:
+    value: object
+    if isinstance(question, Turn):
+        value = await awaitable(agent.decide(question), "decide")
+    elif isinstance(question, InsuranceRequest):
+        value = await awaitable(agent.insure(question), "insure")
+    else:
+        assert isinstance(question, BetRequest)
+        return agent._message_for_bet(question, await awaitable(agent.bet(question), "bet"))
+    return new_answer(question.seat, question.number, value)
+
+
+def has_own(agent: Agent, method: str) -> bool:
+    """Whether the agent has replaced the method that it would inherit."""
+    return getattr(getattr(agent, method), "__func__", None) is not getattr(Agent, method)
+
+
+def awaitable(result: Awaitable[T], method: str) -> Awaitable[T]:
+    if type(result) is not CoroutineType and not inspect.isawaitable(result):
+        raise Foul(f"forgot `async`: write `async def {method}`.")
+    return result

@@ -1,8 +1,13 @@
-"""The simple built-in strategies, for players and dealers."""
+"""The simple built-in players and dealers."""
 
+from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pitboss.table.spots import HIT, STAND, Action, Spot
+from pitboss.agents.agent import Agent
+from pitboss.table.errors import Foul
+from pitboss.table.messages import InsuranceRequest, Turn
+from pitboss.table.spots import HIT, STAND, Action, Spot, in_order
 
 
 @dataclass(frozen=True)
@@ -37,3 +42,33 @@ class House:
     def __call__(self, spot: Spot) -> Action:
         hits = spot.total < 17 or (spot.total == 17 and spot.soft and self.hit_soft_17)
         return HIT if hits else STAND
+
+
+ACTION_WORDS = {action.value: action for action in Action} | {
+    "stick": Action.STAND,
+    "stay": Action.STAND,
+}
+INSURE = "insure"
+
+
+class Scripted(Agent):
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = deque(words)
+
+    async def decide(self, turn: Turn) -> Action:
+        if not self.words:
+            raise Foul(f"ran out of answers on {turn.hand}.")
+        word = self.words.popleft()
+        return turn.accept(ACTION_WORDS.get(word, word))
+
+    async def insure(self, request: InsuranceRequest) -> bool:
+        accepts = bool(self.words) and self.words[0] == INSURE
+        if accepts:
+            self.words.popleft()
+        return accepts
+
+
+class RandomAgent(Agent):
+    async def decide(self, turn: Turn) -> Action:
+        # A set's order differs between processes, and the choice must not.
+        return self.rng.choice(in_order(turn.legal))

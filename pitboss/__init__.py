@@ -8,7 +8,7 @@ import lazy_loader
 if os.path.isfile(os.path.join(__path__[0], "table")):
     __path__.append(os.path.dirname(__path__[0]))
 
-from pitboss.table.build import VERSION
+from pitboss.build import VERSION
 
 __version__ = VERSION
 # Each name is imported when it is first used, so that a short game starts at once.

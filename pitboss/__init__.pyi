@@ -16,6 +16,7 @@ from .runner.api.play import play_table as play_table
 from .runner.api.simulate import compare as compare
 from .runner.api.simulate import simulate as simulate
 from .runner.api.tournament import tournament as tournament
+from .runner.endings import WorkerError as WorkerError
 from .runner.results.bets import Bets as Bets
 from .runner.results.chart import ChartReport as ChartReport
 from .runner.results.estimates import Estimate as Estimate
@@ -28,7 +29,6 @@ from .runner.results.standings import Tournament as Tournament
 from .table.cards import Card as Card
 from .table.errors import InputError as InputError
 from .table.failures import AgentError as AgentError
-from .table.failures import WorkerError as WorkerError
 from .table.hands import Hand as Hand
 from .table.messages import ActionTaken as ActionTaken
 from .table.messages import BetPlaced as BetPlaced

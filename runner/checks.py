@@ -1,5 +1,6 @@
-"""Checks on single values, which may be numbers or the text that a person typed."""
+"""Checks on what a user asks for: single values, typed or passed, and the optional libraries."""
 
+import importlib.util
 import re
 from collections.abc import Collection
 from decimal import Decimal, InvalidOperation
@@ -79,3 +80,21 @@ def one_of(value: object, name: str, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
     return value
+
+
+def is_installed(module: str) -> bool:
+    try:
+        return importlib.util.find_spec(module) is not None
+    except (ImportError, ValueError):
+        return False
+
+
+def install_hint(extra: str) -> str:
+    return f'In your clone of Pitboss, run: pip install ".[{extra}]"'
+
+
+def require(module: str, extra: str, purpose: str) -> None:
+    try:
+        importlib.import_module(module)
+    except ImportError:
+        raise InputError(f"{purpose} needs {module}. {install_hint(extra)}") from None

@@ -1,14 +1,10 @@
-"""How a run can end early, and how an agent's failure is worded."""
+"""An agent's failure, and how it is worded."""
 
-import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from pitboss.table.errors import Foul
 from pitboss.table.messages import Message
-from pitboss.table.places import is_pitboss, library_of
-
-LOOP_LIBRARIES = {"anyio", "asyncio", "trio"}
 
 
 class RunError(Exception):
@@ -26,25 +22,6 @@ class AgentError(RunError):
         self.messages = list(messages)
 
 
-class WorkerError(RunError):
-    """A worker process or a cluster was lost."""
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C, with the results so far."""
-
-    partial: Any = None
-
-
-def with_partial(ending: BaseException, results: Callable[[], object]) -> BaseException:
-    """What to raise for a run that ended early, with its results so far if it can carry them."""
-    if isinstance(ending, KeyboardInterrupt):
-        ending = Interrupted()
-    if isinstance(ending, RunError | Interrupted):
-        ending.partial = results()
-    return ending
-
-
 def seat_name(seat: int, agent: str) -> str:
     return f"Seat {seat} ({agent})" if seat else f"The dealer ({agent})"
 
@@ -60,25 +37,3 @@ def describe_failure(error: BaseException) -> str:
     except Exception:
         first_line = ""
     return f"raised {type(error).__name__}" + (f": {first_line}" if first_line else ".")
-
-
-def user_traceback(error: BaseException) -> str:
-    """The error's traceback without Pitboss's frames, or "" if no others are left."""
-    report = traceback.TracebackException.from_exception(error)
-    pending = [report]
-    while pending:
-        link = pending.pop()
-        link.stack = user_frames(link.stack)
-        pending += filter(None, [link.__cause__, link.__context__, *(link.exceptions or [])])
-    if not report.stack and not isinstance(error, SyntaxError):
-        return ""
-    return "".join(report.format()).rstrip()
-
-
-def user_frames(frames: Iterable[traceback.FrameSummary]) -> traceback.StackSummary:
-    return traceback.StackSummary.from_list([f for f in frames if not _is_ours(f.filename)])
-
-
-def _is_ours(filename: str) -> bool:
-    is_machinery = library_of(filename) in {*LOOP_LIBRARIES, "importlib"}
-    return is_machinery or filename.startswith("<frozen importlib") or is_pitboss(filename)

@@ -8,8 +8,8 @@ import pytest
 
 from pitboss import InputError, Rules, ShoeStarted, odds, play, simulate
 from pitboss.runner.cli.main import COMMANDS
+from pitboss.table.games import GAMES
 from pitboss.table.games.duel import Duel
-from pitboss.table.games.registry import GAMES
 from pitboss.table.rules import CHOICES
 from tests.support import ROOT
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from pitboss.agents.charts import CHART_FORMATS, WORKBOOK_SUFFIXES
 from pitboss.agents.charts.grids import grids_in
 from pitboss.agents.charts.lines import Grid
-from pitboss.table.textfiles import decode, read_bytes
+from pitboss.agents.textfiles import decode, read_bytes
 
 
 def ways_to_split(path: str) -> Iterable[list[Grid]]:

@@ -9,10 +9,10 @@ from pitboss.agents.charts.words import tidy
 from pitboss.agents.counting.count import Count
 from pitboss.agents.counting.keys import READERS
 from pitboss.agents.counting.plays import spelled
+from pitboss.agents.textfiles import decode, read_bytes
 from pitboss.table.cards import value_name
 from pitboss.table.errors import InputError
 from pitboss.table.rules import Rules
-from pitboss.table.textfiles import decode, read_bytes
 
 VERSION = 1
 # What word processors and web pages make of quotes, minus signs and spaces.

@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from pitboss.agents.counting.playbook import Playbook
 from pitboss.runner.analysis.betting import measured
-from pitboss.runner.engines.job import Job
+from pitboss.runner.engines.job import Job, Scoreboard
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.placement import Placement
-from pitboss.runner.parallel.scoreboard import Scoreboard
 from pitboss.runner.results.tally import Tally
 
 # SCORE goes with the square of `ev`, so this margin on `ev` keeps that on SCORE inside 5%.

@@ -11,12 +11,18 @@ from pitboss.runner.api.inputs import MAX_ROUNDS, read_game, read_job, read_tabl
 from pitboss.runner.api.run import ENGINES, read_placement
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.bots.specs import player_for
-from pitboss.runner.checks import count_of, real_number, refuse, whole_range
+from pitboss.runner.checks import (
+    count_of,
+    install_hint,
+    is_installed,
+    real_number,
+    refuse,
+    whole_range,
+)
 from pitboss.runner.engines.job import Job
-from pitboss.runner.extras import install_hint, is_installed
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.bets import Bets
-from pitboss.runner.results.plots import check_plot_file, draw
+from pitboss.runner.results.outputs import check_plot_file, draw
 from pitboss.table.errors import InputError
 from pitboss.table.games.casino import Casino
 from pitboss.table.money import MAX_BET, Limits

@@ -7,7 +7,7 @@ from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.bots.specs import player_for
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.results.chart import ChartReport
-from pitboss.runner.results.plots import check_plot_file, draw
+from pitboss.runner.results.outputs import check_plot_file, draw
 from pitboss.table.games.casino import Casino
 from pitboss.table.games.game import GameConfig
 from pitboss.table.rules import Rules

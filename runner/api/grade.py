@@ -10,7 +10,7 @@ from pitboss.runner.checks import refuse
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.grade import Grade
 from pitboss.table.errors import InputError
-from pitboss.table.games.registry import GAMES
+from pitboss.table.games import GAMES
 from pitboss.table.rules import Rules
 
 

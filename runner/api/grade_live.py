@@ -11,15 +11,16 @@ from pitboss.runner.analysis.grading.values import Valuer
 from pitboss.runner.api.inputs import MAX_ROUNDS, agent_list, read_table, refuse_instances
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.checks import count_of, one_of, refuse
+from pitboss.runner.endings import with_partial
 from pitboss.runner.engines.agent_table.budget import Budget, BudgetedPlay
 from pitboss.runner.engines.agent_table.engine import MAX_LIVE
+from pitboss.runner.engines.agent_table.event_loop import run_to_end
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.grade import Grade
 from pitboss.runner.results.outputs import Output
-from pitboss.runner.watchdog.interrupts import run_to_end
 from pitboss.table.errors import InputError
-from pitboss.table.failures import RunError, with_partial
-from pitboss.table.games.registry import GAMES
+from pitboss.table.failures import RunError
+from pitboss.table.games import GAMES
 from pitboss.table.messages import DEALER, Message
 
 DEFAULT_DECISIONS = 1_000

@@ -12,17 +12,24 @@ from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.bots.loading import begin_run
 from pitboss.runner.bots.specs import dealer_for, player_for
 from pitboss.runner.bots.userfiles import refuse_mixed_helpers
-from pitboss.runner.checks import count_of, one_of, real_number, refuse, whole_number, whole_range
-from pitboss.runner.engines.config import BACKENDS, Lineup, TableConfig
+from pitboss.runner.checks import (
+    count_of,
+    is_installed,
+    one_of,
+    real_number,
+    refuse,
+    whole_number,
+    whole_range,
+)
 from pitboss.runner.engines.job import Job, rounds_a_shoe
-from pitboss.runner.extras import is_installed
+from pitboss.runner.engines.table_config import BACKENDS, Lineup, TableConfig
 from pitboss.table.cards import parse_cards
-from pitboss.table.coordination.clock import DEFAULT_TIMEOUT
+from pitboss.table.coordination.context import DEFAULT_TIMEOUT
 from pitboss.table.errors import InputError
+from pitboss.table.games import GAMES
 from pitboss.table.games.casino import Casino
 from pitboss.table.games.duel import Duel
 from pitboss.table.games.game import DEFAULT_PENETRATION, GameConfig
-from pitboss.table.games.registry import GAMES
 from pitboss.table.luck import Worth
 from pitboss.table.messages import DEALER
 from pitboss.table.money import MAX_BET, Limits

@@ -11,10 +11,10 @@ from pitboss.agents.human import Human
 from pitboss.runner.api.inputs import MAX_ROUNDS, read_place, read_table
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.checks import count_of, refuse
+from pitboss.runner.engines.agent_table.event_loop import run_to_end
 from pitboss.runner.engines.agent_table.live_table import seat_table
 from pitboss.runner.hooks import Hooks, TableObserver
 from pitboss.runner.results.tabular import Tabular
-from pitboss.runner.watchdog.interrupts import run_to_end
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import PlayerLeft
 from pitboss.table.failures import AgentError

@@ -15,21 +15,20 @@ from pitboss.runner.api.inputs import (
     refuse_instances,
 )
 from pitboss.runner.bots.factory import FilePath
-from pitboss.runner.checks import count_of, one_of, real_number, refuse
+from pitboss.runner.checks import count_of, one_of, real_number, refuse, require
+from pitboss.runner.endings import with_partial
 from pitboss.runner.engines.compiled.limits import refuse_uncompilable
-from pitboss.runner.engines.config import TableConfig
-from pitboss.runner.engines.job import Job
-from pitboss.runner.extras import require
+from pitboss.runner.engines.job import Job, Scoreboard
+from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.placement import Placement
-from pitboss.runner.parallel.scoreboard import Scoreboard
 from pitboss.runner.results import statistics
-from pitboss.runner.results.plots import check_plot_file, draw
+from pitboss.runner.results.outputs import check_plot_file, draw
 from pitboss.runner.results.reports import Comparison, Report, Simulation
 from pitboss.runner.results.seats import SeatReport
 from pitboss.runner.results.tally import Tally
 from pitboss.table.errors import InputError
-from pitboss.table.failures import RunError, with_partial
+from pitboss.table.failures import RunError
 from pitboss.table.messages import DEALER
 
 ENGINES = ("agents", "compiled")

@@ -18,16 +18,17 @@ from pitboss.runner.api.run import MAX_WORKERS, refuse_unfit_agents
 from pitboss.runner.bots.entrants import read_entries
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.checks import count_of, one_of, whole_number
+from pitboss.runner.endings import with_partial
+from pitboss.runner.engines.agent_table.event_loop import run_to_end
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.parallel.placement import Placement
-from pitboss.runner.results.plots import check_plot_file, draw
+from pitboss.runner.results.outputs import check_plot_file, draw
 from pitboss.runner.results.reports import counted
 from pitboss.runner.results.standings import Tournament
-from pitboss.runner.watchdog.interrupts import run_to_end
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import InputError
-from pitboss.table.failures import AgentError, with_partial
-from pitboss.table.games.registry import GAMES
+from pitboss.table.failures import AgentError
+from pitboss.table.games import GAMES
 from pitboss.table.money import Limits
 from pitboss.table.rules import Rules
 

@@ -5,13 +5,14 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from pitboss.authorship import user_traceback
 from pitboss.runner.bots.chance import ADVICE, global_states, moved
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.watchdog.threads import is_excused, stack_of, watched
-from pitboss.table.coordination.clock import DEFAULT_TIMEOUT
+from pitboss.table.coordination.context import DEFAULT_TIMEOUT
 from pitboss.table.errors import InputError
-from pitboss.table.failures import AgentError, describe_failure, seat_name, user_traceback
+from pitboss.table.failures import AgentError, describe_failure, seat_name
 from pitboss.table.spots import Action, Spot, legal_action
 
 _TICK = 0.1

@@ -21,16 +21,17 @@ from pathlib import Path
 from typing import NoReturn
 
 from pitboss.agents.agent import Agent, create, reseed
-from pitboss.agents.asking import answer_of, awaitable, has_own
+from pitboss.agents.receiver import answer_of, awaitable, has_own
+from pitboss.authorship import user_traceback
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.command import PICKLED
 from pitboss.runner.bots.programs.wire import TABLE_CLOSED, Decoder
 from pitboss.runner.bots.specs import dealer_for, is_python, player_for
-from pitboss.table.coordination.clock import is_off_the_clock, off_the_clock
+from pitboss.table.coordination.context import is_off_the_clock, off_the_clock
 from pitboss.table.errors import InputError
-from pitboss.table.failures import describe_failure, user_traceback
+from pitboss.table.failures import describe_failure
+from pitboss.table.games import GAMES
 from pitboss.table.games.game import GameConfig
-from pitboss.table.games.registry import GAMES
 from pitboss.table.messages import Message, Question, ShoeStarted
 from pitboss.table.money import Limits
 from pitboss.table.records import Record

@@ -17,10 +17,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from pitboss.authorship import is_users, user_traceback
 from pitboss.runner.bots.needs import Needs, is_users_module
 from pitboss.table.errors import InputError
-from pitboss.table.failures import describe_failure, user_traceback
-from pitboss.table.places import is_users
+from pitboss.table.failures import describe_failure
 
 # Code that uses these names may leave other values behind each time that it is imported.
 _CHANCE = {"random", "secrets", "uuid", "urandom", "rand", "randn", "default_rng", "Random"}

@@ -14,7 +14,7 @@ from pathlib import Path
 from pkgutil import iter_modules
 from types import CodeType, ModuleType
 
-from pitboss.table.places import is_users
+from pitboss.authorship import is_users
 
 _USES = ("LOAD_NAME", "LOAD_ATTR", "LOAD_METHOD")
 _IMPORTERS = {"import_module", "__import__"}

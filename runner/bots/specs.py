@@ -13,8 +13,16 @@ from pitboss.agents.counting.count import Count
 from pitboss.agents.counting.counter import CardCounter, check_tables
 from pitboss.agents.counting.systems import SYSTEMS
 from pitboss.agents.human import Human
-from pitboss.agents.scripted import ACTION_WORDS, INSURE, RandomAgent, Scripted
-from pitboss.agents.strategies import House, StandOn, chase, chase_ties
+from pitboss.agents.strategies import (
+    ACTION_WORDS,
+    INSURE,
+    House,
+    RandomAgent,
+    Scripted,
+    StandOn,
+    chase,
+    chase_ties,
+)
 from pitboss.runner.bots.factory import AgentFactory, AgentSpec
 from pitboss.runner.bots.programs.seat import EXEC, HOSTED
 from pitboss.runner.bots.userfiles import load_bot

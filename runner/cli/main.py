@@ -7,14 +7,14 @@ from typing import Any, NoReturn
 
 import click
 
+from pitboss.build import VERSION
 from pitboss.runner.bots.loading import any_loaded
 from pitboss.runner.cli.commands.options import Command
 from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.watchdog.leaving import leave, sigterm_as_ctrl_c
-from pitboss.table.build import VERSION
 from pitboss.table.errors import InputError
 from pitboss.table.failures import RunError
-from pitboss.table.games.registry import GAMES
+from pitboss.table.games import GAMES
 
 # Each has its file in commands/.
 COMMANDS = (

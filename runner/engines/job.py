@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from pitboss.runner.engines.config import TableConfig
+from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.tally import Tally
 from pitboss.table.games.game import GameConfig
@@ -108,3 +108,26 @@ def rounds_a_shoe(game: GameConfig, cards_a_hand: float = _CARDS_A_HAND) -> int:
     """A low estimate. It ignores the agents, so that all agents meet the same tables."""
     hands = game.players + bool(game.kind.default_dealer)
     return max(1, int(game.new_game().cut / (cards_a_hand * hands)))
+
+
+class Scoreboard:
+    """A batch that is played again overwrites its own slot, so nothing is counted twice."""
+
+    def __init__(self, job: Job, hooks: Hooks) -> None:
+        self._job = job
+        self._progress = hooks.progress
+        self._latest: dict[int, Tally] = {}
+
+    def post(self, batch: int, tally: Tally) -> None:
+        self._latest[batch] = tally
+        if self._progress:
+            tallies = list(self._latest.values())
+            rounds = sum(tally.rounds for tally in tallies)
+            shoes = sum(tally.shoes - tally.unfinished_shoes / 2 for tally in tallies)
+            self._progress(rounds, self._job.share_done(rounds, shoes))
+
+    def clear(self) -> None:
+        self._latest.clear()
+
+    def total(self) -> Tally:
+        return Tally.merged(list(self._latest.values()), len(self._job.config.scored))

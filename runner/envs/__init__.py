@@ -1,6 +1,6 @@
 """Gymnasium and PettingZoo environments. Importing this registers the Gymnasium ones."""
 
-from pitboss.runner.extras import install_hint
+from pitboss.runner.checks import install_hint
 
 try:
     import gymnasium

@@ -11,7 +11,7 @@ from pitboss.runner.api.inputs import read_game
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.checks import one_of
 from pitboss.runner.envs.spaces import Encoded, Observation
-from pitboss.table.games.registry import GAMES
+from pitboss.table.games import GAMES
 from pitboss.table.rules import Rules
 from pitboss.table.shuffle import MAX_SEED
 

@@ -17,14 +17,14 @@ import distributed
 
 from pitboss.agents.agent import Agent
 from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.endings import WorkerError
 from pitboss.runner.engines.agent_table.engine import AgentEngine
-from pitboss.runner.engines.job import Batch, Job, NewEngine
+from pitboss.runner.engines.job import Batch, Job, NewEngine, Scoreboard
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.dask_task import KILLS_WORKERS, build_namer, check_build, play_batch
 from pitboss.runner.parallel.packing import PickledJob
-from pitboss.runner.parallel.scoreboard import Scoreboard
 from pitboss.table.errors import InputError
-from pitboss.table.failures import AgentError, WorkerError
+from pitboss.table.failures import AgentError
 
 _CONNECT_SECONDS = 5
 _ANSWER_SECONDS = 15

@@ -6,13 +6,14 @@ from typing import Any
 
 import distributed
 
+from pitboss.runner.endings import WorkerError
 from pitboss.runner.engines.job import Batch
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.packing import PickledJob
 from pitboss.runner.parallel.processes import WorkerLost, play_batches
 from pitboss.runner.results.tally import Tally
 from pitboss.table.errors import InputError
-from pitboss.table.failures import RunError, WorkerError, describe_failure
+from pitboss.table.failures import RunError, describe_failure
 
 KILLS_WORKERS = "One batch of the tables killed worker after worker."
 _CLOSING = ("closing", "closed")
@@ -27,7 +28,7 @@ def build_namer() -> Callable[[], str]:
         import sys
 
         try:
-            from pitboss.table.build import VERSION, source_digest
+            from pitboss.build import VERSION, source_digest
         except ImportError:
             return "no pitboss, or an older one"
         python = ".".join(map(str, sys.version_info[:2]))

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
+from pitboss.authorship import is_users
 from pitboss.runner.bots.loading import read
 from pitboss.runner.bots.needs import Needs
-from pitboss.table.places import is_users
 
 # Larger data files must be on each machine already.
 MAX_DATA_BYTES = 100_000_000

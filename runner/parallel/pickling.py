@@ -12,8 +12,8 @@ from typing import Any
 
 import cloudpickle
 
+from pitboss.authorship import is_users
 from pitboss.runner.bots.needs import Needs, is_users_module
-from pitboss.table.places import is_users
 
 _IDENTITY = ("__package__", "__file__")
 _LEFT_BEHIND = ("__builtins__", "__loader__", "__spec__")

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from pitboss.runner.engines.agent_table.engine import AgentEngine
-from pitboss.runner.engines.job import Job, NewEngine
+from pitboss.runner.engines.job import Job, NewEngine, Scoreboard
 from pitboss.runner.hooks import Hooks
-from pitboss.runner.parallel.scoreboard import Scoreboard
 
 # The hands that repay a worker's start, which takes about as long as playing them.
 _HANDS_FOR_A_WORKER = 10_000

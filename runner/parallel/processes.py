@@ -15,14 +15,13 @@ from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from typing import Any
 
+from pitboss.runner.endings import WorkerError
 from pitboss.runner.engines.agent_table.engine import AgentEngine
-from pitboss.runner.engines.job import Batch, Job
+from pitboss.runner.engines.job import Batch, Job, Scoreboard
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.packing import PickledJob
-from pitboss.runner.parallel.scoreboard import Scoreboard
 from pitboss.runner.parallel.worker import STOP_SECONDS
 from pitboss.runner.results.tally import Tally
-from pitboss.table.failures import WorkerError
 
 # On Windows, Ctrl-C reaches every process of the console, and only the parent should act on it.
 _START = (

@@ -6,9 +6,8 @@ from functools import partial
 
 from pitboss.runner.engines.compiled.engine import CompiledEngine
 from pitboss.runner.engines.compiled.tables import CompiledTables
-from pitboss.runner.engines.job import Job
+from pitboss.runner.engines.job import Job, Scoreboard
 from pitboss.runner.hooks import Hooks
-from pitboss.runner.parallel.scoreboard import Scoreboard
 
 
 def play_in_threads(

@@ -19,7 +19,7 @@ from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.packing import NeedsThisProcess
 from pitboss.runner.watchdog.leaving import leave
 from pitboss.runner.watchdog.stalls import GRACE_SECONDS
-from pitboss.table.coordination.clock import off_the_clock
+from pitboss.table.coordination.context import off_the_clock
 from pitboss.table.errors import InputError
 from pitboss.table.failures import RunError, describe_failure
 

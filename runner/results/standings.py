@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from pitboss.runner.results.estimates import Estimate, columns
 from pitboss.runner.results.tabular import Tabular
-from pitboss.table.games.registry import GAMES
+from pitboss.table.games import GAMES
 from pitboss.table.money import Limits
 from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules

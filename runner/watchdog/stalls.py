@@ -4,12 +4,13 @@ import threading
 import traceback
 from weakref import WeakKeyDictionary
 
+from pitboss.authorship import user_frames
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.watchdog.stacks import AgentAtWork, agent_at_work
 from pitboss.runner.watchdog.threads import is_excused, stack_of
 from pitboss.table.coordination.channels import Seat
 from pitboss.table.coordination.supervisor import Supervisor
-from pitboss.table.failures import AgentError, user_frames
+from pitboss.table.failures import AgentError
 
 # How long agents get to obey once the run is ending.
 GRACE_SECONDS = 1.5

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from types import FrameType
 
 from pitboss.runner.hooks import GiveUp
-from pitboss.table.coordination.clock import is_off_the_clock
+from pitboss.table.coordination.context import is_off_the_clock
 
 # Samples the thread with this number until the event is set.
 Watch = Callable[[int, threading.Event, GiveUp], None]

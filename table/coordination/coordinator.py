@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import anyio
 from anyio.abc import TaskGroup
 
+from pitboss.authorship import user_traceback
 from pitboss.table.coordination.channels import (
     MOST_HELD_BACK,
     Delivery,
@@ -22,7 +23,7 @@ from pitboss.table.coordination.channels import (
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.coordination.transcript import Page, Transcript
 from pitboss.table.errors import Foul, PlayerLeft
-from pitboss.table.failures import AgentError, describe_failure, seat_name, user_traceback
+from pitboss.table.failures import AgentError, describe_failure, seat_name
 from pitboss.table.games.game import Steps
 from pitboss.table.messages import Answer, Message, Question, new_answer
 

@@ -8,7 +8,7 @@ from typing import Protocol
 import anyio
 
 from pitboss.table.coordination.channels import Seat
-from pitboss.table.coordination.notes import NOTES
+from pitboss.table.coordination.context import NOTES
 
 # For how many ticks the table has waited for a seat that got no further.
 Waits = dict[tuple[Seat, object], int]

@@ -85,7 +85,7 @@ def test_killing_a_worker_loses_and_repeats_nothing(client, tmp_path):
 
 
 def test_workers_with_another_version_are_named(client, monkeypatch):
-    monkeypatch.setattr("pitboss.table.build.VERSION", "0.0.1")
+    monkeypatch.setattr("pitboss.build.VERSION", "0.0.1")
     with pytest.raises(InputError, match=r"The worker tcp://\S+ has pitboss .* is pitboss 0\.0\.1"):
         simulate("duel", scheduler=client)
 

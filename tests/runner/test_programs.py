@@ -18,7 +18,7 @@ from pitboss.runner.bots.programs import patience, pool
 from pitboss.runner.bots.programs.command import exec_spec
 from pitboss.runner.bots.programs.process import BotProcess
 from pitboss.runner.bots.programs.wire import Decoder, line_of, shoe_line
-from pitboss.table.games.registry import GAMES
+from pitboss.table.games import GAMES
 from pitboss.table.messages import Answer
 from pitboss.table.records import message_record
 from tests.runner.programs import PYTHON, program, running, started

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from pitboss import simulate
-from pitboss.runner.parallel.scoreboard import Scoreboard
+from pitboss.runner.engines.job import Scoreboard
 from tests.support import BOTS, COMMAND, PATIENCE, run_pitboss, wait_until
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests signal process groups")

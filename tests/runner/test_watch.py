@@ -12,7 +12,7 @@ import pytest
 
 from pitboss import RoundEnded, play, simulate
 from pitboss.runner.cli.display.watch.scene import Scene
-from pitboss.table.games.registry import GAMES
+from pitboss.table.games import GAMES
 from tests.support import COMMAND, PATIENCE, wait_until
 
 termios = pytest.importorskip("termios")

@@ -8,8 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from pitboss import AgentError, InputError, compare
-from pitboss.table import places
+from pitboss import AgentError, InputError, authorship, compare
 from tests.runner.bot_folders import BOT, FOLDERS, LATE_BOT, PLAYS, RUN, net, write
 
 pytestmark = pytest.mark.usefixtures("bot_folder")
@@ -120,10 +119,10 @@ def test_a_traceback_has_the_lines_of_a_bot_in_any_folder(folder):
 def test_installed_code_is_told_by_its_real_place(bot_folder):
     library = sysconfig.get_path("stdlib")
     (bot_folder / "linked").symlink_to(library)
-    assert places.library_of(bot_folder / "linked" / "json" / "tool.py") == "json"
-    assert places.is_users(f"{library}-bots/bot.py")
-    assert places.is_users(f"{sys.prefix}-bots/bot.py")
-    assert places.is_users(bot_folder / "my-site-packages-test" / "bot.py")
+    assert authorship.library_of(bot_folder / "linked" / "json" / "tool.py") == "json"
+    assert authorship.is_users(f"{library}-bots/bot.py")
+    assert authorship.is_users(f"{sys.prefix}-bots/bot.py")
+    assert authorship.is_users(bot_folder / "my-site-packages-test" / "bot.py")
 
 
 def test_an_older_trio_may_be_imported(monkeypatch):

@@ -14,7 +14,7 @@ from pitboss.runner.bots.entrants import Entrant
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.pool import Pool
 from pitboss.runner.engines.agent_table.live_table import LiveTable, seat_table
-from pitboss.runner.engines.config import TableConfig
+from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.results.standings import Disqualification
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.failures import AgentError, seat_name

@@ -11,7 +11,7 @@ from pitboss.runner.analysis.contest.ranking import Form
 from pitboss.runner.analysis.contest.schedule import FIRST_TABLE, Fixture, heats
 from pitboss.runner.bots.entrants import Entrant
 from pitboss.runner.engines.agent_table.live_table import LiveTable
-from pitboss.runner.engines.config import TableConfig
+from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.results.estimates import Estimate, mean
 from pitboss.runner.results.tally import COUNT_COLUMNS, NET, Moments
 from pitboss.table.messages import RoundEnded

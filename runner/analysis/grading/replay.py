@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from pitboss.agents.scripted import INSURE
+from pitboss.agents.strategies import INSURE
 from pitboss.runner.bots.factory import AgentFactory
-from pitboss.runner.engines.config import BACKENDS, TableConfig
+from pitboss.runner.engines.table_config import BACKENDS, TableConfig
 from pitboss.table.cards import Card
-from pitboss.table.coordination.clock import DEFAULT_TIMEOUT
+from pitboss.table.coordination.context import DEFAULT_TIMEOUT
 from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import (
     DEALER,

@@ -14,10 +14,10 @@ from typing import Any
 from pitboss.runner.analysis.grading.saved_lines import CutShort, Line, SavedLines
 from pitboss.table.cards import BY_CODE, DECK, Card
 from pitboss.table.errors import Foul, InputError
+from pitboss.table.games import GAMES
 from pitboss.table.games.casino import Casino
 from pitboss.table.games.duel import Duel
 from pitboss.table.games.game import MAX_SEATS, GameConfig
-from pitboss.table.games.registry import GAMES
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.messages import DEALER, Answer, Message, Question
 from pitboss.table.records import message_record

@@ -4,7 +4,7 @@ from pitboss.runner.api.chart import plan_chart
 from pitboss.runner.cli.commands.options import command, spec_argument
 from pitboss.runner.cli.display.exact import UPCARDS, chart_lines
 from pitboss.runner.cli.display.screen import Screen
-from pitboss.runner.results.plots import draw
+from pitboss.runner.results.outputs import draw
 
 
 @command(

@@ -10,7 +10,7 @@ from click.shell_completion import CompletionItem
 
 from pitboss.runner.bots.specs import BUILT_INS, USAGE
 from pitboss.runner.checks import refuse
-from pitboss.table.games.registry import GAMES
+from pitboss.table.games import GAMES
 
 # Each option's value and help, under its heading. One without a value is a switch.
 _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {

@@ -6,7 +6,7 @@ from pitboss.runner.api.tournament import plan_tournament
 from pitboss.runner.cli.commands.options import command, game_argument, spec_argument
 from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.cli.display.standings import LiveStandings, show_standings
-from pitboss.runner.results.plots import draw
+from pitboss.runner.results.outputs import draw
 from pitboss.runner.results.standings import Tournament
 
 

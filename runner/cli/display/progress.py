@@ -10,13 +10,13 @@ from datetime import timedelta
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from pitboss.runner.api.run import Run
+from pitboss.runner.checks import install_hint, is_installed
 from pitboss.runner.cli.display.reports import report_lines
 from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.cli.display.traffic import traffic_line
 from pitboss.runner.engines.compiled.limits import refuse_uncompilable
-from pitboss.runner.extras import install_hint, is_installed
 from pitboss.runner.hooks import Hooks, TableObserver
-from pitboss.runner.results.plots import draw
+from pitboss.runner.results.outputs import draw
 from pitboss.runner.results.reports import Report
 from pitboss.table.errors import InputError
 from pitboss.table.failures import AgentError

@@ -18,7 +18,7 @@ from pitboss.runner.cli.display.words import seat_style
 from pitboss.runner.results.estimates import Estimate
 from pitboss.runner.results.reports import Report, Simulation, entries, shares_wins, verdict_words
 from pitboss.runner.results.seats import SeatReport
-from pitboss.table.games.registry import GAMES
+from pitboss.table.games import GAMES
 
 
 def report_lines(report: Report, is_ascii: bool) -> list[RenderableType]:

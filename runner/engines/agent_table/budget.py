@@ -14,7 +14,7 @@ import anyio
 
 from pitboss.runner.engines.agent_table.engine import allow_threads
 from pitboss.runner.engines.agent_table.live_table import LiveTable, seat_table
-from pitboss.runner.engines.config import TableConfig
+from pitboss.runner.engines.table_config import TableConfig
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.messages import Ending, InsuranceRequest, Message, RoundEnded, Turn
 

@@ -10,12 +10,12 @@ from functools import partial
 import anyio
 import anyio.to_thread
 
+from pitboss.runner.engines.agent_table.event_loop import run_to_end
 from pitboss.runner.engines.agent_table.live_table import seat_table
 from pitboss.runner.engines.job import POST_SECONDS, Engine, Job, Post
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.scores import ShoeScore
 from pitboss.runner.results.tally import Tally
-from pitboss.runner.watchdog.interrupts import run_to_end
 from pitboss.table.coordination.supervisor import Supervisor
 
 # Tables alive in one event loop: enough for waiting bots to overlap, and few enough to stay fast.

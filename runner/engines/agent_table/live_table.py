@@ -14,7 +14,7 @@ from pitboss.runner.bots.chance import noting_global_chance
 from pitboss.runner.bots.checked import is_built_in
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.seat import Place, Program
-from pitboss.runner.engines.config import Lineup, TableConfig
+from pitboss.runner.engines.table_config import Lineup, TableConfig
 from pitboss.runner.hooks import Audience, TableObserver
 from pitboss.runner.results.scores import ShoeScore
 from pitboss.table.coordination.channels import SeatTask

@@ -7,10 +7,11 @@ from inspect import getattr_static
 from pitboss.agents.agent import create
 from pitboss.agents.counting.counter import CardCounter, check_tables
 from pitboss.agents.counting.playbook import BookCounter
+from pitboss.authorship import user_traceback
 from pitboss.runner.bots.factory import AgentFactory
-from pitboss.runner.engines.config import TableConfig
+from pitboss.runner.engines.table_config import TableConfig
 from pitboss.table.errors import InputError
-from pitboss.table.failures import AgentError, describe_failure, seat_name, user_traceback
+from pitboss.table.failures import AgentError, describe_failure, seat_name
 from pitboss.table.games.casino import Casino
 from pitboss.table.games.duel import Duel
 from pitboss.table.games.showdown import Showdown

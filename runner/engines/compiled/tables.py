@@ -21,8 +21,8 @@ from pitboss.runner.engines.compiled.kernels.memory import (
 )
 from pitboss.runner.engines.compiled.limits import fixed_counter
 from pitboss.runner.engines.compiled.tabulate import counter_plays, strategy_plays
-from pitboss.runner.engines.config import TableConfig
 from pitboss.runner.engines.job import Job
+from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.hooks import GiveUp
 from pitboss.table.cards import DECK, VALUES
 from pitboss.table.messages import DEALER

@@ -19,7 +19,7 @@ from pitboss.runner.cli.display.watch.drawing import Lines
 from pitboss.runner.cli.display.watch.scene import Scene
 from pitboss.runner.cli.display.watch.stage import Stage
 from pitboss.runner.cli.display.words import amount, seat_text
-from pitboss.runner.engines.config import TableConfig
+from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.reports import counted
 from pitboss.table.messages import (

@@ -8,8 +8,8 @@ from typing import Any
 import numba
 from numba.core import event
 
+from pitboss.build import source_digest
 from pitboss.runner.engines.compiled.kernels.memory import JIT_OPTIONS
-from pitboss.table.build import source_digest
 
 _loaded: dict[Callable[..., Any], Callable[..., int]] = {}
 _one_at_a_time = threading.Lock()

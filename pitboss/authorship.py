@@ -1,13 +1,16 @@
-"""Tells whose code a file holds, by where the file really is."""
+"""Tells whose code a file holds, by where it really is: Pitboss's, a library's or the user's."""
 
 import os
 import site
 import sysconfig
+import traceback
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from pitboss.table.build import SOURCE_FOLDERS
+from pitboss.build import SOURCE_FOLDERS
 
+LOOP_LIBRARIES = {"anyio", "asyncio", "trio"}
 _PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
 
 
@@ -37,7 +40,7 @@ def _real(file: str | Path) -> Path:
 
 @cache
 def _own_folders() -> list[Path]:
-    return [*map(_real, SOURCE_FOLDERS), _real(SOURCE_FOLDERS[0].parent / "pitboss")]
+    return [*SOURCE_FOLDERS, _real(__file__).parent]
 
 
 @cache
@@ -45,3 +48,25 @@ def _libraries() -> set[Path]:
     # Not `site.getsitepackages()`, which on Windows has the environment's own folder.
     folders = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     return {*map(_real, [*folders, site.getusersitepackages()]), _real(os.__file__).parent}
+
+
+def user_traceback(error: BaseException) -> str:
+    """The error's traceback without Pitboss's frames, or "" if no others are left."""
+    report = traceback.TracebackException.from_exception(error)
+    pending = [report]
+    while pending:
+        link = pending.pop()
+        link.stack = user_frames(link.stack)
+        pending += filter(None, [link.__cause__, link.__context__, *(link.exceptions or [])])
+    if not report.stack and not isinstance(error, SyntaxError):
+        return ""
+    return "".join(report.format()).rstrip()
+
+
+def user_frames(frames: Iterable[traceback.FrameSummary]) -> traceback.StackSummary:
+    return traceback.StackSummary.from_list([f for f in frames if not _is_ours(f.filename)])
+
+
+def _is_ours(filename: str) -> bool:
+    is_machinery = library_of(filename) in {*LOOP_LIBRARIES, "importlib"}
+    return is_machinery or filename.startswith("<frozen importlib") or is_pitboss(filename)

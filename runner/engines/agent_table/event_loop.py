@@ -12,12 +12,12 @@ from types import FrameType
 import anyio
 
 from pitboss.agents.human import Human
+from pitboss.authorship import LOOP_LIBRARIES
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.watchdog.stacks import agent_at_work
 from pitboss.runner.watchdog.stalls import watch_tables
 from pitboss.runner.watchdog.threads import frames_from, modules_of, watched
 from pitboss.table.coordination.supervisor import Supervisor
-from pitboss.table.failures import LOOP_LIBRARIES
 
 
 def run_to_end(

@@ -10,7 +10,7 @@ from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.seat import Program
 from pitboss.runner.checks import as_typed
 from pitboss.table.cards import Card
-from pitboss.table.coordination.clock import DEFAULT_TIMEOUT
+from pitboss.table.coordination.context import DEFAULT_TIMEOUT
 from pitboss.table.games.game import DEFAULT_PENETRATION, GameConfig
 from pitboss.table.messages import DEALER, Message, ShoeStarted
 from pitboss.table.money import Limits

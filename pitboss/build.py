@@ -5,7 +5,10 @@ from functools import cache
 from pathlib import Path
 
 VERSION = "0.1.0"
-SOURCE_FOLDERS = [Path(__file__).resolve().parents[1] / f for f in ("table", "agents", "runner")]
+_HERE = Path(__file__).resolve().parent
+# An install has the folders in this package, and a clone has them beside it.
+_ROOT = _HERE if (_HERE / "table").is_dir() else _HERE.parent
+SOURCE_FOLDERS = [(_ROOT / name).resolve() for name in ("table", "agents", "runner")]
 
 
 @cache

@@ -1,0 +1,25 @@
+"""The ways in which a run ends early through no agent's fault, and its results so far."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pitboss.table.failures import RunError
+
+
+class WorkerError(RunError):
+    """A worker process or a cluster was lost."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the results so far."""
+
+    partial: Any = None
+
+
+def with_partial(ending: BaseException, results: Callable[[], object]) -> BaseException:
+    """What to raise for a run that ended early, with its results so far if it can carry them."""
+    if isinstance(ending, KeyboardInterrupt):
+        ending = Interrupted()
+    if isinstance(ending, RunError | Interrupted):
+        ending.partial = results()
+    return ending
