@@ -3,12 +3,9 @@
 import inspect
 from collections.abc import Awaitable, Callable
 from types import CoroutineType
-from typing import TypeVar
-
-import anyio
+from typing import Protocol, TypeVar
 
 from pitboss.agents.agent import Agent, StrategyAgent, create, reseed
-from pitboss.table.coordination.channels import Inbox, Outbox
 from pitboss.table.errors import Foul
 from pitboss.table.messages import (
     Answer,
@@ -21,6 +18,21 @@ from pitboss.table.messages import (
     new_answer,
 )
 
+T = TypeVar("T")
+
+
+class Inbox(Protocol):
+    """Where a seat's messages come from: the table's channel, or in a host its pipe."""
+
+    heard: int
+    observes: bool
+
+    async def receive(self) -> tuple[tuple[Message, ...], Question | None] | None: ...
+
+
+class Outbox(Protocol):
+    def send_nowait(self, answer: Answer, /) -> None: ...
+
 
 class Receiver:
     """Makes an agent, passes it each message until the inbox closes, and then closes it."""
@@ -28,18 +40,17 @@ class Receiver:
     def __init__(self, build: Callable[[], Agent], seed: str) -> None:
         self._build = build
         self._seed = seed
-        self._agent = Agent()  # until its own task can make the real one
+        self.agent = Agent()  # until its own task can make the real one
 
     async def serve(self, inbox: Inbox, outbox: Outbox) -> None:
-        self._agent = agent = create(self._build, self._seed)
+        self.agent = agent = create(self._build, self._seed)
         # A strategy hears nothing and never waits, so it is quicker to ask it directly.
         strategy = agent.strategy if type(agent) is StrategyAgent else None
         while True:
             inbox.observes = strategy is None and has_own(agent, "observe")
-            try:
-                news, question = await inbox.receive()
-            except anyio.EndOfStream:
+            if (delivery := await inbox.receive()) is None:
                 return
+            news, question = delivery
             if inbox.observes or (strategy is None and ShoeStarted in map(type, news)):
                 await self._hear(news, inbox)
             else:
@@ -55,18 +66,15 @@ class Receiver:
                 outbox.send_nowait(await answer_of(agent, question))
 
     async def close(self) -> None:
-        await awaitable(self._agent.aclose(), "aclose")
+        await awaitable(self.agent.aclose(), "aclose")
 
     async def _hear(self, news: tuple[Message, ...], inbox: Inbox) -> None:
-        agent = self._agent
+        agent = self.agent
         for message in news:
             inbox.heard += 1
             if type(message) is ShoeStarted and message.origin != "discards":
                 reseed(agent, f"{self._seed}/{message.shoe}")
             await awaitable(agent.observe(message), "observe")
-
-
-T = TypeVar("T")
 
 
 async def answer_of(agent: Agent, question: Question) -> Answer:

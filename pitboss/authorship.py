@@ -25,11 +25,16 @@ def library_of(file: str | Path) -> str | None:
     return "".join(path.relative_to(homes[0]).parts[:1]) if homes else None
 
 
+def is_debugger(file: str) -> bool:
+    # Editors' debuggers are built on pydevd, which is many packages.
+    return os.path.basename(file) in ("bdb.py", "pdb.py") or "pydevd" in file
+
+
 def is_users(file: str | Path) -> bool:
     return _is_users(os.path.abspath(file))
 
 
-@cache  # sending a job to workers asks this of every imported module, several times over
+@cache  # this is asked of every imported module
 def _is_users(file: str) -> bool:
     return library_of(file) is None and not is_pitboss(file)
 

@@ -14,7 +14,12 @@ class RunError(Exception):
 
 
 class AgentError(RunError):
-    """An agent failed. `seat` is 0 for the dealer, and `messages` are the failing round's."""
+    """An agent failed. `seat` is 0 for the dealer, and `messages` are the failing round's.
+
+    For a failure at a table, the text's parts are also the fields `reason`, `details` and `replay`.
+    """
+
+    reason = details = replay = ""
 
     def __init__(self, text: str, seat: int = 1, messages: Sequence[Message] = ()) -> None:
         super().__init__(text)

@@ -1,13 +1,20 @@
 """`bets`."""
 
-from dataclasses import replace
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from pitboss.agents.counting.playbook import Playbook
 from pitboss.runner.analysis.betting import Money, best_bets, figures
 from pitboss.runner.analysis.trials import Trials, rounds_needed
 from pitboss.runner.api.counters import check_counter_file, read_counter, save_counter
-from pitboss.runner.api.inputs import MAX_ROUNDS, read_game, read_job, read_table, read_worth
+from pitboss.runner.api.inputs import (
+    MAX_ROUNDS,
+    TableOptions,
+    read_game,
+    read_job,
+    read_table,
+    read_worth,
+)
 from pitboss.runner.api.run import ENGINES, read_placement
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.bots.specs import player_for
@@ -55,31 +62,39 @@ def bets(
 
     The arguments are `pitboss bets`'s options. `unit` is what a unit is worth in money.
     """
-    return study(Hooks(), **locals())
+    seating = TableOptions(Casino.name, players, rules, penetration, limits, seed=seed)
+    given = BetsOptions(
+        spread, sit_out, unit, bankroll, per_hour, hours, rounds, engine, workers, save, plot
+    )
+    return study(counter, seating, given, Hooks())
 
 
-def study(
-    hooks: Hooks,
-    counter: AgentSpec,
-    *,
-    spread: object,
-    sit_out: bool,
-    rounds: object,
-    engine: str | None,
-    workers: object,
-    seed: object,
-    save: FilePath | None,
-    plot: FilePath | None,
-    **options: Any,
-) -> Bets:
-    money = _read_money(*map(options.pop, ("unit", "bankroll", "per_hour", "hours")))
-    game = read_game(Casino.name, **options)
-    allowed = _read_spread(spread, sit_out, game.limits)
-    asked = count_of(rounds, "--rounds", MAX_ROUNDS)
-    placement = read_placement(engine or ENGINES[is_installed("numba")], workers, None)
-    check_counter_file(save)
-    check_plot_file(plot)
-    config = read_table(Casino.name, seed=seed, **options)
+@dataclass(frozen=True)
+class BetsOptions:
+    """As they were typed or passed."""
+
+    spread: str | tuple[int, int] | None
+    sit_out: bool
+    unit: float | str | None
+    bankroll: float | str | None
+    per_hour: float | str | None
+    hours: float | str | None
+    rounds: float | str | None
+    engine: str | None
+    workers: int | str | None
+    save: FilePath | None
+    plot: FilePath | None
+
+
+def study(counter: AgentSpec, seating: TableOptions, given: BetsOptions, hooks: Hooks) -> Bets:
+    money = _read_money(given.unit, given.bankroll, given.per_hour, given.hours)
+    game, sit_out = read_game(seating), given.sit_out
+    allowed = _read_spread(given.spread, sit_out, game.limits)
+    asked = count_of(given.rounds, "--rounds", MAX_ROUNDS)
+    placement = read_placement(given.engine or ENGINES[is_installed("numba")], given.workers, None)
+    check_counter_file(given.save)
+    check_plot_file(given.plot)
+    config = read_table(seating)
     factory = player_for(counter, game)
     book, notes = read_counter(factory, game.rules)
 
@@ -112,8 +127,8 @@ def study(
         count=book.as_count(),
         reported_counts=book.reported_counts,
     )
-    save_counter(result.count, game.rules, save)
-    draw(result, plot)
+    save_counter(result.count, game.rules, given.save)
+    draw(result, given.plot)
     return result
 
 

@@ -1,10 +1,10 @@
 """`grade`."""
 
 import os
-from typing import Any
 
-from pitboss.runner.api.grade_live import LiveGrading
+from pitboss.runner.api.grade_live import GradeOptions, LiveGrading
 from pitboss.runner.api.grade_saved import grade_saved
+from pitboss.runner.api.inputs import TableOptions
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.checks import refuse
 from pitboss.runner.hooks import Hooks
@@ -12,6 +12,10 @@ from pitboss.runner.results.grade import Grade
 from pitboss.table.errors import InputError
 from pitboss.table.games import GAMES
 from pitboss.table.rules import Rules
+
+_FOR_DEALING = (
+    "agent decisions rounds save concurrency players rules penetration limits seed timeout backend"
+)
 
 
 def grade(
@@ -38,22 +42,22 @@ def grade(
     The arguments are `pitboss grade`'s options. If the bot fails, the `AgentError` has the grade
     so far as `partial`.
     """
-    return work_out(Hooks(), **locals())
+    seating = TableOptions(
+        game, players, rules, penetration, limits, agent, dealer, seed, timeout, backend
+    )
+    return work_out(
+        seating, GradeOptions(decisions, rounds, counting, save, concurrency, seat), Hooks()
+    )
 
 
-def work_out(
-    hooks: Hooks,
-    game: FilePath,
-    counting: bool,
-    seat: object,
-    dealer: AgentSpec | None,
-    **dealing: Any,
-) -> Grade:
+def work_out(seating: TableOptions, given: GradeOptions, hooks: Hooks) -> Grade:
+    game = seating.game
     if isinstance(game, str) and game in GAMES:
-        refuse("when grade deals: the bot has seat 1", seat=seat)
-        return LiveGrading(game, counting, dealer=dealer, **dealing).play(hooks)
+        refuse("when grade deals: the bot has seat 1", seat=given.seat)
+        return LiveGrading(seating, given).play(hooks)
     path = os.fspath(game) if isinstance(game, str | os.PathLike) else ""
     if not os.path.splitext(path)[1] and not os.path.exists(path):
         raise InputError(f"grade takes duel, casino or a saved game's FILE.jsonl, not {game!r}.")
-    refuse("to a saved game", **dealing)
-    return grade_saved(path, counting, seat, dealer, hooks)
+    options = vars(given) | vars(seating) | {"agent": seating.agents or None}
+    refuse("to a saved game", **{name: options[name] for name in _FOR_DEALING.split()})
+    return grade_saved(path, given.counting, given.seat, seating.dealer, hooks)

@@ -2,14 +2,20 @@
 
 import json
 import os
-from typing import Any
+from dataclasses import dataclass, replace
 
 from pitboss.agents.counting.counter import CardCounter
 from pitboss.agents.human import Human
 from pitboss.runner.analysis.grading.gradebook import Gradebook
+from pitboss.runner.analysis.grading.saved_lines import saved_record
 from pitboss.runner.analysis.grading.values import Valuer
-from pitboss.runner.api.inputs import MAX_ROUNDS, agent_list, read_table, refuse_instances
-from pitboss.runner.bots.factory import AgentSpec, FilePath
+from pitboss.runner.api.inputs import (
+    MAX_ROUNDS,
+    TableOptions,
+    read_table,
+    refuse_instances,
+)
+from pitboss.runner.bots.factory import FilePath
 from pitboss.runner.checks import count_of, one_of, refuse
 from pitboss.runner.endings import with_partial
 from pitboss.runner.engines.agent_table.budget import Budget, BudgetedPlay
@@ -27,28 +33,31 @@ DEFAULT_DECISIONS = 1_000
 _SAVED_GAME = Output("--save", "saved game", (".jsonl",))
 
 
+@dataclass(frozen=True)
+class GradeOptions:
+    """As they were typed or passed."""
+
+    decisions: int | str | None
+    rounds: int | str | None
+    counting: bool
+    save: FilePath | None
+    concurrency: int | str | None
+    seat: int | str | None
+
+
 class LiveGrading:
-    def __init__(
-        self,
-        game: str,
-        counting: bool,
-        agent: AgentSpec | None,
-        decisions: object,
-        rounds: object,
-        save: FilePath | None,
-        concurrency: object,
-        **seating: Any,
-    ) -> None:
-        one_of(game, "The game for grade", [name for name in GAMES if GAMES[name].default_dealer])
-        if not counting:
+    def __init__(self, seating: TableOptions, given: GradeOptions) -> None:
+        games = [name for name in GAMES if GAMES[name].default_dealer]
+        game = one_of(seating.game, "The game for grade", games)
+        if not given.counting:
             because = "without --counting, where every round has a fresh shoe"
-            refuse(because, penetration=seating["penetration"])
-        self._counting, self._save = counting, save
-        self._budget = _read_budget(decisions, rounds)
-        self._concurrency = count_of(concurrency, "--concurrency", MAX_LIVE) or 1
-        if save is not None:
-            _check_save(save)
-        self._config = read_table(game, agents=agent_list(agent), **seating)
+            refuse(because, penetration=seating.penetration)
+        self._counting, self._save = given.counting, given.save
+        self._budget = _read_budget(given.decisions, given.rounds)
+        self._concurrency = count_of(given.concurrency, "--concurrency", MAX_LIVE) or 1
+        if given.save is not None:
+            _check_save(given.save)
+        self._config = replace(read_table(seating), one_round_a_shoe=not given.counting)
         if any(factory.kind is Human for factory in self._config.factories):
             raise InputError(f"To grade a person, use: pitboss play {game} --agent human --coach")
         if self._concurrency > 1:
@@ -62,7 +71,7 @@ class LiveGrading:
         def take_round(messages: list[Message]) -> None:
             nonlocal save
             if save is not None:  # at once, so that even a killed run leaves what was paid for
-                lines = "".join(f"{json.dumps(config.record(1, m))}\n" for m in messages)
+                lines = "".join(f"{json.dumps(saved_record(config, 1, m))}\n" for m in messages)
                 try:
                     _SAVED_GAME.write(save, lines.encode(), "ab")
                 except InputError as error:  # pay for no more, but grade what there is
@@ -84,7 +93,7 @@ class LiveGrading:
             run.hand_on_the_rest()
             return grade(False)
 
-        run = BudgetedPlay(config, budget, self._concurrency, self._counting, take_round)
+        run = BudgetedPlay(config, budget, self._concurrency, take_round)
         give_up = hooks.give_up
         stop = (lambda ending: give_up(with_partial(ending, so_far))) if give_up else None
         run_to_end(run.supervisor, run.play, config.backend, stop)

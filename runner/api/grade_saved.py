@@ -5,7 +5,6 @@ from pitboss.runner.analysis.grading.saved_game import Header, SavedGame, read_h
 from pitboss.runner.analysis.grading.saved_lines import SavedLines, open_lines
 from pitboss.runner.analysis.grading.values import Valuer
 from pitboss.runner.bots.factory import AgentSpec
-from pitboss.runner.bots.loading import begin_run
 from pitboss.runner.bots.specs import BUILT_INS, dealer_for
 from pitboss.runner.checks import whole_number
 from pitboss.runner.hooks import Hooks
@@ -21,7 +20,6 @@ def grade_saved(
         header = read_header(lines)
         players = header.game.players
         place = whole_number(1 if seat is None else seat, "--seat", 1, players, " in this game")
-        begin_run()
         house = dealer_for(_named_dealer(header, path) if dealer is None else dealer, header.game)
         assert house
         valuer = Valuer(header.game, house, hooks.give_up)

@@ -2,7 +2,7 @@
 
 from pitboss.runner.analysis.indices import indices_of
 from pitboss.runner.api.counters import check_counter_file, read_counter, save_counter
-from pitboss.runner.api.inputs import read_game
+from pitboss.runner.api.inputs import TableOptions, read_game
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.bots.specs import player_for
 from pitboss.runner.checks import whole_number
@@ -26,7 +26,7 @@ def indices(
 
     The arguments are `pitboss indices`'s options.
     """
-    game = read_game(Casino.name, rules=rules, penetration=penetration, limits=limits)
+    game = read_game(TableOptions(Casino.name, None, rules, penetration, limits))
     most = None if top is None else whole_number(top, "--top", 0, MAX_TOP)
     check_counter_file(save)
     factory = player_for(counter, game)

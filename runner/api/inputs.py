@@ -3,12 +3,13 @@
 import math
 import random
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pitboss.agents.basic import basic_strategy
 from pitboss.agents.counting.counter import CardCounter
 from pitboss.runner.bots.checked import is_built_in
-from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.bots.loading import begin_run
 from pitboss.runner.bots.specs import dealer_for, player_for
 from pitboss.runner.bots.userfiles import refuse_mixed_helpers
@@ -42,16 +43,28 @@ MAX_SHOES = 10**12
 DEFAULT_PROGRAMS = 4  # running at once, unless two tables need more
 
 
-def read_game(
-    game: str,
-    players: object = None,
-    rules: str | Rules | None = None,
-    penetration: object = None,
-    limits: object = None,
-    agents: int = 0,
-) -> GameConfig:
-    """Unless `players` says otherwise, the table grows to seat this many `agents`."""
-    kind = GAMES[one_of(game, "The game", GAMES)]
+@dataclass(frozen=True)
+class TableOptions:
+    """What sets up a table, as it was typed or passed. None stands for the default."""
+
+    game: FilePath
+    players: int | str | None = None
+    rules: str | Rules | None = None
+    penetration: float | str | None = None
+    limits: str | tuple[int, int] | None = None
+    agents: Sequence[AgentSpec] | AgentSpec | None = ()
+    dealer: AgentSpec | None = None
+    seed: int | str | None = None
+    timeout: float | str | None = None
+    backend: str | None = None
+    cards: str | None = None
+
+
+def read_game(given: TableOptions) -> GameConfig:
+    """Unless `players` says otherwise, the table grows to seat all the `agents`."""
+    kind = GAMES[one_of(given.game, "The game", GAMES)]
+    game, players, agents = kind.name, given.players, len(agent_list(given.agents))
+    rules, penetration, limits = given.rules, given.penetration, given.limits
     if not kind.has_bets:
         refuse(f"to {game}", rules=rules, penetration=penetration, limits=limits)
     least, most = kind.player_counts[0], kind.player_counts[-1]
@@ -65,36 +78,23 @@ def read_game(
     return GameConfig(kind, seats, Rules(rules), cut, bets)
 
 
-def read_table(
-    game: str,
-    *,
-    rivals: bool = False,
-    players: object = None,
-    agents: Sequence[AgentSpec] = (),
-    dealer: AgentSpec | None = None,
-    rules: str | Rules | None = None,
-    penetration: object = None,
-    limits: object = None,
-    seed: object = None,
-    timeout: object = None,
-    backend: str | None = None,
-    cards: str | None = None,
-) -> TableConfig:
+def read_table(given: TableOptions, rivals: bool = False) -> TableConfig:
     """`rivals` each get seat 1 at a table of their own, where other agents fill the seats."""
-    specs = agent_list(agents)
+    specs = agent_list(given.agents)
     if rivals and len(specs) < 2:
         raise InputError("compare needs two or more agents: --agent A --agent B.")
-    config = read_game(game, players, rules, penetration, limits, 0 if rivals else len(specs))
-    seed = whole_number(_or(seed, random.SystemRandom().randrange(10**9)), "--seed", 0, MAX_SEED)
-    timeout = real_number(_or(timeout, DEFAULT_TIMEOUT), "--timeout", 10**9)
-    backend = one_of(backend or BACKENDS[0], "--backend", BACKENDS)
+    game = read_game(replace(given, agents=()) if rivals else given)
+    seed = _or(given.seed, random.SystemRandom().randrange(10**9))
+    seed = whole_number(seed, "--seed", 0, MAX_SEED)
+    timeout = real_number(_or(given.timeout, DEFAULT_TIMEOUT), "--timeout", 10**9)
+    backend = one_of(given.backend or BACKENDS[0], "--backend", BACKENDS)
     if not is_installed(backend):
         raise InputError(f"--backend {backend} needs that library: pip install {backend}")
-    stack = None if cards is None else parse_cards(cards, config.new_game().decks)
+    stack = None if given.cards is None else parse_cards(given.cards, game.new_game().decks)
     groups = [[spec] for spec in specs] if rivals else [specs]
     begin_run()
-    lineups = tuple(_lineup(config, group, dealer) for group in groups)
-    table = TableConfig(config, lineups, seed, timeout, backend, stack)
+    lineups = tuple(_lineup(game, group, given.dealer) for group in groups)
+    table = TableConfig(game, lineups, seed, timeout, backend, stack)
     refuse_mixed_helpers(table.factories)
     return table
 
@@ -120,7 +120,9 @@ def read_job(
     concurrency = count_of(concurrency, "--concurrency", MAX_TABLES)
     if config.programs and not concurrency:
         concurrency = max(2, DEFAULT_PROGRAMS // config.programs)
-    return Job(config, range(1, tables + 1), shoes or 1, -(-rounds // tables), concurrency)
+    return Job(
+        config, range(1, tables + 1), range(1, (shoes or 1) + 1), -(-rounds // tables), concurrency
+    )
 
 
 def read_worth(config: TableConfig) -> Worth:

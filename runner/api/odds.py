@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from pitboss.agents.strategies import House
-from pitboss.runner.api.inputs import read_game
+from pitboss.runner.api.inputs import TableOptions, read_game
 from pitboss.runner.bots.checked import CheckedStrategy
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.bots.specs import dealer_for, player_for
@@ -80,7 +80,9 @@ def work_out(
     from pitboss.table.odds.casino import CasinoOdds
     from pitboss.table.odds.duel import duel_odds
 
-    config = read_game(one_of(game, "The game for odds", (Duel.name, Casino.name)), rules=rules)
+    config = read_game(
+        TableOptions(one_of(game, "The game for odds", (Duel.name, Casino.name)), rules=rules)
+    )
     if config.kind is Duel:
         refuse("to duel", hand=hand, upcard=upcard, seen=seen)
     if hand is None:

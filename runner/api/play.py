@@ -1,14 +1,12 @@
 """`play` and `play_table`."""
 
-import itertools
-import sys
+import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from pitboss.agents.human import Human
-from pitboss.runner.api.inputs import MAX_ROUNDS, read_place, read_table
+from pitboss.runner.api.inputs import MAX_ROUNDS, TableOptions, read_place, read_table
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.checks import count_of, refuse
 from pitboss.runner.engines.agent_table.event_loop import run_to_end
@@ -56,16 +54,14 @@ class PlayResult(Tabular):
 class TablePlay:
     """One table's run. It keeps no messages, so the command line can watch any number."""
 
-    def __init__(
-        self, game: str, table: object, shoe: object, rounds: object, **seating: Any
-    ) -> None:
-        if seating.get("cards") is not None:
-            cut = seating.get("penetration")
+    def __init__(self, seating: TableOptions, table: object, shoe: object, rounds: object) -> None:
+        if seating.cards is not None:
+            cut = seating.penetration
             refuse("to a stacked shoe (--cards)", table=table, shoe=shoe, penetration=cut)
-        self.table, self._first_shoe = read_place(table, shoe, seating.get("seed"))
+        self.table, self._first_shoe = read_place(table, shoe, seating.seed)
         self._rounds = count_of(rounds, "--rounds", MAX_ROUNDS)
-        self.config = read_table(game, **seating)
-        self.supervisor = Supervisor(self.config.timeout, self.config.replay)
+        self.config = read_table(seating)
+        self.supervisor = Supervisor(self.config.timeout)
         self.seconds = 0.0
 
     @property
@@ -86,20 +82,14 @@ class TablePlay:
         run_to_end(self.supervisor, lambda: self._play(hooks), backend, hooks.give_up)
 
     async def _play(self, hooks: Hooks) -> None:
-        one_shoe = self.config.cards or not self._rounds
-        rounds_left = self._rounds or sys.maxsize
+        first, most = self._first_shoe, self._rounds or math.inf
+        rounds = 0 if self.config.cards else self._rounds or 0  # a stacked shoe is the only one
         started = time.perf_counter()
         try:
             async with seat_table(
                 self.config, self.table, self.supervisor, hooks.observe, hooks.audience
             ) as live:
-                for shoe in itertools.count(self._first_shoe):
-                    live.start_shoe(shoe)
-                    while rounds_left and not live.shoe_is_over:
-                        (ending,) = await live.play_round()
-                        rounds_left -= isinstance(ending, RoundEnded)
-                    if one_shoe or not rounds_left:
-                        break
+                await live.play(range(first, first + 1), rounds, most=most)
         finally:
             self.seconds = time.perf_counter() - started
 
@@ -148,7 +138,10 @@ def play(
 
     Raises `InputError` for a bad argument, and `AgentError` when an agent fails.
     """
-    recorder = _Recorder(TablePlay(**locals()))
+    seating = TableOptions(
+        game, players, rules, penetration, limits, agents, dealer, seed, timeout, backend, cards
+    )
+    recorder = _Recorder(TablePlay(seating, table, shoe, rounds))
     recorder.play.run_to_end(Hooks(recorder.observe))
     return recorder.result()
 
@@ -170,6 +163,9 @@ async def play_table(
     limits: str | tuple[int, int] | None = None,
 ) -> PlayResult:
     """`play`, to be awaited in the running event loop, on asyncio or trio."""
-    recorder = _Recorder(TablePlay(**locals()))
+    seating = TableOptions(
+        game, players, rules, penetration, limits, agents, dealer, seed, timeout, cards=cards
+    )
+    recorder = _Recorder(TablePlay(seating, table, shoe, rounds))
     await recorder.play.run(recorder.observe)
     return recorder.result()

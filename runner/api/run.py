@@ -8,6 +8,7 @@ from pitboss.agents.human import Human
 from pitboss.runner.api.inputs import (
     DEFAULT_ROUNDS,
     MAX_ROUNDS,
+    TableOptions,
     read_job,
     read_place,
     read_table,
@@ -111,45 +112,47 @@ class Run:
         return statistics.with_difference(report, sums, tally.seats[0]) if rival else report
 
 
-def plan_run(
-    game: str,
-    *,
-    rounds: object = None,
-    shoes: object = None,
-    tables: object = None,
-    concurrency: object = None,
-    table: object = None,
-    shoe: object = None,
-    engine: str = ENGINES[0],
-    workers: object = None,
-    scheduler: object = None,
-    bankroll: object = None,
-    plot: FilePath | None = None,
-    remove_luck: bool = False,
-    **seating: Any,
-) -> Run:
-    """Check the options, of which `read_table` takes the rest."""
-    if engine == "compiled":
-        live = {name: seating.get(name) for name in ("timeout", "backend")}
-        refuse(NO_LIVE_AGENTS, **live, concurrency=concurrency, table=table, shoe=shoe)
-    placement = read_placement(engine, workers, scheduler)
-    check_plot_file(plot)
-    first, first_shoe = read_place(table, shoe, seating.get("seed"))
-    config = read_table(game, **seating)
+@dataclass(frozen=True)
+class RunOptions:
+    """How much to play, where, and what to report, as it was typed or passed."""
+
+    rounds: float | str | None = None
+    shoes: int | str | None = None
+    tables: int | str | None = None
+    concurrency: int | str | None = None
+    workers: int | str | None = None
+    engine: str = ENGINES[0]
+    scheduler: object = None
+    bankroll: float | str | None = None
+    plot: FilePath | None = None
+    remove_luck: bool = False
+    table: int | str | None = None
+    shoe: int | str | None = None
+
+
+def plan_run(seating: TableOptions, given: RunOptions, rivals: bool = False) -> Run:
+    if given.engine == "compiled":
+        refuse(NO_LIVE_AGENTS, timeout=seating.timeout, backend=seating.backend)
+        refuse(NO_LIVE_AGENTS, concurrency=given.concurrency, table=given.table, shoe=given.shoe)
+    placement = read_placement(given.engine, given.workers, given.scheduler)
+    check_plot_file(given.plot)
+    table, shoe = read_place(given.table, given.shoe, seating.seed)
+    config = read_table(seating, rivals)
     refuse_unfit_agents(config, placement)
     if not config.game.kind.has_bets:
-        refuse(f"to {game}", bankroll=bankroll)
-    units = None if bankroll is None else real_number(bankroll, "--bankroll", 10**12)
-    if table is None and shoe is None:
-        job = read_job(config, rounds, shoes, tables, concurrency)
-        warning = job.overshoot(count_of(rounds, "--rounds", MAX_ROUNDS) or DEFAULT_ROUNDS)
+        refuse(f"to {config.game.kind.name}", bankroll=given.bankroll)
+    units = None if given.bankroll is None else real_number(given.bankroll, "--bankroll", 10**12)
+    if given.table is None and given.shoe is None:
+        job = read_job(config, given.rounds, given.shoes, given.tables, given.concurrency)
+        warning = job.overshoot(count_of(given.rounds, "--rounds", MAX_ROUNDS) or DEFAULT_ROUNDS)
     else:
         because = "to the single shoe of --table and --shoe"
-        refuse(because, rounds=rounds, shoes=shoes, tables=tables, concurrency=concurrency)
-        refuse(because, workers=workers, scheduler=scheduler)
-        job, warning = Job(config, range(first, first + 1), 1, 0, 1, first_shoe), None
-    job = replace(job, worth=read_worth(config) if remove_luck else None)
-    return Run(job, placement, units, plot, warning)
+        refuse(because, rounds=given.rounds, shoes=given.shoes, tables=given.tables)
+        refuse(because, concurrency=given.concurrency, workers=given.workers)
+        refuse(because, scheduler=given.scheduler)
+        job, warning = Job(config, range(table, table + 1), range(shoe, shoe + 1), 0, 1), None
+    job = replace(job, worth=read_worth(config) if given.remove_luck else None)
+    return Run(job, placement, units, given.plot, warning)
 
 
 def read_placement(engine: str, workers: object, scheduler: object) -> Placement:

@@ -1,9 +1,11 @@
 """`simulate` and `compare`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Literal, cast
 
-from pitboss.runner.api.run import plan_run
+from pitboss.runner.api.inputs import TableOptions
+from pitboss.runner.api.run import RunOptions, plan_run
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.results.reports import Comparison, Simulation
 from pitboss.table.rules import Rules
@@ -37,7 +39,13 @@ def simulate(
     `scheduler` is a Dask scheduler's address or a `distributed.Client`. An `AgentError`, a
     `WorkerError` or a `KeyboardInterrupt` out of the run has the results so far as `partial`.
     """
-    return cast(Simulation, plan_run(**locals()).play_and_draw())
+    seating = TableOptions(
+        game, players, rules, penetration, limits, agents, dealer, seed, timeout, backend
+    )
+    run = RunOptions(
+        rounds, shoes, tables, concurrency, workers, engine, scheduler, bankroll, plot, remove_luck
+    )
+    return cast(Simulation, plan_run(seating, run).play_and_draw())
 
 
 def compare(
@@ -69,4 +77,13 @@ def compare(
 
     The arguments and the errors are those of `simulate`. `table` and `shoe` replay one shoe.
     """
-    return cast(Comparison, plan_run(**locals(), rivals=True).play_and_draw())
+    seating = TableOptions(
+        game, players, rules, penetration, limits, agents, dealer, seed, timeout, backend
+    )
+    run = RunOptions(
+        rounds, shoes, tables, concurrency, workers, engine, scheduler, bankroll, plot, remove_luck
+    )
+    return cast(
+        Comparison,
+        plan_run(seating, replace(run, table=table, shoe=shoe), rivals=True).play_and_draw(),
+    )

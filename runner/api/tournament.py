@@ -7,13 +7,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from pitboss.runner.analysis.contest.contest import Contest
 from pitboss.runner.analysis.contest.ranking import rank
 from pitboss.runner.analysis.contest.rivals import RivalsContest
 from pitboss.runner.analysis.contest.solo import SoloContest
-from pitboss.runner.api.inputs import MAX_ROUNDS, agent_list, read_job, read_table, read_worth
+from pitboss.runner.api.inputs import (
+    MAX_ROUNDS,
+    TableOptions,
+    agent_list,
+    read_job,
+    read_table,
+    read_worth,
+)
 from pitboss.runner.api.run import MAX_WORKERS, refuse_unfit_agents
 from pitboss.runner.bots.entrants import read_entries
 from pitboss.runner.bots.factory import AgentSpec, FilePath
@@ -51,7 +57,7 @@ class Plan:
     def play(self, follow: Follower | None = None, give_up: GiveUp | None = None) -> Tournament:
         """The result. If the contest ends early, the error that is raised has it as `partial`."""
         contest, config = self.contest, self.contest.config
-        supervisor = Supervisor(config.timeout, config.replay)
+        supervisor = Supervisor(config.timeout)
         so_far = partial(self._result, complete=False)
         last_news = time.monotonic()
 
@@ -61,7 +67,7 @@ class Plan:
                 follow(so_far(), contest.share_done())
                 last_news = time.monotonic()
 
-        supervisor.on_tick = tell
+        supervisor.clock.tickers.add(tell)
         quit_early = give_up and (lambda ending: give_up(with_partial(ending, so_far)))
         with tempfile.TemporaryDirectory(prefix="pitboss-") as scratch:
             contest.scratch = Path(scratch)
@@ -89,27 +95,21 @@ class Plan:
 
 
 def plan_tournament(
-    game: str,
-    entries: Any,
-    *,
-    rounds: object = None,
-    players: object = None,
-    limits: object = None,
-    seed: object = None,
-    workers: object = None,
-    concurrency: object = None,
-    plot: FilePath | None = None,
-    **seating: Any,
+    seating: TableOptions,
+    entries: Sequence[AgentSpec] | FilePath,
+    rounds: object,
+    workers: object,
+    concurrency: object,
+    plot: FilePath | None,
 ) -> Plan:
-    """Check the options, of which `read_table` takes the rest."""
-    kind = GAMES[one_of(game, "The game", GAMES)]
+    kind, players = GAMES[one_of(seating.game, "The game", GAMES)], seating.players
     if kind.default_dealer and players is not None:
-        whole_number(players, "--players", 1, 1, f" in a tournament of {game}")
-    if kind.has_bets and limits is None:
-        limits = DEFAULT_LIMITS
-    if seed is None:
-        seed = random.SystemRandom().randrange(_SEEDS)
-    config = read_table(game, players=players, limits=limits, seed=seed, **seating)
+        whole_number(players, "--players", 1, 1, f" in a tournament of {kind.name}")
+    if kind.has_bets and seating.limits is None:
+        seating = replace(seating, limits=DEFAULT_LIMITS)
+    if seating.seed is None:
+        seating = replace(seating, seed=random.SystemRandom().randrange(_SEEDS))
+    config = read_table(seating)
     refuse_unfit_agents(config, Placement())
     rounds = count_of(rounds, "--rounds", MAX_ROUNDS) or DEFAULT_ROUNDS
     asked = [count_of(workers, "--workers", MAX_WORKERS)]
@@ -153,6 +153,9 @@ def tournament(
     An entry is a SPEC, a folder, a function or a class. If too few entrants are left, it raises
     `AgentError`. That, or a `KeyboardInterrupt`, has the results so far as `partial`.
     """
-    result = plan_tournament(**locals()).play()
+    seating = TableOptions(
+        game, players, rules, penetration, limits, (), dealer, seed, timeout, backend
+    )
+    result = plan_tournament(seating, entries, rounds, workers, concurrency, plot).play()
     draw(result, plot)
     return result

@@ -1,7 +1,6 @@
 """Asks a strategy about spots away from any table, as odds, charts and the compiled engine do."""
 
 import random
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -9,13 +8,11 @@ from pitboss.authorship import user_traceback
 from pitboss.runner.bots.chance import ADVICE, global_states, moved
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.hooks import GiveUp
-from pitboss.runner.watchdog.threads import is_excused, stack_of, watched
-from pitboss.table.coordination.context import DEFAULT_TIMEOUT
+from pitboss.runner.watchdog.stalls import watched
+from pitboss.table.coordination.context import AT_WORK, DEFAULT_TIMEOUT
 from pitboss.table.errors import InputError
 from pitboss.table.failures import AgentError, describe_failure, seat_name
 from pitboss.table.spots import Action, Spot, legal_action
-
-_TICK = 0.1
 
 
 def is_built_in(bot: object) -> bool:
@@ -24,6 +21,9 @@ def is_built_in(bot: object) -> bool:
 
 class CheckedStrategy:
     """A strategy whose answers are checked and remembered, and whose faults are `AgentError`s."""
+
+    is_timed = True
+    _asking: Spot
 
     def __init__(self, factory: AgentFactory, seat: int) -> None:
         if factory.strategy is None:
@@ -37,7 +37,6 @@ class CheckedStrategy:
         self._seat = seat
         self._name = seat_name(seat, factory.name)
         self._answers: dict[Spot, Action] = {}
-        self._asking: Spot | None = None
 
     def __call__(self, spot: Spot) -> Action:
         answer = self._answers.get(spot)
@@ -60,31 +59,30 @@ class CheckedStrategy:
 
     def _ask(self, spot: Spot) -> Action:
         self._asking = spot
+        at_work = AT_WORK.set(self)
         try:
             return legal_action(self._strategy(spot), spot.legal, spot)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            raise self._fault(describe_failure(error), spot, user_traceback(error)) from error
+            raise self._fault(describe_failure(error), user_traceback(error)) from error
         finally:
-            self._asking = None
+            AT_WORK.reset(at_work)
 
     @contextmanager
     def checked(self, give_up: GiveUp | None) -> Iterator[None]:
         """Time each answer as a table would, and afterwards see that none of them changes."""
-        with watched(self._watch, _TICK, give_up):
+        with watched(DEFAULT_TIMEOUT, give_up):
             yield
             if not self._is_trusted:
                 self._refuse_if_impure()
 
-    def _watch(self, thread: int, done: threading.Event, give_up: GiveUp) -> None:
-        last, ticks = None, 0
-        while not done.wait(_TICK):
-            spot = self._asking
-            stuck = spot is last and not is_excused(thread, stack_of(thread))
-            last, ticks = spot, ticks + 1 if stuck else 0
-            if spot and ticks * _TICK >= DEFAULT_TIMEOUT:
-                give_up(self._fault(f"gave no answer for {DEFAULT_TIMEOUT:g} s.", spot))
+    @property
+    def progress(self) -> Spot:
+        return self._asking
+
+    def blocked(self, where: str) -> AgentError:
+        return self._fault(f"gave no answer for {DEFAULT_TIMEOUT:g} s.", where)
 
     def _refuse_if_impure(self) -> None:
         answers = list(self._answers.items())
@@ -98,6 +96,7 @@ class CheckedStrategy:
                 "It can only be played, with --engine agents."
             )
 
-    def _fault(self, deed: str, spot: Spot, trace: str = "") -> AgentError:
+    def _fault(self, deed: str, trace: str) -> AgentError:
+        spot = self._asking
         lines = (f"{self._name} {deed}", trace, f"It was asked about {spot}: {spot!r}")
         return AgentError("\n".join(filter(None, lines)), self._seat)

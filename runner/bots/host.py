@@ -13,15 +13,13 @@ import random
 import sys
 import threading
 import time
-from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import NoReturn
 
-from pitboss.agents.agent import Agent, create, reseed
-from pitboss.agents.receiver import answer_of, awaitable, has_own
+from pitboss.agents.receiver import Receiver, has_own
 from pitboss.authorship import user_traceback
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.command import PICKLED
@@ -32,7 +30,7 @@ from pitboss.table.errors import InputError
 from pitboss.table.failures import describe_failure
 from pitboss.table.games import GAMES
 from pitboss.table.games.game import GameConfig
-from pitboss.table.messages import Message, Question, ShoeStarted
+from pitboss.table.messages import Answer, Message, Question
 from pitboss.table.money import Limits
 from pitboss.table.records import Record
 from pitboss.table.rules import Rules
@@ -41,6 +39,9 @@ _BEAT_SECONDS = 0.05
 
 
 class _Host:
+    heard, observes = 0, True
+    _unheard: Message | None
+
     def __init__(self, game: GameConfig) -> None:
         # The pipes move out of the bot's way. It may then print, or read, in any manner.
         self._input = os.fdopen(os.dup(0), "rb")
@@ -62,17 +63,17 @@ class _Host:
             self._fail(f"failed to load: {error if is_worded else _worded(error)}")
         if not (first := self._input.readline()):
             return
-        lines = chain([first], self._input)
+        self._lines = chain([first], self._input)
         if factory.strategy:  # it never waits, so it needs no event loop
             with suppress(StopIteration):
-                self._serve(factory, lines).send(None)
+                self._serve(factory).send(None)
             return
         with off_the_clock():
             import anyio
 
             backend = json.loads(first)["host"][1]
             anyio.run(anyio.sleep, 0, backend=backend)  # loads the loop
-        anyio.run(self._serve, factory, lines, backend=backend)
+        anyio.run(self._serve, factory, backend=backend)
 
     def _load(self, spec: str, is_dealer: bool) -> AgentFactory:
         random.seed(0)
@@ -86,38 +87,44 @@ class _Host:
             raise InputError(f"{spec} is an instance, but each table needs a fresh agent.")
         return factory
 
-    async def _serve(self, factory: AgentFactory, lines: Iterator[bytes]) -> None:
-        agent: Agent | None = None
-        failure = None
-        try:
-            for line in lines:
-                message, record = self._read(line)
-                self._steps += 1
-                if record.get("new_table"):
-                    seed = record["host"][0]
-                    _seed_global_chance(seed)
-                    agent = create(factory.build, seed)
-                    listens = has_own(agent, "observe")
-                assert agent
-                if message is None:
-                    closing, agent = agent, None
-                    await awaitable(closing.aclose(), "aclose")
-                    os.write(self._output, _line({"number": 0, "value": None}))
-                elif isinstance(message, Question):
-                    value = message.accept((await answer_of(agent, message)).value)
-                    line = _answer_line(message.number, value, listens, has_own(agent, "bet"))
-                    os.write(self._output, line)
-                elif not factory.strategy:
-                    if type(message) is ShoeStarted and message.origin != "discards":
-                        reseed(agent, f"{seed}/{message.shoe}")
-                    await awaitable(agent.observe(message), "observe")
-        except BaseException as error:
-            failure = _worded(error)
-        if agent:
-            with suppress(BaseException):
-                await agent.aclose()
-        if failure:
-            self._fail(failure)
+    async def _serve(self, factory: AgentFactory) -> None:
+        for line in self._lines:
+            start, record = self._read(line)
+            assert start
+            seed = record["host"][0]
+            _seed_global_chance(seed)
+            self._receiver, self._unheard = Receiver(factory.build, seed), start
+            try:
+                await self._receiver.serve(self, self)
+            except BaseException as error:
+                with suppress(BaseException):
+                    await self._receiver.close()
+                self._fail(_worded(error))
+            try:
+                await self._receiver.close()
+            except BaseException as error:
+                self._fail(_worded(error))
+            self._write(_line({"number": 0, "value": None}))
+
+    async def receive(self) -> tuple[tuple[Message, ...], Question | None] | None:
+        """As the agent's inbox. It closes with the table."""
+        message, self._unheard = self._unheard, None
+        if message is None and (line := next(self._lines, None)):
+            message, _ = self._read(line)
+        self._steps += 1
+        if isinstance(message, Question):
+            self._question = message
+            return (), message
+        return None if message is None else ((message,), None)
+
+    def send_nowait(self, answer: Answer) -> None:
+        """As the agent's outbox."""
+        value, bets = self._question.accept(answer.value), has_own(self._receiver.agent, "bet")
+        self._write(_answer_line(answer.number, value, self.observes, bets))
+
+    def _write(self, line: bytes) -> None:
+        with suppress(OSError):  # Pitboss has gone
+            os.write(self._output, line)
 
     def _decode(self, line: bytes) -> tuple[Message | None, Record]:
         record = json.loads(line.decode())
@@ -126,8 +133,7 @@ class _Host:
     def _fail(self, text: str) -> NoReturn:
         sys.stderr.flush()
         error = text if len(text) < 4000 else f"{text[:2000]}...{text[-2000:]}"
-        with suppress(OSError):
-            os.write(self._output, _line({"error": error}))
+        self._write(_line({"error": error}))
         os._exit(1)
 
     def _beat(self, bots_thread: int) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.hooks import Hooks
+from pitboss.runner.results.scores import Scorekeeper
 from pitboss.runner.results.tally import Tally
 from pitboss.table.games.game import GameConfig
 from pitboss.table.luck import Worth
@@ -31,14 +32,13 @@ class Batch:
 
 @dataclass(frozen=True)
 class Job:
-    """Each table plays whole shoes until it has both `shoes` shoes and `rounds` rounds."""
+    """Each table plays whole shoes until it has played both `shoes` and `rounds` rounds."""
 
     config: TableConfig
     tables: range
-    shoes: int
+    shoes: range
     rounds: int
     concurrency: int | None
-    first_shoe: int = 1
     worth: Worth | None = None  # to measure luck by, if it is wanted
 
     @property
@@ -48,7 +48,7 @@ class Job:
     @property
     def expected_hands(self) -> int:
         """Roughly how many hands will be played, the dealer's included."""
-        rounds = max(self.rounds, self.shoes * rounds_a_shoe(self.config.game))
+        rounds = max(self.rounds, len(self.shoes) * rounds_a_shoe(self.config.game))
         return len(self.tables) * rounds * len(self.config.factories)
 
     def overshoot(
@@ -73,13 +73,13 @@ class Job:
     def only(self, batch: Batch) -> Job:
         return replace(self, tables=batch.tables, concurrency=batch.concurrency)
 
-    def empty_tally(self) -> Tally:
-        return Tally.empty(len(self.config.scored))
+    def scorekeeper(self) -> Scorekeeper:
+        return Scorekeeper(self.config.rows, self.worth)
 
     def share_done(self, rounds: int, shoes: float) -> float:
         """Roughly how far along the job is, from 0 to 1."""
         if not self.rounds:
-            return shoes / (len(self.tables) * self.shoes)
+            return shoes / (len(self.tables) * len(self.shoes))
         overshoot = (rounds_a_shoe(self.config.game) - 1) / 2
         return min(1.0, rounds / (len(self.tables) * (self.rounds + overshoot)))
 

@@ -1,21 +1,12 @@
 """A checked description of a table: the game, who sits where, and where the cards come from."""
 
-import os
-import shlex
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pitboss.agents.counting.counter import ReportedCounts
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.seat import Program
-from pitboss.runner.checks import as_typed
 from pitboss.table.cards import Card
-from pitboss.table.coordination.context import DEFAULT_TIMEOUT
-from pitboss.table.games.game import DEFAULT_PENETRATION, GameConfig
-from pitboss.table.messages import DEALER, Message, ShoeStarted
-from pitboss.table.money import Limits
-from pitboss.table.records import Record, message_record
-from pitboss.table.rules import Rules
+from pitboss.table.games.game import GameConfig
 from pitboss.table.shoe import Shoe
 
 BACKENDS = ("asyncio", "trio")
@@ -35,6 +26,7 @@ class TableConfig:
     backend: str
     cards: tuple[Card, ...] | None = None
     scores_every_seat: bool = True
+    one_round_a_shoe: bool = False
 
     @property
     def factories(self) -> list[AgentFactory]:
@@ -61,64 +53,7 @@ class TableConfig:
     def most_rounds_a_shoe(self) -> int:
         return self.game.new_game().cut // _FEWEST_CARDS_A_ROUND + 1
 
-    def record(self, table: int, message: Message) -> Record:
-        """A line of a saved game. Only here is the seed added, where no bot can see it."""
-        if not isinstance(message, ShoeStarted):
-            return message_record(message)
-        names = {seat: factory.name for seat, factory in self.lineups[0].items()}
-        dealer = names.pop(DEALER, None)
-        facts = {"game": self.game.kind.name, "seed": self.seed, "table": table}
-        return message_record(message) | facts | {"agents": [*names.values()], "dealer": dealer}
-
     def new_shoe(self, decks: int, table: int, number: int) -> Shoe:
         if self.cards:
             return Shoe.stack(self.cards)
         return Shoe.shuffle(decks, self.seed, table, number)
-
-    def replay(self, table: int, shoe: int, one_round: bool = False) -> str:
-        """The command that plays this shoe again."""
-        game = self.game
-        command = "compare" if len(self.lineups) > 1 else "play"
-        words = ["pitboss", command, game.kind.name, "--seed", self.seed]
-        if self.cards:
-            words += ["--cards", " ".join(card.code for card in self.cards)]
-        elif one_round:
-            words += ["--table", table, "--shoe", shoe, "--rounds", 1]
-        elif self.programs and command == "play" and shoe > 1:
-            # A program's failure shows only at its next question, which may be shoes later.
-            most_rounds = shoe * self.most_rounds_a_shoe
-            words += ["--table", table, "--shoe", 1, "--rounds", most_rounds]
-        else:
-            words += ["--table", table, "--shoe", shoe]
-        players = [self.lineups[rival][seat] for rival, seat in self.scored]
-        specs = [player.spec or player.name for player in players]
-        while command == "play" and specs and specs[-1] == game.kind.default_player:
-            specs.pop()
-        for spec in specs:
-            words += ["--agent", spec]
-        return self.command_line(words)
-
-    def command_line(self, start: Sequence[object]) -> str:
-        """These words, and then the options that set up such a table."""
-        game, lineup, words = self.game, self.lineups[0], list(start)
-        dealer = (lineup[DEALER].spec or lineup[DEALER].name) if DEALER in lineup else None
-        for option, value, default in (
-            ("--players", game.players, game.kind.default_players),
-            ("--dealer", dealer, game.kind.default_dealer),
-            ("--rules", game.rules, Rules()),
-            ("--penetration", game.penetration, DEFAULT_PENETRATION),
-            ("--limits", game.limits, Limits()),
-            ("--timeout", self.timeout, DEFAULT_TIMEOUT),
-            ("--backend", self.backend, BACKENDS[0]),
-        ):
-            if value != default:
-                words += [option, as_typed(value) if isinstance(value, float) else value]
-        nameless = ", ".join(factory.name for factory in self.factories if factory.spec is None)
-        hint = f"  # with a FILE.py:NAME for {nameless}" if nameless else ""
-        return " ".join(_quoted(str(word)) for word in words) + hint
-
-
-def _quoted(word: str) -> str:
-    if os.name == "nt":
-        return f'"{word}"' if " " in word else word
-    return shlex.quote(word)

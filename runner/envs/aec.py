@@ -7,7 +7,7 @@ from typing import Any
 from gymnasium.spaces import Space
 from pettingzoo import AECEnv
 
-from pitboss.runner.api.inputs import read_game
+from pitboss.runner.api.inputs import TableOptions, read_game
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.envs.spaces import Encoded, Observation
 from pitboss.table.rules import Rules
@@ -38,7 +38,7 @@ class BlackjackAECEnv(AECEnv):  # type: ignore[misc]
         limits: str | tuple[int, int] | None = None,
     ) -> None:
         super().__init__()
-        config = read_game(game, players, rules, penetration, limits)
+        config = read_game(TableOptions(game, players, rules, penetration, limits))
         self._table = table = Encoded(config, dealer, seen_cards, bets, insurance)
         table.episodes.reseed(random.SystemRandom().getrandbits(63))
         self._seats = {f"player_{seat}": seat for seat in table.episodes.game.seats}

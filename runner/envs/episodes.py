@@ -1,14 +1,12 @@
-"""Drives a game's generator one question at a time, with no event loop. An episode is a round."""
+"""Plays a game one question at a time, with no event loop. An episode is a round."""
 
 from collections import Counter
-from collections.abc import Generator
 from dataclasses import dataclass
-from typing import Any
 
 from pitboss.runner.bots.checked import CheckedStrategy
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.bots.specs import dealer_for
-from pitboss.table.games.game import GameConfig
+from pitboss.table.games.game import GameConfig, Round
 from pitboss.table.messages import (
     DEALER,
     BetRequest,
@@ -48,7 +46,7 @@ class Episodes:
         self._asks = asks
         house = dealer_for(dealer, config)
         self._dealer = CheckedStrategy(house, DEALER) if house else None
-        self._round: Generator[Question, Any, Ending]
+        self._round: Round
         self._seed = self._shoe = 0
 
     def reseed(self, seed: int) -> None:
@@ -63,14 +61,17 @@ class Episodes:
                 self._shoe += 1
                 shoe = Shoe.shuffle(self.game.decks, self._seed, 1, self._shoe)
                 self.game.start_shoe(shoe)
-            self._round, self.ending = self._play_round(), None
-            self.answer(None)
+            self._round, self.ending = self.game.start_round(), None
+            self._go_on()
+            if isinstance(self.ending, RoundEnded):
+                # `reset` cannot pay a reward, so a round that ends on the deal takes one idle step.
+                hand, others = self.ending.seats[0].hands[0], self.game.hands_beside(1)
+                self.question, self.ending = Turn(hand, ONLY_STAND, self.game.upcard, others), None
 
     def answer(self, answer: object) -> None:
-        try:
-            self.question = self._round.send(answer)
-        except StopIteration as finish:
-            self.question, self.ending = None, finish.value
+        if self._round.question:
+            self._round.answer(answer)
+        self._go_on()
 
     def reward(self, seat: int) -> float:
         ending = self.ending
@@ -84,25 +85,14 @@ class Episodes:
     def abandoned(self) -> bool:
         return isinstance(self.ending, RoundAbandoned)
 
-    def _play_round(self) -> Generator[Question, Any, Ending]:
-        play, answer, asked = self.game.play_round(), None, False
-        while True:
-            try:
-                question = play.send(answer)
-            except StopIteration as finish:
-                ending: Ending = finish.value
-                break
-            if self._is_for_a_learner(question):
-                answer, asked = (yield question), True
-            elif isinstance(question, Turn) and self._dealer:
-                answer = self._dealer(question.spot)
+    def _go_on(self) -> None:
+        """Play as far as a learner's next question."""
+        while (question := self._round.question) and not self._is_for_a_learner(question):
+            if isinstance(question, Turn) and self._dealer:
+                self._round.answer(self._dealer(question.spot))
             else:
-                answer = default_answer(question)
-        if not asked and isinstance(ending, RoundEnded):
-            # `reset` cannot pay a reward, so a round that ends on the deal takes one idle step.
-            others = self.game.hands_beside(1)
-            yield Turn(ending.seats[0].hands[0], ONLY_STAND, self.game.upcard, others)
-        return ending
+                self._round.answer(default_answer(question))
+        self.question, self.ending = question, None if question else self._round.ending
 
     def _is_for_a_learner(self, question: Question) -> bool:
         if isinstance(question, Turn):

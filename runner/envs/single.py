@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from pitboss.runner.api.inputs import read_game
+from pitboss.runner.api.inputs import TableOptions, read_game
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.checks import one_of
 from pitboss.runner.envs.spaces import Encoded, Observation
@@ -37,7 +37,7 @@ class BlackjackEnv(gymnasium.Env[Observation, Any]):
         limits: str | tuple[int, int] | None = None,
     ) -> None:
         one_of(game, "The game", [name for name, kind in GAMES.items() if 1 in kind.player_counts])
-        config = read_game(game, 1, rules, penetration, limits)
+        config = read_game(TableOptions(game, 1, rules, penetration, limits))
         self._table = Encoded(config, dealer, seen_cards, bets, insurance)
         self._seeded = False
         self.action_space = self._table.action_space()

@@ -17,9 +17,9 @@ from typing import Any, NoReturn
 from pitboss.runner.engines.job import Engine
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.parallel.packing import NeedsThisProcess
+from pitboss.runner.watchdog import stalls
 from pitboss.runner.watchdog.leaving import leave
 from pitboss.runner.watchdog.stalls import GRACE_SECONDS
-from pitboss.table.coordination.context import off_the_clock
 from pitboss.table.errors import InputError
 from pitboss.table.failures import RunError, describe_failure
 
@@ -34,6 +34,7 @@ class _Line(io.RawIOBase):
 
     def __init__(self) -> None:
         self._pipe = os.fdopen(os.dup(1), "wb")
+        stalls.outputs.append(self._pipe.fileno())
         os.dup2(2, 1)  # nothing else may write among the events
         self._lock = threading.Lock()
         self._process, self._parent = os.getpid(), os.getppid()
@@ -44,7 +45,7 @@ class _Line(io.RawIOBase):
 
     def send(self, kind: str, content: object) -> None:
         event = pickle.dumps((kind, content))
-        with suppress(OSError), off_the_clock(), self._lock:  # the parent may be gone
+        with suppress(OSError), self._lock:  # the parent may be gone
             self._pipe.write(event)
             self._pipe.flush()
 

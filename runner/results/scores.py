@@ -1,7 +1,8 @@
 """Watches the messages of each round, and adds each shoe to a tally."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from operator import mul, sub
 
 from pitboss.agents.counting.counter import CountedBet, ReportedCounts
@@ -106,3 +107,32 @@ class ShoeScore:
         firsts = self.seats[0][1].winnings()
         for (_, score), seat in zip(self.seats, tally.seats, strict=True):
             score.add_to(seat, firsts)
+
+
+class Scorekeeper:
+    """Adds each shoe to a tally as it ends, whichever table played it."""
+
+    def __init__(
+        self, rows: Sequence[tuple[int, int, ReportedCounts]], worth: Worth | None
+    ) -> None:
+        self._rows, self._worth = rows, worth
+        self._tally = Tally.empty(len(rows))
+        self._open: set[ShoeScore] = set()
+
+    @contextmanager
+    def open_shoe(self) -> Iterator[ShoeScore]:
+        """A shoe that is cut short stays open, for the partial results."""
+        shoe = ShoeScore(self._rows, self._worth)
+        self._open.add(shoe)
+        yield shoe
+        self._open.remove(shoe)
+        shoe.add_to(self._tally)
+
+    def so_far(self) -> Tally:
+        """With the rounds of unfinished shoes: a slow bot's may be all that a stopped run has."""
+        tally = Tally.merged([self._tally], len(self._rows))
+        for shoe in list(self._open):
+            if shoe.rounds:
+                shoe.add_to(tally)
+                tally.unfinished_shoes += 1
+        return tally

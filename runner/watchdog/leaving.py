@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 _LINGER_SECONDS = 1.0
 # How long a run gets to stop in good order after SIGTERM.
 _TERM_SECONDS = 5.0
-_terminated = threading.Event()
+_terminated, _waiting_is_over, _was_held = (threading.Event() for _ in range(3))
 
 
 @contextmanager
@@ -52,8 +52,10 @@ def leave(status: int) -> NoReturn:
     if any(thread.name == "compiler" for thread in threading.enumerate()) and status:
         leave_now(status)  # it must not see the interpreter torn down
     if _terminated.is_set():
-        _finish(status)
-    threading.Thread(target=_leave_if_held, args=(status,), daemon=True).start()
+        _end_children()
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    atexit.register(_waiting_is_over.set)  # the last to be registered, and so the first to run
+    threading.Thread(target=_stop_waiting, args=(status,), daemon=True).start()
     sys.exit(status)
 
 
@@ -72,24 +74,35 @@ def _leave_if_slow() -> None:
     leave_now(1)
 
 
-def _leave_if_held(status: int) -> None:
+def _stop_waiting(status: int) -> None:
+    """Python waits for every thread, and only then calls what was given to `atexit`."""
     time.sleep(_LINGER_SECONDS)
     _end_children()
-    time.sleep(_LINGER_SECONDS / 4)  # the threads that served them end by themselves
-    others = set(threading.enumerate()) - {threading.main_thread()}
-    if not all(thread.daemon for thread in others):
-        _finish(status)
+    if _waiting_is_over.wait(_LINGER_SECONDS / 4):  # the threads that served them end by themselves
+        return
+    _was_held.set()
+    if sys.platform != "win32":  # where that wait cannot be broken
+        sys.unraisablehook = lambda _unraisable: None
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+    if not _waiting_is_over.wait(_LINGER_SECONDS):
+        _flush_files()
+        leave_now(status)
 
 
-def _finish(status: int) -> NoReturn:
-    """Do what Python would have done for the bots, once their threads had ended."""
-    _end_children()
-    atexit._run_exitfuncs()
+@atexit.register  # before any bot's, and so it runs after them
+def _last_of_all() -> None:
+    if _terminated.is_set() or _was_held.is_set():
+        _flush_files()
+    if _terminated.is_set():
+        leave_now(1)
+
+
+def _flush_files() -> None:
+    """For an exit at which Python will not close a bot's files."""
     for item in gc.get_objects():
         if type(item) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
             with suppress(OSError, ValueError):
                 _ = item.writable() and item.flush()
-    leave_now(status)
 
 
 def _end_children(daemons_too: bool = False) -> None:

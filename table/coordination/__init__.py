@@ -1,1 +1,1 @@
-"""The coordinator, its channels to each seat, and the supervisor that times the agents."""
+"""The coordinator, its channels to each seat, and the supervisor of the whole run."""

@@ -52,15 +52,18 @@ class Inbox:
         self._rings = 0
         self._bell: Any = None
 
-    async def receive(self) -> Delivery:
-        """The channel's own wait would cost more than all the rest of a decision."""
-        if not self._new_bell:
-            return await self.deliveries.receive()
-        if not self._rings:
-            self._bell = self._new_bell()
-            await self._bell
-        self._rings -= 1
-        return self.deliveries.receive_nowait()
+    async def receive(self) -> Delivery | None:
+        """The next delivery, or None once the channel is closed."""
+        try:
+            if not self._new_bell:
+                return await self.deliveries.receive()
+            if not self._rings:  # the channel's own wait would cost more than the whole decision
+                self._bell = self._new_bell()
+                await self._bell
+            self._rings -= 1
+            return self.deliveries.receive_nowait()
+        except anyio.EndOfStream:
+            return None
 
     def ring(self) -> None:
         """Say that a delivery has been sent, or that the channel has been closed."""

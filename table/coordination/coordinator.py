@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import replace
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import anyio
 from anyio.abc import TaskGroup
@@ -20,17 +19,16 @@ from pitboss.table.coordination.channels import (
     SeatTask,
     quick_pause,
 )
+from pitboss.table.coordination.context import AT_WORK
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.coordination.transcript import Page, Transcript
 from pitboss.table.errors import Foul, PlayerLeft
 from pitboss.table.failures import AgentError, describe_failure, seat_name
-from pitboss.table.games.game import Steps
-from pitboss.table.messages import Answer, Message, Question, new_answer
+from pitboss.table.games.game import Round
+from pitboss.table.messages import Answer, Ending, Message, Question, new_answer
 
 T = TypeVar("T")
 Observer = Callable[[Message], None]
-# Whose task this is. Any task that an agent starts inherits it.
-HOSTED: ContextVar[tuple[Coordinator, Seat]] = ContextVar("hosted")
 _heard = attrgetter("inbox.heard")
 
 
@@ -42,6 +40,7 @@ class Coordinator:
         table: int,
         tasks: Mapping[int, SeatTask],
         supervisor: Supervisor,
+        replay: Callable[[int], str],
         observer: Observer | None = None,
         linger: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
@@ -50,6 +49,7 @@ class Coordinator:
         self.linger = linger  # a pause for an audience, which is on no agent's clock
         self._seats = {number: Seat(number, task) for number, task in tasks.items()}
         self._supervisor = supervisor
+        self._replay = replay  # the command that plays a shoe of this table again
         self._observer = observer
         self._transcript = Transcript()
         self._page = Page(0, 1, 1)
@@ -59,12 +59,12 @@ class Coordinator:
         self._dismissed = False
 
     def open(self, tasks: TaskGroup) -> None:
-        self._supervisor.coordinators.add(self)
+        self._supervisor.clock.tables.add(self)
         for seat in self._seats.values():
             tasks.start_soon(self.host, seat)
 
     def close(self) -> None:
-        self._supervisor.coordinators.discard(self)
+        self._supervisor.clock.tables.discard(self)
         for seat in self._seats.values():
             seat.close()
 
@@ -78,17 +78,11 @@ class Coordinator:
         self._page = Page(self._handed_on + len(self._news), shoe, round)
         self._transcript.turn_page(self._page, min(map(_heard, self._seats.values())))
 
-    async def run(self, play: Steps[T]) -> T:
-        """Put each of a game's questions to its seat, and return what the game returns."""
-        value: Any = None
-        send, pause = play.send, self._pause
+    async def run(self, play: Round) -> Ending:
+        """Put each of a round's questions to its seat, and return how the round ended."""
+        pause = self._pause
         record = self._record if self._observer else self._page.messages.append
-        while True:
-            try:
-                question = send(value)
-            except StopIteration as finish:
-                result: T = finish.value
-                return result
+        while question := play.question:
             seat = self._seats[question.seat]
             record(question)
             if self.linger:
@@ -102,7 +96,8 @@ class Coordinator:
                 answer = await self._wait(seat, seat.answers.receive())
             answer = self._accept(seat, question, answer)
             record(answer)
-            value = answer.value
+            play.answer(answer.value)
+        return play.ending
 
     def announce(self, message: Message) -> None:
         self._news.append(message)
@@ -125,7 +120,7 @@ class Coordinator:
 
     async def host(self, seat: Seat) -> None:
         """An agent's task. Whatever comes out of it is reported once, as that seat's fault."""
-        HOSTED.set((self, seat))
+        AT_WORK.set(Hosted(self, seat))
         try:
             with self._faults_of(seat):
                 await seat.task.serve(seat.inbox, seat.outbox)
@@ -158,21 +153,28 @@ class Coordinator:
     def fault(self, seat: Seat, deed: str, trace: str = "") -> AgentError:
         """An error that places the fault where the seat was, which may be behind the table."""
         page = self._transcript.page_at(seat.inbox.heard)
+        replay = self._replay(page.shoe)
         lines = [
             f"{seat_name(seat.number, seat.task.name)} {deed}",
             trace,
             f"Table {self.table}, shoe {page.shoe}, round {page.round}. To watch it:",
-            f"  {self._supervisor.replay(self.table, page.shoe)}",
+            f"  {replay}",
         ]
-        return AgentError("\n".join(filter(None, lines)), seat.number, page.messages)
+        fault = AgentError("\n".join(filter(None, lines)), seat.number, page.messages)
+        fault.reason, _, fault.details = "\n".join(filter(None, [deed, trace])).partition("\n")
+        fault.replay = replay
+        return fault
 
     def overdue(self, seat: Seat) -> AgentError:
         behind = seat.is_behind or self._dismissed
         deed = "stopped reading its messages" if behind else "gave no answer"
         deed = "did not return from `aclose`" if seat.closing else deed
-        tables = len({coordinator.table for coordinator in self._supervisor.coordinators})
+        tables = len({coordinator.table for coordinator in self._supervisor.clock.tables})
         hint = f"{tables} tables were alive. If its bots queue for something, lower --concurrency."
-        return self.fault(seat, self._supervisor.past_limit(deed), hint if tables > 1 else "")
+        return self.fault(seat, self._supervisor.clock.past_limit(deed), hint if tables > 1 else "")
+
+    def blocking(self, seat: Seat, where: str) -> AgentError:
+        return self.fault(seat, self._supervisor.clock.past_limit("blocked the event loop"), where)
 
     def _deliver(
         self, asked: Seat | None, question: Question | None
@@ -238,3 +240,17 @@ class Coordinator:
         self._page.messages.append(message)
         if self._observer:
             self._observer(message)
+
+
+class Hosted:
+    """The `Work` of an agent's task."""
+
+    def __init__(self, coordinator: Coordinator, seat: Seat) -> None:
+        self.coordinator, self.seat, self.is_timed = coordinator, seat, seat.task.timed
+
+    @property
+    def progress(self) -> object:
+        return self.seat.progress
+
+    def blocked(self, where: str) -> AgentError:
+        return self.coordinator.blocking(self.seat, where)

@@ -1,44 +1,26 @@
-"""One supervisor for all the tables in an event loop: it times agents and ends the run."""
+"""One supervisor for all the tables in an event loop: it ends the run, and knows why."""
 
 import math
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from typing import Protocol
 
 import anyio
 
-from pitboss.table.coordination.channels import Seat
+from pitboss.table.coordination.clock import Clock
 from pitboss.table.coordination.context import NOTES
-
-# For how many ticks the table has waited for a seat that got no further.
-Waits = dict[tuple[Seat, object], int]
 
 # How long agents may still take to close, once the run has been cut short.
 CLOSING_SECONDS = 1.0
 
 
-class Supervised(Protocol):
-    """What the supervisor needs of a coordinator."""
-
-    table: int
-    waiting_for: Seat | None
-
-    def overdue(self, seat: Seat) -> Exception: ...
-
-
 class Supervisor:
     """Keeps the first reason to end the run, so that no knock-on error hides it."""
 
-    def __init__(self, timeout: float, replay: Callable[[int, int], str]) -> None:
-        self.timeout = timeout or math.inf
-        self.tick = max(0.001, min(0.05, self.timeout / 10))
-        self.replay = replay
-        self.coordinators: set[Supervised] = set()
+    def __init__(self, timeout: float) -> None:
+        self.clock = Clock(timeout)
         self.ending: BaseException | None = None
         self.notes: set[str] = set()
-        self.on_tick: Callable[[], None] = lambda: None
         self.on_wait: Callable[[], None] | None = None  # when a seat keeps its table waiting
-        self.tickers: set[Callable[[], None]] = set()  # for seats that do their own timing
         self.at_end: list[Callable[[], Awaitable[None]]] = []  # awaited however the run ends
         self._scope: anyio.CancelScope
         self._closing: set[anyio.CancelScope] = set()
@@ -93,33 +75,13 @@ class Supervisor:
         return cancelled and isinstance(error, anyio.get_cancelled_exc_class())
 
     async def _watch(self) -> None:
-        # Time is counted in ticks. A busy loop or a debugger delays the ticks as much as it
-        # delays the agents, where a wall clock would blame an innocent one.
-        waits: Waits = {}
         try:
             while self.ending is None:
-                await anyio.sleep(self.tick)
+                await anyio.sleep(self.clock.tick)
                 with self.guard():
-                    waits = self._time_seats(waits)
-                    self.on_tick()
-                    for ticker in self.tickers:
-                        ticker()
+                    self.clock.strike()
         finally:
             self._scope.cancel()
             self._closing_time = anyio.current_time() + CLOSING_SECONDS
             for scope in self._closing:
                 scope.deadline = self._closing_time
-
-    def _time_seats(self, before: Waits) -> Waits:
-        waits: Waits = {}
-        for coordinator in self.coordinators:
-            seat = coordinator.waiting_for
-            if seat and seat.task.timed:
-                wait = (seat, seat.progress)
-                waits[wait] = ticks = before.get(wait, -1) + 1
-                if ticks * self.tick >= self.timeout:
-                    raise coordinator.overdue(seat)
-        return waits
-
-    def past_limit(self, deed: str) -> str:
-        return f"{deed} for {self.timeout:g} s, its time limit (see --timeout)."

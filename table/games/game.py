@@ -69,6 +69,29 @@ class GameConfig:
         return self.kind(self, announce)
 
 
+class Round:
+    """A round in play. It has a `question` to be answered, or else its `ending`.
+
+    The caller announces the ending, which a rival's table may yet void.
+    """
+
+    __slots__ = ("_number", "_send", "ending", "question")
+    question: Question | None
+    ending: Ending
+
+    def __init__(self, number: int, steps: Steps[RoundEnded]) -> None:
+        self._number, self._send = number, steps.send
+        self.answer(None)
+
+    def answer(self, value: object) -> None:
+        try:
+            self.question = self._send(value)
+        except StopIteration as finish:
+            self.question, self.ending = None, finish.value
+        except OutOfCards:
+            self.question, self.ending = None, RoundAbandoned(self._number)
+
+
 class Game(ABC):
     """A game declares its facts here, so that nothing else need know it by name."""
 
@@ -112,15 +135,11 @@ class Game(ABC):
         cut = self.shoe.size if self.shoe.stacked else self.cut
         return self.round > 0 and (self.shoe.ran_dry or len(self.shoe.dealt) >= cut)
 
-    def play_round(self) -> Steps[Ending]:
-        """Play a round. The caller announces its ending, which a rival's table may yet void."""
+    def start_round(self) -> Round:
         self.round += 1
         self.shoe.clear_table()
         self.announce(_round_started(self.round))
-        try:
-            return (yield from self.deal_and_settle())
-        except OutOfCards:
-            return RoundAbandoned(self.round)
+        return Round(self.round, self.deal_and_settle())
 
     def skip_to(self, dealt: int) -> None:
         """Turn cards face up until the shoe has dealt this many."""

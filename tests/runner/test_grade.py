@@ -5,6 +5,7 @@ import random
 import shlex
 import shutil
 import threading
+from dataclasses import replace
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -14,7 +15,7 @@ import pytest
 import pitboss
 from pitboss import Agent, AgentError, InputError, grade, odds
 from pitboss.runner.analysis.grading.costs import CostTally
-from pitboss.runner.api.inputs import read_table
+from pitboss.runner.api.inputs import TableOptions, read_table
 from pitboss.runner.engines.agent_table.budget import Budget, BudgetedPlay
 from pitboss.table.failures import RunError
 from tests.support import REFERENCE, ROOT, agrees
@@ -202,8 +203,9 @@ class Wild(Agent):
 @pytest.mark.parametrize("seed", range(6))
 def test_long_rounds_do_not_overspend(seed):
     def decisions_made(concurrency):
-        config, rounds = read_table("casino", agents=[Wild], seed=seed), []
-        run = BudgetedPlay(config, Budget(200), concurrency, False, rounds.append)
+        config, rounds = read_table(TableOptions("casino", agents=[Wild], seed=seed)), []
+        config = replace(config, one_round_a_shoe=True)
+        run = BudgetedPlay(config, Budget(200), concurrency, rounds.append)
         anyio.run(run.supervisor.run, run.play)
         return sum(Budget(200).is_spent_by(message) for round in rounds for message in round)
 

@@ -133,9 +133,9 @@ async def closes_its_inbox(inbox, outbox):
     ],
 )
 async def test_misusing_a_channel_is_a_fault(task, deed):
-    supervisor = Supervisor(1, lambda table, shoe: "")
+    supervisor = Supervisor(1)
     dealer = SeatTask("chase", Receiver(partial(StrategyAgent, chase), "").serve)
-    coordinator = Coordinator(1, {1: SeatTask("rogue", task), 0: dealer}, supervisor)
+    coordinator = Coordinator(1, {1: SeatTask("rogue", task), 0: dealer}, supervisor, str)
     game = GameConfig(Duel, 1).new_game(coordinator.announce)
 
     async def table():
@@ -145,7 +145,7 @@ async def test_misusing_a_channel_is_a_fault(task, deed):
             with supervisor.guard():
                 game.start_shoe(Shoe.shuffle(6, 1, 1, 1))
                 await anyio.wait_all_tasks_blocked()
-                await coordinator.run(game.play_round())
+                await coordinator.run(game.start_round())
                 await coordinator.dismiss()
 
     await supervisor.run(table)

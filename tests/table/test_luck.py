@@ -47,12 +47,10 @@ def messages_of_shoe(config, order):
     game.start_shoe(Shoe.stack([Card(value_name(value), "Clubs") for value in order]))
     told.clear()
     while not game.shoe_is_over:
-        steps, answer = game.play_round(), None
-        try:
-            while True:
-                answer = eager(steps.send(answer))
-        except StopIteration as end:
-            told.append(end.value)
+        play = game.start_round()
+        while play.question:
+            play.answer(eager(play.question))
+        told.append(play.ending)
     return told
 
 

@@ -14,10 +14,11 @@ from pitboss.runner.bots.entrants import Entrant
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.pool import Pool
 from pitboss.runner.engines.agent_table.live_table import LiveTable, seat_table
+from pitboss.runner.engines.replay import command_line
 from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.results.standings import Disqualification
 from pitboss.table.coordination.supervisor import Supervisor
-from pitboss.table.failures import AgentError, seat_name
+from pitboss.table.failures import AgentError
 from pitboss.table.messages import DEALER
 from pitboss.table.money import Limits
 
@@ -104,7 +105,7 @@ class Contest(ABC):
         """The entrants take the first seats. A failure of anyone else ends the contest."""
         lineup = self.config.lineups[0] | {n: seated[e] for n, e in enumerate(seats, start=1)}
         config = replace(self.config, lineups=(lineup,))
-        supervisor = Supervisor(config.timeout, config.replay)
+        supervisor = Supervisor(config.timeout)
 
         async def tables() -> None:
             async with seat_table(config, table, supervisor, None) as live:
@@ -122,14 +123,13 @@ class Contest(ABC):
     async def disqualify(self, failure: Failure, with_past: Sequence[Entrant] = ()) -> None:
         """`with_past` is the field of the earlier tables, if the process had played any."""
         entrant, error = failure.entrant, failure.error
-        report, _, place = str(error).rpartition("\nTable ")
-        deed = report.removeprefix(f"{seat_name(error.seat, entrant.name)} ")
-        reason, _, details = deed.partition("\n")
-        replay = place.partition("\n")[2].strip()
+        replay = error.replay
         if with_past and not await self._fails_afresh(failure):
             replay = self._command(with_past)
         self.field = [other for other in self.field if other is not entrant]
-        self.disqualified.append(Disqualification(entrant.name, reason, replay, details))
+        self.disqualified.append(
+            Disqualification(entrant.name, error.reason, replay, error.details)
+        )
 
     async def _fails_afresh(self, failure: Failure) -> bool:
         async with self.started(failure.seats) as seated:
@@ -143,4 +143,4 @@ class Contest(ABC):
         words += ["--seed", self.config.seed, "--rounds", self.rounds]
         if game.kind.has_bets and game.limits == Limits():  # a table's default, but not ours
             words += ["--limits", game.limits]
-        return self.config.command_line(words)
+        return command_line(self.config, words)

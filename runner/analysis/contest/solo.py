@@ -9,9 +9,8 @@ from pitboss.runner.engines.agent_table.live_table import LiveTable
 from pitboss.runner.engines.job import Job
 from pitboss.runner.results import statistics
 from pitboss.runner.results.estimates import Estimate
-from pitboss.runner.results.scores import ShoeScore
 from pitboss.runner.results.seats import SeatReport
-from pitboss.runner.results.tally import ADJUSTED, NET, SeatTally, Tally
+from pitboss.runner.results.tally import ADJUSTED, NET, SeatTally
 from pitboss.table.luck import GRAINS
 
 
@@ -50,24 +49,17 @@ class SoloContest(Contest):
         return statistics.with_luck_removed(statistics.seat_report(1, entrant.name, total), total)
 
     async def _play_all(self, entrant: Entrant) -> None:
+        job = self._job
         async with self.started([entrant]) as seated:
-            for table in self._job.tables:
-                tally = self._job.empty_tally()
-                play = partial(self._play, tally)
+            for table in job.tables:
+                keeper = job.scorekeeper()
+                play = partial(LiveTable.play, shoes=job.shoes, rounds=job.rounds, keeper=keeper)
                 if failure := await self.play_table(seated, [entrant], table, play):
                     break
+                tally = keeper.so_far()
                 (seat,) = tally.seats
                 self._totals[entrant].merge(seat)
                 won = seat.ledgers[ADJUSTED].shoes.total(NET) / GRAINS
                 self._blocks[entrant][table] = (tally.rounds, won)
         if failure:
             await self.disqualify(failure, [entrant] if self._blocks[entrant] else [])
-
-    async def _play(self, tally: Tally, live: LiveTable) -> None:
-        shoes = rounds = 0
-        while rounds < self._job.rounds:
-            shoes += 1
-            score = ShoeScore(self.config.rows, self._job.worth)
-            await live.play_shoe(shoes, score)
-            score.add_to(tally)
-            rounds += score.rounds

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pitboss.agents.strategies import INSURE
 from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.engines.replay import command_line
 from pitboss.runner.engines.table_config import BACKENDS, TableConfig
 from pitboss.table.cards import Card
 from pitboss.table.coordination.context import DEFAULT_TIMEOUT
@@ -30,7 +31,7 @@ def replay_of(finished_round: Sequence[Message], game: GameConfig, dealer: Agent
         words += ["--agent", f"script:{','.join(answers)}"]
     game = GameConfig(game.kind, game.players, game.rules)  # a stacked shoe has no cut card
     table = TableConfig(game, ({DEALER: dealer},), 0, DEFAULT_TIMEOUT, BACKENDS[0])
-    return table.command_line(words)
+    return command_line(table, words)
 
 
 def _as_dealt(messages: Sequence[Message]) -> list[Card]:

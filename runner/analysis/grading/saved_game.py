@@ -101,13 +101,10 @@ class SavedGame:
         self._game.start_shoe(_SavedShoe(self._lines, number, self._game.decks, is_stacked))
 
     def _play_round(self) -> None:
-        steps, value = self._game.play_round(), None
-        while True:
-            try:
-                question = steps.send(value)
-            except StopIteration as finish:
-                return self._announce(finish.value)
-            value = self._ask(question)
+        play = self._game.start_round()
+        while play.question:
+            play.answer(self._ask(play.question))
+        self._announce(play.ending)
 
     def _ask(self, question: Question) -> Any:
         asked = self._lines.peek().record.get("number")

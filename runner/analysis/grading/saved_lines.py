@@ -9,8 +9,10 @@ from contextlib import contextmanager
 from itertools import count, islice
 from typing import NamedTuple
 
+from pitboss.runner.engines.table_config import TableConfig
 from pitboss.table.errors import InputError
-from pitboss.table.records import Record
+from pitboss.table.messages import DEALER, Message, ShoeStarted
+from pitboss.table.records import Record, message_record
 
 MAX_LINE = 64 * 1024
 _MOST_LINES_A_ROUND = 2_000
@@ -97,3 +99,13 @@ def open_lines(path: str) -> Iterator[SavedLines]:
         raise InputError(f"Cannot read the saved game {path}: {error.strerror}.") from None
     with io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), "replace") as text:
         yield SavedLines(path, text)
+
+
+def saved_record(config: TableConfig, table: int, message: Message) -> Record:
+    """A line of a saved game. Only here is the seed added, where no bot can see it."""
+    if not isinstance(message, ShoeStarted):
+        return message_record(message)
+    names = {seat: factory.name for seat, factory in config.lineups[0].items()}
+    dealer = names.pop(DEALER, None)
+    facts = {"game": config.game.kind.name, "seed": config.seed, "table": table}
+    return message_record(message) | facts | {"agents": [*names.values()], "dealer": dealer}

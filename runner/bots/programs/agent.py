@@ -39,11 +39,8 @@ class ProgramAgent(Program):
     async def serve(self, inbox: Inbox, outbox: Outbox) -> None:
         inbox.observes = False  # so announcements come with the next question, and make one write
         lines = ""
-        while True:
-            try:
-                news, question = await inbox.receive()
-            except anyio.EndOfStream:
-                return
+        while delivery := await inbox.receive():
+            news, question = delivery
             inbox.heard += len(news)
             lines += self._lines_of(news)
             if type(question) is BetRequest and not self._bets and len(lines) < _MOST_HELD_BACK:
@@ -61,7 +58,7 @@ class ProgramAgent(Program):
             if is_well and self._command.is_host:  # its agent may yet fail, and must at this table
                 await self._exchange(json.dumps({"type": TABLE_CLOSED}) + "\n", _Closing(number=0))
         finally:
-            supervisor.tickers.discard(self._tick)
+            supervisor.clock.tickers.discard(self._tick)
             if self._process and self._is_waiting:
                 await self._process.close()
             elif self._process:
@@ -94,7 +91,7 @@ class ProgramAgent(Program):
         if self._process is None:
             self._process = await self._pool.take(self._command)
             self._process.tables += 1
-            self._place.supervisor.tickers.add(self._tick)
+            self._place.supervisor.clock.tickers.add(self._tick)
         process = self._process
         self._is_waiting, self._patience = True, None
         try:
@@ -138,7 +135,7 @@ class ProgramAgent(Program):
 
     def _tick(self) -> None:
         if self._process and self._is_waiting and not self._complaint:
-            self._patience = self._patience or Patience(self._process, self._place.supervisor)
+            self._patience = self._patience or Patience(self._process, self._place.supervisor.clock)
             self._complaint = self._patience.tick()
             if self._complaint:
                 self._process.kill()  # which ends the wait

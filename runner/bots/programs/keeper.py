@@ -7,10 +7,10 @@ and also when Pitboss dies in any way at all, so nothing rests on Pitboss's last
 script that imports nothing of Pitboss, so that it starts in a few milliseconds.
 """
 
-import _thread
 import os
 import signal
 import sys
+import threading
 
 _SET_CHILD_SUBREAPER = 36
 SIGNALLED = 128  # plus the signal's number is the exit status, as in a shell
@@ -73,7 +73,7 @@ def main() -> None:
         os.read(lifeline, 1)
         _kill(-bot, bot)
 
-    _thread.start_new_thread(when_the_line_is_cut, ())
+    threading.Thread(target=when_the_line_is_cut, daemon=True).start()
     for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
         signal.signal(number, lambda *_: _kill(-bot, bot))
     ended = status = 0

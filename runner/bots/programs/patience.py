@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pitboss.runner.bots.programs.keeper import descendants
 from pitboss.runner.bots.programs.process import BotProcess
-from pitboss.table.coordination.supervisor import Supervisor
+from pitboss.table.coordination.clock import Clock
 
 START_SECONDS = 10.0  # beyond the time limit
 
@@ -19,23 +19,23 @@ _Usage = dict[Path, tuple[float, float]]
 
 
 class Patience:
-    """The wait for one answer. Like the supervisor's, it is counted in ticks."""
+    """The wait for one answer. Like the table's, it is counted in ticks."""
 
-    def __init__(self, process: BotProcess, supervisor: Supervisor) -> None:
+    def __init__(self, process: BotProcess, clock: Clock) -> None:
         self._process = process
-        self._supervisor = supervisor
+        self._clock = clock
         self._waited = 0.0
         self._before: _Usage | None = None
 
     def tick(self) -> str | None:
         """What the program has done wrong, once its time is up."""
-        process, limit = self._process, self._supervisor.timeout
+        process, limit = self._process, self._clock.timeout
         if not process.has_started and _has_unread_input(process.pid) is False:
             process.has_started = True
             self._waited, self._before = 0.0, None
         if self._before is None and self._waited >= limit / 10:  # few answers are worth the look
             self._before = _usage(process.pid)
-        self._waited += self._supervisor.tick
+        self._waited += self._clock.tick
         limit += 0 if process.has_started else START_SECONDS
         if self._waited <= limit or self._own_time() <= limit:
             return None
@@ -50,7 +50,7 @@ class Patience:
         return max(self._waited - queued, ran)
 
     def _complaint(self, limit: float) -> str:
-        process, past_limit = self._process, self._supervisor.past_limit
+        process, past_limit = self._process, self._clock.past_limit
         if process.has_closed_output:
             return "closed its standard output."
         if not process.has_started:

@@ -5,11 +5,12 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from pitboss.runner.api.bets import study
-from pitboss.runner.cli.commands.options import command, spec_argument
+from pitboss.runner.api.bets import BetsOptions, study
+from pitboss.runner.cli.commands.options import command, spec_argument, take_seating
 from pitboss.runner.cli.display.bets import bets_lines
 from pitboss.runner.cli.display.progress import watching
 from pitboss.runner.cli.display.screen import Screen
+from pitboss.table.games.casino import Casino
 
 
 @command(
@@ -23,12 +24,14 @@ from pitboss.runner.cli.display.screen import Screen
     engine="default: compiled, if it is installed",
     bankroll="also report the risk of losing this much, here in money and not units",
 )
-def bets(screen: Screen, format: str, **options: Any) -> None:
+def bets(screen: Screen, format: str, counter: str, **options: Any) -> None:
     """Find a counter's best bets, in money. COUNTER is a SPEC."""
     if click.get_current_context().get_parameter_source("engine") is ParameterSource.DEFAULT:
         options["engine"] = None
+    options["game"] = Casino.name
+    seating = take_seating(options)
     with watching(screen) as hooks:
-        result = study(hooks, **options)
+        result = study(counter, seating, BetsOptions(**options), hooks)
     if format == "json":
         screen.write_json(result.to_dict(), indent=2)
     else:

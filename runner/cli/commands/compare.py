@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from pitboss.runner.api.run import plan_run
-from pitboss.runner.cli.commands.options import RUN, command, game_argument
+from pitboss.runner.api.run import RunOptions, plan_run
+from pitboss.runner.cli.commands.options import RUN, command, game_argument, take_seating
 from pitboss.runner.cli.display.log import Log
 from pitboss.runner.cli.display.progress import follow
 from pitboss.runner.cli.display.screen import Screen
@@ -17,7 +17,7 @@ from pitboss.runner.cli.display.screen import Screen
 )
 def compare(screen: Screen, format: str, **options: Any) -> None:
     """Play rivals on the same cards. GAME is showdown, duel or casino."""
-    run, show = plan_run(**options, rivals=True), None
+    run, show = plan_run(take_seating(options), RunOptions(**options), rivals=True), None
     if (options["table"] or options["shoe"]) and format == "text":
         game = run.job.config.game.kind
         show = Log(screen, game, "messages", lambda _, rival: f"[rival {rival + 1}]")

@@ -3,7 +3,8 @@
 from typing import Any
 
 from pitboss.runner.api.grade import work_out
-from pitboss.runner.cli.commands.options import TABLE, command, game_argument
+from pitboss.runner.api.grade_live import GradeOptions
+from pitboss.runner.cli.commands.options import TABLE, command, game_argument, take_seating
 from pitboss.runner.cli.display.grades import grade_lines
 from pitboss.runner.cli.display.progress import watching
 from pitboss.runner.cli.display.screen import Screen
@@ -22,9 +23,9 @@ from pitboss.table.errors import InputError
     concurrency="rounds in play at once, for a bot that waits (default 1)",
     save="also write the game to a new FILE.jsonl, round by round",
 )
-def grade(screen: Screen, format: str, agents: tuple[str, ...], **options: Any) -> None:
+def grade(screen: Screen, format: str, **options: Any) -> None:
     """Price a bot's mistakes. GAME is duel or casino, and FILE is a saved game."""
-    if len(agents) > 1:
+    if len(options["agents"]) > 1:
         raise InputError("grade takes one --agent. To set several side by side, use compare.")
 
     def show(result: Grade | None) -> None:
@@ -37,5 +38,5 @@ def grade(screen: Screen, format: str, agents: tuple[str, ...], **options: Any) 
 
     screen.before_report = lambda error: show(getattr(error, "partial", None))
     with watching(screen) as hooks:
-        result = work_out(hooks, agent=next(iter(agents), None), **options)
+        result = work_out(take_seating(options), GradeOptions(**options), hooks)
     show(result)

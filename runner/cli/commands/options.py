@@ -1,6 +1,7 @@
 """The options that commands share, and the form of their help. `api/` checks the values."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import fields
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
+from pitboss.runner.api.inputs import TableOptions
 from pitboss.runner.bots.specs import BUILT_INS, USAGE
 from pitboss.runner.checks import refuse
 from pitboss.table.games import GAMES
@@ -117,6 +119,12 @@ def command(
         return Command(function.__name__, callback=run, params=params, help=about, epilog=epilog)
 
     return decorate
+
+
+def take_seating(options: dict[str, Any]) -> TableOptions:
+    """Take those that set up a table out of a command's options."""
+    names = [field.name for field in fields(TableOptions) if field.name in options]
+    return TableOptions(**{name: options.pop(name) for name in names})
 
 
 def check_watch(watch: bool, pace: str | None, log: str | None, format: str) -> None:

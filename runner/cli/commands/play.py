@@ -5,9 +5,16 @@ from functools import partial
 from typing import Any
 
 from pitboss.agents.human import Human
+from pitboss.runner.analysis.grading.saved_lines import saved_record
 from pitboss.runner.api.play import TablePlay
 from pitboss.runner.checks import refuse
-from pitboss.runner.cli.commands.options import TABLE, check_watch, command, game_argument
+from pitboss.runner.cli.commands.options import (
+    TABLE,
+    check_watch,
+    command,
+    game_argument,
+    take_seating,
+)
 from pitboss.runner.cli.display.log import Log
 from pitboss.runner.cli.display.rounds import Summary
 from pitboss.runner.cli.display.screen import Screen
@@ -40,7 +47,7 @@ def play(
         refuse("without --coach", counting=counting or None)
     elif not options["agents"]:
         options["agents"] = ["human"]
-    run = TablePlay(**options)
+    run = TablePlay(take_seating(options), **options)
     game, level = (
         run.config.game.kind,
         log or ("results" if coach and format == "text" else "messages"),
@@ -65,7 +72,7 @@ def play(
         elif format == "text":
             show(table, rival, message)
         elif level == "messages" or isinstance(message, Ending):
-            screen.write_json(run.config.record(table, message))
+            screen.write_json(saved_record(run.config, table, message))
         if coaches:
             coaches.follow(message)
 

@@ -2,9 +2,15 @@
 
 from typing import Any
 
-from pitboss.runner.api.run import MAX_WORKERS, NO_LIVE_AGENTS, plan_run
+from pitboss.runner.api.run import MAX_WORKERS, NO_LIVE_AGENTS, RunOptions, plan_run
 from pitboss.runner.checks import count_of, refuse
-from pitboss.runner.cli.commands.options import RUN, check_watch, command, game_argument
+from pitboss.runner.cli.commands.options import (
+    RUN,
+    check_watch,
+    command,
+    game_argument,
+    take_seating,
+)
 from pitboss.runner.cli.display.log import Log
 from pitboss.runner.cli.display.progress import follow
 from pitboss.runner.cli.display.screen import Screen
@@ -31,7 +37,7 @@ def simulate(
         refuse("beside --watch, which plays in one process", workers=options["workers"])
     if (log or watch) and options["workers"] is None:
         options["workers"] = 1
-    run, show, view = plan_run(**options), None, None
+    run, show, view = plan_run(take_seating(options), RunOptions(**options)), None, None
     if log:
         game, digits = run.job.config.game.kind, len(str(len(run.job.tables)))
         show = Log(screen, game, log, lambda table, _: f"[table {table:{digits}}]")

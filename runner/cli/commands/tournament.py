@@ -3,7 +3,7 @@
 from typing import Any
 
 from pitboss.runner.api.tournament import plan_tournament
-from pitboss.runner.cli.commands.options import command, game_argument, spec_argument
+from pitboss.runner.cli.commands.options import command, game_argument, spec_argument, take_seating
 from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.cli.display.standings import LiveStandings, show_standings
 from pitboss.runner.results.outputs import draw
@@ -25,7 +25,7 @@ from pitboss.runner.results.standings import Tournament
 )
 def tournament(screen: Screen, format: str, **options: Any) -> None:
     """Rank many bots. GAME is showdown, duel or casino, and an ENTRY is a SPEC or a folder."""
-    plan, live = plan_tournament(**options), LiveStandings(screen)
+    plan, live = plan_tournament(take_seating(options), **options), LiveStandings(screen)
 
     def show(result: Tournament | None) -> None:
         live.remove()

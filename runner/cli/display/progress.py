@@ -1,5 +1,6 @@
 """What `simulate` and `compare` share: following a run, and showing it even if it ends early."""
 
+import inspect
 import os
 import sys
 import time
@@ -133,7 +134,8 @@ class _Bar:
             import pdb
 
             self.remove()
-            pdb.Pdb().set_trace(sys._getframe(1))
+            here = inspect.currentframe()
+            pdb.Pdb().set_trace(here and here.f_back)
 
         if self._shown and debugger is sys.__breakpointhook__ and not os.getenv("PYTHONBREAKPOINT"):
             sys.breakpointhook = make_way

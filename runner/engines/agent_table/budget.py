@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
-from functools import partial
 
 import anyio
 
@@ -58,15 +57,12 @@ class BudgetedPlay:
         config: TableConfig,
         budget: Budget,
         concurrency: int,
-        whole_shoes: bool,
         hand_on: Callable[[list[Message]], None],
     ) -> None:
-        self.supervisor = Supervisor(
-            config.timeout, partial(config.replay, one_round=not whole_shoes)
-        )
+        self.supervisor = Supervisor(config.timeout)
         self._config, self._budget, self._hand_on = config, budget, hand_on
         self._tables = min(concurrency, budget.size)
-        self._rounds_a_shoe = config.most_rounds_a_shoe if whole_shoes else 1
+        self._rounds_a_shoe = 1 if config.one_round_a_shoe else config.most_rounds_a_shoe
         self._shoes: deque[_Shoe] = deque()
         self._last_shoe = 0
         self._spent = 0  # in the shoes that are handed on and gone

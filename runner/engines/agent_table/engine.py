@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 
 import anyio
@@ -14,8 +14,6 @@ from pitboss.runner.engines.agent_table.event_loop import run_to_end
 from pitboss.runner.engines.agent_table.live_table import seat_table
 from pitboss.runner.engines.job import POST_SECONDS, Engine, Job, Post
 from pitboss.runner.hooks import Hooks
-from pitboss.runner.results.scores import ShoeScore
-from pitboss.runner.results.tally import Tally
 from pitboss.table.coordination.supervisor import Supervisor
 
 # Tables alive in one event loop: enough for waiting bots to overlap, and few enough to stay fast.
@@ -38,11 +36,9 @@ class AgentEngine(Engine):
 
     def __init__(self, job: Job, post: Post, hooks: Hooks) -> None:
         super().__init__(job, post, hooks)
-        self._supervisor = Supervisor(job.config.timeout, job.config.replay)
-        self._supervisor.on_tick = self._post_if_due
-        self._scored = job.config.rows
-        self._tally = job.empty_tally()
-        self._open_shoes: set[ShoeScore] = set()
+        self._supervisor = Supervisor(job.config.timeout)
+        self._supervisor.clock.tickers.add(self._post_if_due)
+        self._keeper = job.scorekeeper()
         self._last_post = time.monotonic()
 
     def play(self) -> None:
@@ -80,33 +76,15 @@ class AgentEngine(Engine):
                 async with seat_table(
                     job.config, table, supervisor, hooks.observe, hooks.audience
                 ) as live:
-                    shoes = rounds = 0
-                    while shoes < job.shoes or rounds < job.rounds:
-                        with self._open_shoe() as score:
-                            await live.play_shoe(job.first_shoe + shoes, score)
-                        shoes, rounds = shoes + 1, rounds + score.rounds
-
-    @contextmanager
-    def _open_shoe(self) -> Iterator[ShoeScore]:
-        """A shoe that is cut short stays open, for the partial results."""
-        shoe = ShoeScore(self._scored, self.job.worth)
-        self._open_shoes.add(shoe)
-        yield shoe
-        self._open_shoes.remove(shoe)
-        shoe.add_to(self._tally)
+                    await live.play(job.shoes, job.rounds, self._keeper)
 
     def _post_if_due(self) -> None:
         if time.monotonic() - self._last_post >= POST_SECONDS:
             self._post_results()
 
     def _post_results(self) -> None:
-        # With the rounds of unfinished shoes: a slow bot's may be all that a stopped run has.
-        tally = Tally.merged([self._tally], len(self._scored))
+        tally = self._keeper.so_far()
         tally.notes = set(self._supervisor.notes)
-        for shoe in list(self._open_shoes):
-            if shoe.rounds:
-                shoe.add_to(tally)
-                tally.unfinished_shoes += 1
         self.post(tally)
         self._last_post = time.monotonic()
 

@@ -1,23 +1,27 @@
 """Runs tables from ordinary code: in a script, in a notebook, and through Ctrl-C."""
 
-import signal
+import asyncio
 import sys
 import threading
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
-from traceback import walk_tb
-from types import FrameType
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import anyio
 
-from pitboss.agents.human import Human
-from pitboss.authorship import LOOP_LIBRARIES
+from pitboss.authorship import user_traceback
 from pitboss.runner.hooks import GiveUp
-from pitboss.runner.watchdog.stacks import agent_at_work
-from pitboss.runner.watchdog.stalls import watch_tables
-from pitboss.runner.watchdog.threads import frames_from, modules_of, watched
+from pitboss.runner.watchdog.interrupts import ctrl_c_stops
+from pitboss.runner.watchdog.stalls import watched
+from pitboss.table.coordination.context import AT_WORK
+from pitboss.table.coordination.coordinator import Hosted
 from pitboss.table.coordination.supervisor import Supervisor
+from pitboss.table.failures import AgentError, describe_failure
+
+# The tasks that agents have started.
+_Owners = WeakKeyDictionary[asyncio.Task[Any], Hosted]
 
 
 def run_to_end(
@@ -28,29 +32,50 @@ def run_to_end(
 ) -> None:
     """Block until the run is over. If it ended early, `supervisor.ending` says why."""
 
+    owners: _Owners = WeakKeyDictionary()
+
+    async def main() -> None:
+        if backend == "asyncio":
+            asyncio.get_running_loop().set_task_factory(partial(_new_task, owners))
+        await supervisor.run(tables)
+
     def run() -> None:
         try:
-            with watched(partial(watch_tables, supervisor), supervisor.tick, give_up):
-                anyio.run(supervisor.run, tables, backend=backend)
+            with watched(supervisor.clock.timeout, give_up, lambda: supervisor.ending):
+                anyio.run(main, backend=backend)
         except SystemExit as error:  # asyncio lets one out of any task that an agent started
-            work = agent_at_work([frame for frame, _ in walk_tb(error.__traceback__)][::-1])
             # This overrides whatever the loop's abrupt end made of the other tasks.
-            supervisor.ending = work.coordinator.blame(work.seat, error) if work else error
+            supervisor.ending = _blamed(error, owners)
 
     try:
-        with _ctrl_c_stops(supervisor):
+        with ctrl_c_stops(supervisor):
             # This thread if possible: bots may hold things that are tied to it, as sqlite3 does.
             _run_in_new_thread(run, supervisor) if _loop_is_running() else run()
     except* KeyboardInterrupt:
         supervisor.stop(KeyboardInterrupt())
 
 
+def _new_task(owners: _Owners, loop: Any, coroutine: Any, **options: Any) -> asyncio.Task[Any]:
+    task = asyncio.Task(coroutine, loop=loop, **options)
+    if isinstance(work := AT_WORK.get(None), Hosted):
+        owners[task] = work
+    return task
+
+
+def _blamed(error: SystemExit, owners: _Owners) -> BaseException:
+    for task, owner in owners.items():
+        if task.done() and not task.cancelled() and task.exception() is error:
+            return owner.coordinator.blame(owner.seat, error)
+    return AgentError(f"An agent {describe_failure(error)}\n{user_traceback(error)}".rstrip())
+
+
 def _loop_is_running() -> bool:
-    asyncio, trio = sys.modules.get("asyncio"), sys.modules.get("trio")
-    if trio:
+    if trio := sys.modules.get("trio"):
         with suppress(RuntimeError):
             return bool(trio.lowlevel.current_trio_token())
-    return bool(asyncio and asyncio._get_running_loop())
+    with suppress(RuntimeError):
+        return bool(asyncio.get_running_loop())
+    return False
 
 
 def _run_in_new_thread(run: Callable[[], None], supervisor: Supervisor) -> None:
@@ -64,33 +89,3 @@ def _run_in_new_thread(run: Callable[[], None], supervisor: Supervisor) -> None:
     thread.start()
     while thread.is_alive():
         thread.join(0.1)  # in steps, or Windows would hold back Ctrl-C
-
-
-@contextmanager
-def _ctrl_c_stops(supervisor: Supervisor) -> Iterator[None]:
-    """The first Ctrl-C asks the run to stop, and a second one breaks in wherever it is."""
-
-    def on_interrupt(_signal: int, frame: FrameType | None) -> None:
-        again = isinstance(supervisor.ending, KeyboardInterrupt)
-        supervisor.stop(KeyboardInterrupt())
-        if again or _safe_to_break_into(frame):
-            raise KeyboardInterrupt
-
-    previous = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(previous):
-        yield
-        return
-    signal.signal(signal.SIGINT, on_interrupt)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
-
-
-def _safe_to_break_into(frame: FrameType | None) -> bool:
-    """A bot at a prompt or in a long call would never see the stop flag. Other code soon will."""
-    work = agent_at_work(frames_from(frame))
-    modules = modules_of(work.frames) if work else []
-    packages = {module.partition(".")[0] for module in modules}
-    in_a_bot = bool(packages - {"pitboss"}) or Human.__module__ in modules
-    return in_a_bot and not packages & LOOP_LIBRARIES

@@ -1,5 +1,7 @@
 """One live table. In compare it is several, one for each rival, kept in step on the same cards."""
 
+import itertools
+import math
 import random
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
@@ -14,13 +16,14 @@ from pitboss.runner.bots.chance import noting_global_chance
 from pitboss.runner.bots.checked import is_built_in
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.seat import Place, Program
+from pitboss.runner.engines.replay import replay_command
 from pitboss.runner.engines.table_config import Lineup, TableConfig
 from pitboss.runner.hooks import Audience, TableObserver
-from pitboss.runner.results.scores import ShoeScore
+from pitboss.runner.results.scores import Scorekeeper
 from pitboss.table.coordination.channels import SeatTask
 from pitboss.table.coordination.coordinator import Coordinator
 from pitboss.table.coordination.supervisor import Supervisor
-from pitboss.table.messages import Ending, RoundAbandoned
+from pitboss.table.messages import Ending, RoundAbandoned, RoundEnded
 
 
 class LiveTable:
@@ -41,6 +44,7 @@ class LiveTable:
                 table,
                 self._tasks(lineup),
                 supervisor,
+                partial(replay_command, config, table),
                 observe and partial(observe, table, i),
                 linger,
             )
@@ -57,11 +61,21 @@ class LiveTable:
             coordinator.begin_round(shoe.number, 1)
             game.start_shoe(shoe)
 
-    async def play_shoe(self, number: int, score: ShoeScore) -> None:
-        self.start_shoe(number)
-        while not self.shoe_is_over:
-            await self.play_round()
-            score.add_round([coordinator.this_round for coordinator in self.coordinators])
+    async def play(
+        self, shoes: range, rounds: int, keeper: Scorekeeper | None = None, most: float = math.inf
+    ) -> None:
+        """Play these shoes, and then more until there are `rounds` rounds, but at `most` stop."""
+        played = 0
+        for number in itertools.count(shoes.start):
+            if played >= rounds and number not in shoes:
+                return
+            self.start_shoe(number)
+            with keeper.open_shoe() if keeper else nullcontext() as score:
+                while not self.shoe_is_over and played < most:
+                    endings = await self.play_round()
+                    played += type(endings[0]) is RoundEnded
+                    if score:
+                        score.add_round([host.this_round for host in self.coordinators])
 
     async def play_round(self) -> list[Ending]:
         """Play a round, and return how it ended for each rival."""
@@ -69,7 +83,7 @@ class LiveTable:
         for coordinator, game in self._rivals:
             if game.round:  # the first round began with the shuffle
                 coordinator.begin_round(game.shoe.number, game.round + 1)
-            endings.append(await coordinator.run(game.play_round()))
+            endings.append(await coordinator.run(game.start_round()))
         if len(endings) > 1:
             endings = self._fall_into_step(endings)
         for rival, (coordinator, game) in enumerate(self._rivals):

@@ -15,6 +15,7 @@ from pitboss.runner.engines.compiled.kernels.loading import load
 from pitboss.runner.engines.compiled.kernels.memory import BY_BET
 from pitboss.runner.engines.compiled.tables import CompiledTables
 from pitboss.runner.engines.job import POST_SECONDS, Engine, Job, Post, rounds_a_shoe
+from pitboss.runner.engines.replay import replay_command
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.tally import PLAIN, SeatTally, Tally
 from pitboss.table.failures import AgentError
@@ -27,13 +28,13 @@ class CompiledEngine(Engine):
     def __init__(self, arrays: CompiledTables, job: Job, post: Post, hooks: Hooks) -> None:
         super().__init__(job, post, hooks)
         self._arrays = arrays
-        self._tally = job.empty_tally()
+        self._tally = Tally.empty(len(job.config.scored))
         self._tally.notes = arrays.notes
         self._ending: BaseException | None = None
         self._cursor = np.zeros(1, CURSOR)
         tables = job.tables
         start = (job.config.seed, tables.start, tables.step, tables.stop, 1, 0)
-        self._cursor[0] = (*start, job.shoes, job.rounds)
+        self._cursor[0] = (*start, len(job.shoes), job.rounds)
 
     def play(self) -> None:
         job = self.job
@@ -77,11 +78,13 @@ class CompiledEngine(Engine):
 
     def _fail_as_agents(self, table: int, shoe: int) -> None:
         """The agent table plays the failing shoe, and raises the very error that it would have."""
-        job = replace(self.job, tables=range(table, table + 1), first_shoe=shoe, shoes=1, rounds=0)
+        job = replace(
+            self.job, tables=range(table, table + 1), shoes=range(shoe, shoe + 1), rounds=0
+        )
         AgentEngine(job, lambda _tally: None, Hooks()).play()
         raise AgentError(
             "A strategy failed in a spot when it was compiled, but not when it was played there, "
-            f"so it is not pure. To watch that shoe:\n  {job.config.replay(table, shoe)}"
+            f"so it is not pure. To watch that shoe:\n  {replay_command(job.config, table, shoe)}"
         )
 
     def _take_sums(self, rivals: Any) -> None:

@@ -1,0 +1,63 @@
+"""The commands that play something again."""
+
+import os
+import shlex
+from collections.abc import Sequence
+
+from pitboss.runner.checks import as_typed
+from pitboss.runner.engines.table_config import BACKENDS, TableConfig
+from pitboss.table.coordination.context import DEFAULT_TIMEOUT
+from pitboss.table.games.game import DEFAULT_PENETRATION
+from pitboss.table.messages import DEALER
+from pitboss.table.money import Limits
+from pitboss.table.rules import Rules
+
+
+def replay_command(config: TableConfig, table: int, shoe: int) -> str:
+    """The command that plays this shoe again."""
+    game = config.game
+    command = "compare" if len(config.lineups) > 1 else "play"
+    words = ["pitboss", command, game.kind.name, "--seed", config.seed]
+    if config.cards:
+        words += ["--cards", " ".join(card.code for card in config.cards)]
+    elif config.one_round_a_shoe:
+        words += ["--table", table, "--shoe", shoe, "--rounds", 1]
+    elif config.programs and command == "play" and shoe > 1:
+        # A program's failure shows only at its next question, which may be shoes later.
+        most_rounds = shoe * config.most_rounds_a_shoe
+        words += ["--table", table, "--shoe", 1, "--rounds", most_rounds]
+    else:
+        words += ["--table", table, "--shoe", shoe]
+    players = [config.lineups[rival][seat] for rival, seat in config.scored]
+    specs = [player.spec or player.name for player in players]
+    while command == "play" and specs and specs[-1] == game.kind.default_player:
+        specs.pop()
+    for spec in specs:
+        words += ["--agent", spec]
+    return command_line(config, words)
+
+
+def command_line(config: TableConfig, start: Sequence[object]) -> str:
+    """These words, and then the options that set up such a table."""
+    game, lineup, words = config.game, config.lineups[0], list(start)
+    dealer = (lineup[DEALER].spec or lineup[DEALER].name) if DEALER in lineup else None
+    for option, value, default in (
+        ("--players", game.players, game.kind.default_players),
+        ("--dealer", dealer, game.kind.default_dealer),
+        ("--rules", game.rules, Rules()),
+        ("--penetration", game.penetration, DEFAULT_PENETRATION),
+        ("--limits", game.limits, Limits()),
+        ("--timeout", config.timeout, DEFAULT_TIMEOUT),
+        ("--backend", config.backend, BACKENDS[0]),
+    ):
+        if value != default:
+            words += [option, as_typed(value) if isinstance(value, float) else value]
+    nameless = ", ".join(factory.name for factory in config.factories if factory.spec is None)
+    hint = f"  # with a FILE.py:NAME for {nameless}" if nameless else ""
+    return " ".join(_quoted(str(word)) for word in words) + hint
+
+
+def _quoted(word: str) -> str:
+    if os.name == "nt":
+        return f'"{word}"' if " " in word else word
+    return shlex.quote(word)

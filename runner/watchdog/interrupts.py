@@ -1,0 +1,48 @@
+"""Ctrl-C in a run."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import takewhile
+from traceback import walk_stack
+from types import FrameType
+
+from pitboss.agents.human import Human
+from pitboss.authorship import LOOP_LIBRARIES
+from pitboss.table.coordination.context import AT_WORK
+from pitboss.table.coordination.coordinator import Coordinator
+from pitboss.table.coordination.supervisor import Supervisor
+
+
+@contextmanager
+def ctrl_c_stops(supervisor: Supervisor) -> Iterator[None]:
+    """The first Ctrl-C asks the run to stop, and a second one breaks in wherever it is."""
+
+    def on_interrupt(_signal: int, frame: FrameType | None) -> None:
+        again = isinstance(supervisor.ending, KeyboardInterrupt)
+        supervisor.stop(KeyboardInterrupt())
+        if again or _safe_to_break_into(frame):
+            raise KeyboardInterrupt
+
+    previous = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(previous):
+        yield
+        return
+    signal.signal(signal.SIGINT, on_interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def _safe_to_break_into(frame: FrameType | None) -> bool:
+    """A bot at a prompt or in a long call would never see the stop flag. Other code soon will."""
+    if AT_WORK.get(None) is None:
+        return False
+    callers = (caller for caller, _ in walk_stack(frame))
+    within = takewhile(lambda caller: caller.f_code is not Coordinator.host.__code__, callers)
+    modules = [str(caller.f_globals.get("__name__")) for caller in within]
+    packages = {module.partition(".")[0] for module in modules}
+    in_a_bot = bool(packages - {"pitboss"}) or Human.__module__ in modules
+    return in_a_bot and not packages & LOOP_LIBRARIES
