@@ -2,11 +2,13 @@
 
 import os
 import site
+import sys
 import sysconfig
 import traceback
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 
 from pitboss.build import SOURCE_FOLDERS
 
@@ -23,6 +25,30 @@ def library_of(file: str | Path) -> str | None:
     path = _real(file)
     homes = [f for f in (path, *path.parents) if f.name in _PACKAGE_FOLDERS or f in _libraries()]
     return "".join(path.relative_to(homes[0]).parts[:1]) if homes else None
+
+
+def users_file_of(module: object) -> Path | None:
+    """The module's source, if that is the user's own."""
+    file = vars(module).get("__file__") if type(module) is ModuleType else None
+    return Path(file) if isinstance(file, str) and file.endswith(".py") and is_users(file) else None
+
+
+def is_users_module(module: object) -> bool:
+    """It may also be a plain folder, taken as a package."""
+    if type(module) is not ModuleType or vars(module).get("__file__"):
+        return users_file_of(module) is not None
+    return any(map(is_users, vars(module).get("__path__", ())))
+
+
+def is_users_class(kind: type) -> bool:
+    home = sys.modules.get(kind.__module__)
+    return home is None or kind.__module__ == "__main__" or is_users_module(home)
+
+
+def is_built_in(item: object) -> bool:
+    """Whether a function, a class or an object is Pitboss's own."""
+    name = str(getattr(item, "__module__", ""))
+    return name.startswith("pitboss.") and not is_users_module(sys.modules.get(name))
 
 
 def is_debugger(file: str) -> bool:

@@ -8,9 +8,8 @@ from typing import Any
 
 from pitboss.agents.basic import basic_strategy
 from pitboss.agents.counting.counter import CardCounter
-from pitboss.runner.bots.checked import is_built_in
+from pitboss.authorship import is_built_in
 from pitboss.runner.bots.factory import AgentSpec, FilePath
-from pitboss.runner.bots.loading import begin_run
 from pitboss.runner.bots.specs import dealer_for, player_for
 from pitboss.runner.bots.userfiles import refuse_mixed_helpers
 from pitboss.runner.checks import (
@@ -92,7 +91,6 @@ def read_table(given: TableOptions, rivals: bool = False) -> TableConfig:
         raise InputError(f"--backend {backend} needs that library: pip install {backend}")
     stack = None if given.cards is None else parse_cards(given.cards, game.new_game().decks)
     groups = [[spec] for spec in specs] if rivals else [specs]
-    begin_run()
     lineups = tuple(_lineup(game, group, given.dealer) for group in groups)
     table = TableConfig(game, lineups, seed, timeout, backend, stack)
     refuse_mixed_helpers(table.factories)

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from pitboss.agents.human import Human
 from pitboss.runner.api.inputs import MAX_ROUNDS, TableOptions, read_place, read_table
@@ -78,8 +79,9 @@ class TablePlay:
         await self.supervisor.run(lambda: self._play(Hooks(observe)))
 
     def run_to_end(self, hooks: Hooks) -> None:
-        backend = self.config.backend
-        run_to_end(self.supervisor, lambda: self._play(hooks), backend, hooks.give_up)
+        bots = self.config.users_bots if hooks.give_up else ()  # a `PlayResult` has no notes
+        play = partial(self._play, hooks)
+        run_to_end(self.supervisor, play, self.config.backend, hooks.give_up, bots)
 
     async def _play(self, hooks: Hooks) -> None:
         first, most = self._first_shoe, self._rounds or math.inf

@@ -58,6 +58,7 @@ class Plan:
         """The result. If the contest ends early, the error that is raised has it as `partial`."""
         contest, config = self.contest, self.contest.config
         supervisor = Supervisor(config.timeout)
+        supervisor.notes = contest.notes
         so_far = partial(self._result, complete=False)
         last_news = time.monotonic()
 
@@ -71,7 +72,7 @@ class Plan:
         quit_early = give_up and (lambda ending: give_up(with_partial(ending, so_far)))
         with tempfile.TemporaryDirectory(prefix="pitboss-") as scratch:
             contest.scratch = Path(scratch)
-            run_to_end(supervisor, contest.run, config.backend, quit_early)
+            run_to_end(supervisor, contest.run, config.backend, quit_early, config.users_bots)
         if supervisor.ending:
             raise with_partial(supervisor.ending, so_far)
         if len(contest.field) < contest.least:

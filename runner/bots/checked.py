@@ -4,19 +4,15 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from pitboss.authorship import user_traceback
-from pitboss.runner.bots.chance import ADVICE, global_states, moved
+from pitboss.authorship import is_built_in, user_traceback
 from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.sharing import CHANCE_ADVICE, chance_states, drawn_on
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.watchdog.stalls import watched
 from pitboss.table.coordination.context import AT_WORK, DEFAULT_TIMEOUT
 from pitboss.table.errors import InputError
 from pitboss.table.failures import AgentError, describe_failure, seat_name
 from pitboss.table.spots import Action, Spot, legal_action
-
-
-def is_built_in(bot: object) -> bool:
-    return str(getattr(bot, "__module__", "")).startswith("pitboss.")
 
 
 class CheckedStrategy:
@@ -48,13 +44,13 @@ class CheckedStrategy:
     def _ask_without_chance(self, spot: Spot) -> Action:
         """Two answers can agree by luck, but a generator's state tells for certain."""
         for _ in range(3):  # since another thread may have moved it
-            before = global_states([self._factory])
+            before = chance_states([self._factory])
             answer = self._ask(spot)
-            if (after := global_states([self._factory])) == before:
+            if not (drawn := drawn_on(before, chance_states([self._factory]))):
                 return answer
         raise InputError(
-            f"{self._name} is not pure: on {spot} it drew on the global `{moved(before, after)}`. "
-            f"It can only be played, with --engine agents. {ADVICE}"
+            f"{self._name} is not pure: on {spot} it drew on the global `{drawn[0]}`. "
+            f"It can only be played, with --engine agents. {CHANCE_ADVICE}"
         )
 
     def _ask(self, spot: Spot) -> Action:

@@ -13,6 +13,7 @@ from typing import Any
 from pitboss.agents.agent import Agent, StrategyAgent
 from pitboss.agents.counting.count import Count
 from pitboss.agents.counting.counter import ReportedCounts
+from pitboss.authorship import is_built_in
 from pitboss.runner.bots.loading import Load
 from pitboss.runner.bots.programs.seat import Program
 from pitboss.table.errors import InputError
@@ -30,7 +31,7 @@ class Origin:
     name: str
 
     def find(self) -> object:
-        return attrgetter(self.name)(self.load.modules[self.load.name])
+        return attrgetter(self.name)(self.load.module)
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,11 @@ class AgentFactory:
     is_instance: bool = False
     origin: Origin | None = None
     reported: ReportedCounts = ReportedCounts()  # noqa: RUF009  (it is a tuple)
+
+    @property
+    def is_users(self) -> bool:
+        """Whether any of the user's code would run in this process."""
+        return self.origin is not None or not is_built_in(self.strategy or self.kind)
 
     @classmethod
     def of(cls, bot: Any, spec: str | None = None) -> "AgentFactory":

@@ -7,6 +7,8 @@ from itertools import permutations
 from pathlib import Path
 from types import ModuleType
 
+from pitboss.authorship import users_file_of
+from pitboss.runner.bots.belongings import syntax_of
 from pitboss.runner.bots.factory import AgentFactory, Origin, could_play
 from pitboss.runner.bots.loading import Load, lives_in, load
 from pitboss.table.errors import InputError
@@ -15,7 +17,7 @@ from pitboss.table.errors import InputError
 def load_bot(place: str, name: str | None) -> Origin:
     is_file = place.lower().endswith(".py") or "/" in place or os.sep in place
     loaded = _load_file(place) if is_file else load(place, Path.cwd(), place)
-    module = loaded.modules[loaded.name]
+    module = loaded.module
     defined = _defined_in(module)
     name = name or ("bot" if hasattr(module, "bot") else _only_bot(place, defined))
     origin = Origin(loaded, name)
@@ -52,26 +54,26 @@ def refuse_mixed_helpers(factories: Iterable[AgentFactory]) -> None:
     """Bots at one table share one interpreter, where a name can stand for only one module."""
     loads = {f.origin.load.place: f.origin.load for f in factories if f.origin}
     for one, other in permutations(loads.values(), 2):
-        for name in sorted(one.needs.late) if one.folder != other.folder else ():
+        for name in sorted(one.belongings.late) if one.folder != other.folder else ():
             if lives_in(one.folder, name) and lives_in(other.folder, name):
                 raise InputError(
                     f"{one.place} imports {name} inside a function, and {other.folder} has one "
                     "too. Move that import to the top of the file, so that each bot gets its own."
                 )
         for module, setting in _settings(one):
-            name = module.__name__
-            if other.modules.get(name) is module and (module, setting) not in _settings(other):
+            is_shared = users_file_of(module) in other.belongings.sources
+            if is_shared and (module, setting) not in _settings(other):
                 raise InputError(
                     f"{one.place} sets `{setting}`, which would also change {other.place}, since "
-                    f"they share {name}. Give each bot a folder with its own copy."
+                    f"they share {module.__name__}. Give each bot a folder with its own copy."
                 )
 
 
 def _settings(loaded: Load) -> Iterator[tuple[ModuleType, str]]:
     """The statements with which a bot's file changes another module as it is imported."""
-    module = loaded.modules[loaded.name]
-    source = loaded.needs.sources.get(Path(getattr(module, "__file__", None) or ""), b"")
-    for statement in ast.parse(source).body:
+    module = loaded.module
+    file = users_file_of(module)
+    for statement in syntax_of(file).body if file else ():
         if isinstance(statement, ast.Assign | ast.AugAssign):
             target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
             while isinstance(target, ast.Attribute | ast.Subscript):

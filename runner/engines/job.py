@@ -117,6 +117,7 @@ class Scoreboard:
         self._job = job
         self._progress = hooks.progress
         self._latest: dict[int, Tally] = {}
+        self._notes: set[str] = set()
 
     def post(self, batch: int, tally: Tally) -> None:
         self._latest[batch] = tally
@@ -126,8 +127,11 @@ class Scoreboard:
             shoes = sum(tally.shoes - tally.unfinished_shoes / 2 for tally in tallies)
             self._progress(rounds, self._job.share_done(rounds, shoes))
 
-    def clear(self) -> None:
+    def start_again(self, why: str) -> None:
         self._latest.clear()
+        self._notes = {why}
 
     def total(self) -> Tally:
-        return Tally.merged(list(self._latest.values()), len(self._job.config.scored))
+        total = Tally.merged(list(self._latest.values()), len(self._job.config.scored))
+        total.notes |= self._notes
+        return total

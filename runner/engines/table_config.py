@@ -33,6 +33,10 @@ class TableConfig:
         return [factory for lineup in self.lineups for factory in lineup.values()]
 
     @property
+    def users_bots(self) -> list[AgentFactory]:
+        return [factory for factory in self.factories if factory.is_users]
+
+    @property
     def programs(self) -> int:
         """How many processes a table needs."""
         return sum(issubclass(factory.kind, Program) for factory in self.factories)

@@ -2,7 +2,6 @@
 
 import logging
 import pickle
-import queue
 import time
 import uuid
 import warnings
@@ -21,14 +20,20 @@ from pitboss.runner.endings import WorkerError
 from pitboss.runner.engines.agent_table.engine import AgentEngine
 from pitboss.runner.engines.job import Batch, Job, NewEngine, Scoreboard
 from pitboss.runner.hooks import Hooks
-from pitboss.runner.parallel.dask_task import KILLS_WORKERS, build_namer, check_build, play_batch
-from pitboss.runner.parallel.packing import PickledJob
+from pitboss.runner.parallel.dask_task import (
+    KILLS_WORKERS,
+    build_namer,
+    check_build,
+    play_batch,
+    results_so_far,
+)
+from pitboss.runner.parallel.packing import PackedJob
 from pitboss.table.errors import InputError
 from pitboss.table.failures import AgentError
 
 _CONNECT_SECONDS = 5
 _ANSWER_SECONDS = 15
-_CLOSE_SECONDS = 2
+_NEWS_SECONDS = 0.5
 # How long a cluster may have no workers, at the start or after it has lost them.
 NO_WORKERS_SECONDS = 20
 # More batches than threads even out fast and slow machines, and keep a lost batch small.
@@ -43,7 +48,7 @@ _dask: Any = distributed
 
 def play_on_cluster(job: Job, engine: NewEngine, scheduler: object, board: Scoreboard) -> None:
     sent = job if engine is AgentEngine else _without_bots(job)
-    pickled = pickle.dumps(PickledJob.pack(sent, engine, same_disk=False))
+    pickled = pickle.dumps(PackedJob.of(sent, engine, with_files=True))
     with _connected(scheduler) as client:
         generation = client.generation
         try:
@@ -154,61 +159,42 @@ class _Dispatch:
             with warnings.catch_warnings(action="ignore"):  # Dask's, about a large graph
                 self._pickled = client.submit(bytes, pickled, pure=False)
         self._board = board
-        self._topic = f"pitboss-{uuid.uuid4().hex}"
-        self._news: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._name = f"pitboss-{uuid.uuid4().hex}"
         self._running: dict[int, Any] = {}
         self.last_ended = 0
 
     def play(self, batches: list[Batch], most_at_once: int | None) -> None:
         waiting = list(enumerate(batches))
-        self._client.subscribe_topic(self._topic, lambda event: self._news.put(event[1]))
-        next_census = time.monotonic()
+        next_news = time.monotonic()
         try:
             while waiting or self._running:
                 while waiting and len(self._running) < (most_at_once or len(batches)):
                     self._submit(*waiting.pop())
-                self._take_news()
-                self._take_results()
-                if time.monotonic() > next_census:
+                if time.monotonic() > next_news:
                     _wait_for_threads(self._client)
-                    next_census = time.monotonic() + 1
+                    self._take_news()
+                    next_news = time.monotonic() + _NEWS_SECONDS
+                time.sleep(0.02)
+                self._take_results()
         finally:
             with suppress(Exception):  # the scheduler may be what failed
                 if self._client.status == "running":
                     self._client.cancel(list(self._running.values()))
-                    self._close_topic()
-            self._client._event_handlers.pop(self._topic)  # `unsubscribe_topic` leaves it
-
-    def _close_topic(self) -> None:
-        topic, is_cut_short = self._topic, bool(self._running)
-
-        def forget(dask_scheduler: Any) -> None:  # nested, as the scheduler may have no Pitboss
-            dask_scheduler.log_event(topic, None)
-            drop = partial(dask_scheduler._broker._topics.pop, topic, None)
-            drop()
-            for seconds in (1, 10) if is_cut_short else ():  # batches talk until they hear of it
-                dask_scheduler.loop.call_later(seconds, drop)
-
-        self._client.sync(self._client._run_on_scheduler, forget, callback_timeout=_CLOSE_SECONDS)
-        while self._news.get(timeout=_CLOSE_SECONDS) is not None:  # the handler's last call
-            pass
 
     def _submit(self, index: int, batch: Batch) -> None:
-        orders = pickle.dumps((batch, index, build_namer()(), self._topic))
+        orders = pickle.dumps((batch, build_namer()()))
         self._running[index] = self._client.submit(
-            play_batch, self._pickled, orders, key=f"{self._topic}-{index}"
+            play_batch, self._pickled, orders, key=f"{self._name}-{index}"
         )
 
     def _take_news(self) -> None:
-        with suppress(queue.Empty):
-            while True:
-                index, news = pickle.loads(self._news.get(timeout=0.02))
-                if isinstance(news, BaseException):
-                    raise news
-                if index in self._running:  # late news must not replace a final result
-                    self._board.post(index, news)
-                if self._news.empty():
-                    return
+        """The workers are asked, so that a run leaves nothing behind on the scheduler."""
+        indices = {future.key: index for index, future in self._running.items()}
+        patience = {"on_error": "ignore", "callback_timeout": 4 * _NEWS_SECONDS}
+        with suppress(TimeoutError):
+            for news in self._client.run(results_so_far, list(indices), **patience).values():
+                for key, tally in pickle.loads(news).items():
+                    self._board.post(indices[key], tally)
 
     def _take_results(self) -> None:
         for index, future in list(self._running.items()):

@@ -9,17 +9,19 @@ import distributed
 from pitboss.runner.endings import WorkerError
 from pitboss.runner.engines.job import Batch
 from pitboss.runner.hooks import Hooks
-from pitboss.runner.parallel.packing import PickledJob
+from pitboss.runner.parallel.files import Files
+from pitboss.runner.parallel.packing import NeedsThisProcess, PackedJob
 from pitboss.runner.parallel.processes import WorkerLost, play_batches
 from pitboss.runner.results.tally import Tally
 from pitboss.table.errors import InputError
-from pitboss.table.failures import RunError, describe_failure
+from pitboss.table.failures import RunError
 
 KILLS_WORKERS = "One batch of the tables killed worker after worker."
 _CLOSING = ("closing", "closed")
 _TRIES = 4  # as Dask gives a task whose worker dies
 
 _dask: Any = distributed
+_latest: dict[str, Tally] = {}  # by the key of each batch in play
 
 
 def build_namer() -> Callable[[], str]:
@@ -44,69 +46,61 @@ def check_build(worker: str, theirs: str, ours: str) -> None:
 
 def play_batch(job: bytes, orders: bytes) -> bytes:
     """If its worker dies, Dask runs it again, and it gives the same result."""
-    batch, index, build, topic = pickle.loads(orders)
-    task = _Task(batch, index, topic)
+    batch, build = pickle.loads(orders)
+    task = _Task(batch)
     check_build(f"The worker {task.worker.address}", build_namer()(), build)
     try:
         task.play(pickle.loads(job))
-    except (RunError, InputError) as ending:
-        return pickle.dumps((task.latest, ending))
-    return pickle.dumps((task.latest, None))
+    except (RunError, InputError, NeedsThisProcess) as ending:
+        return pickle.dumps((_latest.get(task.key), ending))
+    else:
+        return pickle.dumps((_latest.get(task.key), None))
+    finally:
+        _latest.pop(task.key, None)
+
+
+def results_so_far(keys: list[str]) -> bytes:
+    """Those of the batches with these keys that this worker is playing."""
+    return pickle.dumps({key: tally for key in keys if (tally := _latest.get(key))})
 
 
 class _Task:
-    def __init__(self, batch: Batch, index: int, topic: str) -> None:
+    def __init__(self, batch: Batch) -> None:
         self.worker = _dask.get_worker()
-        self.latest: Tally | None = None
-        self._state = self.worker.state.tasks[self.worker.get_current_task()]
-        self._batch, self._index, self._topic = batch, index, topic
+        self.key: str = self.worker.get_current_task()
+        self._state = self.worker.state.tasks[self.key]
+        self._batch = batch
 
-    def play(self, pickled: PickledJob) -> None:
-        if pickled.files:
-            self._play_apart(pickled)
+    def play(self, packed: PackedJob) -> None:
+        if packed.files:
+            self._play_apart(packed, packed.files)
             return
-        try:
-            job, new_engine = pickled.open(self._batch)
-        except Exception as error:
-            raise self._cannot_load(error) from None
+        job, new_engine = packed.open(self._batch)
 
         def post(tally: Tally) -> None:
             if self._state.state == "cancelled":
                 engine.stop(WorkerError("The batch was cancelled."))
             self._post(0, tally)
 
-        engine = new_engine(job, post, Hooks(give_up=self._tell))
+        engine = new_engine(job, post, Hooks())
         engine.play()
 
-    def _play_apart(self, pickled: PickledJob) -> None:
-        """A worker outlives the run and serves others, so the user's modules stay out of it."""
-        scratch = self.worker.local_directory
+    def _play_apart(self, packed: PackedJob, files: Files) -> None:
+        """A worker outlives the run and serves others, so the user's code stays out of it."""
         for _ in range(_TRIES):
             try:
-                play_batches(pickled, [self._batch], self._post, Hooks(), self._check, scratch)
+                with files.laid_out(self.worker.local_directory) as root:
+                    play_batches(packed, [self._batch], self._post, Hooks(), self._check, root)
                 return
             except WorkerLost:
                 self._check()
             except OSError as error:
-                raise self._cannot_load(error) from None
+                raise NeedsThisProcess(f"the cluster could not take the bots ({error})") from None
         raise WorkerError(KILLS_WORKERS)
 
     def _check(self) -> None:
-        if not self._is_wanted():
+        if self._state.state == "cancelled" or self.worker.status.name in _CLOSING:
             raise _dask.Reschedule  # and so half a batch is never taken for a result
 
-    def _cannot_load(self, error: Exception) -> WorkerError:
-        return WorkerError(
-            f"{self.worker.address} could not load the run: it {describe_failure(error)}"
-        )
-
-    def _is_wanted(self) -> bool:
-        return self._state.state != "cancelled" and self.worker.status.name not in _CLOSING
-
     def _post(self, _batch: int, tally: Tally) -> None:
-        self.latest = tally
-        self._tell(tally)
-
-    def _tell(self, news: Tally | BaseException) -> None:
-        if self._is_wanted():
-            self.worker.log_event(self._topic, pickle.dumps((self._index, news)))
+        _latest[self.key] = tally

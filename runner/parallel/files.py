@@ -1,76 +1,77 @@
-"""The user's files that a job needs, for a worker that may be on another machine."""
+"""Copies of the bots' belongings, for a worker that may be on another machine."""
 
 import os
 import socket
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from pitboss.authorship import is_users
-from pitboss.runner.bots.loading import read
-from pitboss.runner.bots.needs import Needs
+from pitboss.runner.bots.belongings import Belongings
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.variables import Fingerprint
 
-# Larger data files must be on each machine already.
-MAX_DATA_BYTES = 100_000_000
+# Past this, the largest files must be on each machine already.
+MAX_BYTES = 100_000_000
 
 
 @dataclass(frozen=True)
 class Files:
     host: str
-    sources: dict[PurePath, bytes]
-    data: dict[PurePath, bytes | None]  # None for a file that does not travel
+    contents: dict[PurePath, bytes | None]  # None for a file that does not travel
     start: PurePath
     path: list[PurePath | None]  # `sys.path`, with None for the folders of installed code
+    environment: dict[str, str]  # the variables that the bots' code names
 
     @classmethod
-    def gather(cls, needs: list[Needs], data: set[Path], same_disk: bool) -> "Files":
-        sources = {file: source for it in needs for file, source in it.sources.items()}
-        path = [*sys.path, *sorted({root for it in needs for root in it.roots})]
-        room = 0 if same_disk else MAX_DATA_BYTES
-        contents: dict[PurePath, bytes | None] = {}
-        for file in sorted(filter(os.path.isfile, data - sources.keys()), key=os.path.getsize):
-            room -= file.stat().st_size
-            contents[PurePath(file)] = read(file) if room >= 0 else None
+    def gather(cls, bots: Sequence[AgentFactory], found: Fingerprint) -> "Files":
+        loads = [bot.origin.load for bot in bots if bot.origin]
+        folders = {it.folder for it in loads} | {file.parent for file in found.sources}
+        belongings = Belongings(folders, texts=set(found.texts))
+        for file in found.sources.union(*(it.belongings.sources for it in loads)):
+            belongings.add_source(file)
+        for name in found.imports:
+            belongings.add_module(name)
         return cls(
             socket.gethostname(),
-            {PurePath(file): source for file, source in sources.items()},
-            contents,
+            _contents(belongings),
             PurePath(os.getcwd()),
-            [PurePath(os.path.abspath(entry)) if is_users(entry) else None for entry in path],
+            [PurePath(os.path.abspath(entry)) if is_users(entry) else None for entry in sys.path],
+            {name: os.environ[name] for name in belongings.texts & os.environ.keys()},
         )
 
     @contextmanager
-    def laid_out(self, scratch: str | None = None) -> Iterator[Path | None]:
+    def laid_out(self, scratch: str) -> Iterator[Path | None]:
         """A folder with copies of the files, or None if this machine has the very ones."""
         if self._are_here():
             yield None
             return
         with tempfile.TemporaryDirectory("", "pitboss-", scratch, True) as folder:
             root = Path(folder).resolve()
-            for file, content in {**self.data, **self.sources}.items():
+            moved(self.start, root).mkdir(parents=True, exist_ok=True)
+            for file, content in self.contents.items():
                 copy = moved(file, root)
                 copy.parent.mkdir(parents=True, exist_ok=True)
-                if content is not None:
-                    copy.write_bytes(content)
-                else:
-                    copy.symlink_to(_found(file))
+                copy.symlink_to(file) if content is None else copy.write_bytes(content)
             yield root
+
+    def enter(self, root: Path | None) -> None:
+        """Take on the sender's folder, variables and modules, in place of this machine's."""
+        os.chdir(moved(self.start, root))
+        os.environ.update(self.environment)
+        installed = [entry for entry in sys.path if not is_users(entry)]
+        theirs = [e for it in self.path for e in ([str(moved(it, root))] if it else installed)]
+        sys.path[:] = dict.fromkeys([*theirs, *installed])
 
     def _are_here(self) -> bool:
         return (
             self.host == socket.gethostname()
-            and all(map(os.path.exists, [self.start, *self.data]))
-            and all(read(Path(file)) == source for file, source in self.sources.items())
+            and all(map(os.path.exists, [self.start, *self.contents]))
+            and all(_read(file) == it for file, it in self.contents.items() if file.suffix == ".py")
         )
-
-    def enter(self, root: Path | None) -> None:
-        """Make imports find the user's modules, and not this machine's of the same names."""
-        installed = [entry for entry in sys.path if not is_users(entry)]
-        theirs = [e for it in self.path for e in ([str(moved(it, root))] if it else installed)]
-        sys.path[:] = dict.fromkeys([*theirs, *map(os.path.abspath, sys.path)])
 
 
 def moved(path: PurePath, root: Path | None) -> Path:
@@ -78,15 +79,17 @@ def moved(path: PurePath, root: Path | None) -> Path:
     return root.joinpath(*path.parts[1:]) if root else Path(path)
 
 
-def change_folder(folder: PurePath, root: Path | None) -> None:
-    moved(folder, root).mkdir(parents=True, exist_ok=True)
-    os.chdir(moved(folder, root))
+def _contents(belongings: Belongings) -> dict[PurePath, bytes | None]:
+    """The code first, and then the smallest files."""
+    sizes = {file: os.path.getsize(file) for file in filter(os.path.isfile, belongings.files())}
+    contents, room = {}, MAX_BYTES
+    for file in sorted(sizes, key=lambda file: (file not in belongings.sources, sizes[file])):
+        room -= sizes[file]
+        contents[PurePath(file)] = _read(file) if room >= 0 else None
+    return contents
 
 
-def _found(file: PurePath) -> Path:
-    if not os.path.isfile(file):
-        raise FileNotFoundError(
-            f"{file} is not there. At most {MAX_DATA_BYTES // 10**6} MB of data files travel with "
-            "a bot, so put this one at that path on each machine."
-        )
-    return Path(file)
+def _read(file: PurePath) -> bytes | None:
+    with suppress(OSError):
+        return Path(file).read_bytes()
+    return None

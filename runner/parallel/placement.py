@@ -25,11 +25,10 @@ class Placement:
         return min(self.workers or suitable, job.most_batches)
 
     def play(self, job: Job, board: Scoreboard, hooks: Hooks) -> None:
+        is_for_here = self.scheduler is None and self.workers_for(job) == 1
         if self.compiled:
             self._play_compiled(job, board, hooks)
-        elif self.scheduler is not None:
-            self._play_on_cluster(job, AgentEngine, board)
-        elif self.workers_for(job) == 1 or not self._play_in_processes(job, board, hooks):
+        elif is_for_here or not self._play_elsewhere(job, board, hooks):
             AgentEngine(job, partial(board.post, 0), hooks).play()
 
     def _play_compiled(self, job: Job, board: Scoreboard, hooks: Hooks) -> None:
@@ -48,17 +47,20 @@ class Placement:
 
         play_on_cluster(job, engine, self.scheduler, board)
 
-    def _play_in_processes(self, job: Job, board: Scoreboard, hooks: Hooks) -> bool:
-        """Returns False if the workers were not the user's choice, and the bots cannot use them."""
+    def _play_elsewhere(self, job: Job, board: Scoreboard, hooks: Hooks) -> bool:
+        """Returns False if no other process can, with a note that says why."""
         from pitboss.runner.parallel.packing import NeedsThisProcess
         from pitboss.runner.parallel.processes import play_in_processes
 
         try:
-            play_in_processes(job, self.workers_for(job), board, hooks)
-        except NeedsThisProcess:
-            if self.workers:
-                raise
-            board.clear()
+            if self.scheduler is None:
+                play_in_processes(job, self.workers_for(job), board, hooks)
+            else:
+                self._play_on_cluster(job, AgentEngine, board)
+        except NeedsThisProcess as reason:
+            note = f"This run is played in this process alone, because {reason}."
+            board.start_again(note)
+            hooks.note(note)
             return False
         return True
 

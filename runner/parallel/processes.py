@@ -9,24 +9,30 @@ import queue
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from pitboss.runner.endings import WorkerError
 from pitboss.runner.engines.agent_table.engine import AgentEngine
 from pitboss.runner.engines.job import Batch, Job, Scoreboard
 from pitboss.runner.hooks import Hooks
-from pitboss.runner.parallel.packing import PickledJob
-from pitboss.runner.parallel.worker import STOP_SECONDS
+from pitboss.runner.parallel.packing import PackedJob
+from pitboss.runner.parallel.worker import STOP_SECONDS, Orders
 from pitboss.runner.results.tally import Tally
+from pitboss.runner.watchdog.last_resort import fault_in
+from pitboss.table.failures import RunError
 
 # On Windows, Ctrl-C reaches every process of the console, and only the parent should act on it.
 _START = (
     "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
-    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
+    "import pickle, sys; sys.stdin.buffer.peek() or sys.exit(); "  # it may be stopped at once
+    "sys.path[:] = pickle.load(sys.stdin.buffer); "
     "from pitboss.runner.parallel.worker import main; main()"
 )
 Event = tuple["_Worker", str, Any]
@@ -38,36 +44,49 @@ class WorkerLost(WorkerError):
 
 
 class _Worker:
-    def __init__(self, index: int, orders: bytes, events: "queue.Queue[Event]") -> None:
+    def __init__(self, index: int, orders: Orders, events: "queue.Queue[Event]") -> None:
         self.index = index
+        self.is_ready = False
+        self._stacks = tempfile.TemporaryFile("w+")  # noqa: SIM115
+        orders = replace(orders, stacks=self._stacks.fileno())
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            pass_fds=() if sys.platform == "win32" else [orders.stacks],
             start_new_session=True,  # so that the processes which its bots start can be found
         )
         self.thread = threading.Thread(target=self._converse, args=(orders, events), daemon=True)
         self.thread.start()
 
-    def _converse(self, orders: bytes, events: "queue.Queue[Event]") -> None:
+    def _converse(self, orders: Orders, events: "queue.Queue[Event]") -> None:
         assert self.process.stdin
         assert self.process.stdout
         kind = None
         with self.process.stdout, suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):
-            self.process.stdin.write(orders)
+            self.process.stdin.write(pickle.dumps(sys.path) + pickle.dumps(orders))
             self.process.stdin.flush()
             while kind != "ended":
                 kind, content = pickle.load(self.process.stdout)
                 events.put((self, kind, content))
-        if kind != "ended":
-            events.put((self, "ended", self._loss()))
+        with self._stacks:
+            if kind != "ended":
+                events.put((self, "ended", self._loss()))
 
-    def _loss(self) -> WorkerError:
+    def _loss(self) -> RunError:
         status = self.process.wait()
+        self._stacks.seek(0)
+        if fault := fault_in(self._stacks.read()):
+            return fault
         how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
         return WorkerLost(
             f"Worker {self.index + 1} (process {self.process.pid}) was lost: it {how}."
         )
+
+    def start(self) -> None:
+        assert self.process.stdin
+        with suppress(OSError, ValueError):  # it is lost, or has been stopped
+            os.write(self.process.stdin.fileno(), b".")
 
     def ask_to_stop(self) -> None:
         """A worker stops when its input closes, and so also when its parent is killed."""
@@ -103,7 +122,7 @@ class _Crew:
         self._busy: set[_Worker] = set()
         self.ending: BaseException | None = None
 
-    def hire(self, orders: bytes) -> None:
+    def hire(self, orders: Orders) -> None:
         worker = _Worker(len(self._workers), orders, self._events)
         self._workers.append(worker)
         self._busy.add(worker)
@@ -139,6 +158,10 @@ class _Crew:
             return
         if kind == "tally":
             self._post(worker.index, content)
+        elif kind == "ready":
+            worker.is_ready = True
+            for ready in self._workers if all(w.is_ready for w in self._workers) else ():
+                ready.start()
         elif kind == "ended":
             self._busy.discard(worker)
             self.ending = self.ending or content
@@ -149,29 +172,27 @@ class _Crew:
 
 
 def play_in_processes(job: Job, workers: int, board: Scoreboard, hooks: Hooks) -> None:
-    pickled = PickledJob.pack(job, AgentEngine, same_disk=True)
-    play_batches(pickled, job.batches(workers, workers), board.post, hooks)
+    packed = PackedJob.of(job, AgentEngine)
+    play_batches(packed, job.batches(workers, workers), board.post, hooks)
 
 
 def play_batches(
-    pickled: PickledJob,
+    packed: PackedJob,
     batches: list[Batch],
     post: PostBatch,
     hooks: Hooks,
     check: Callable[[], None] = lambda: None,
-    scratch: str | None = None,
+    root: Path | None = None,
 ) -> None:
     """Each in a process of its own. `check` is called often, and may raise to stop them."""
     crew = _Crew(post, hooks)
-    with pickled.files.laid_out(scratch) if pickled.files else nullcontext() as root:
-        try:
-            for batch in batches:
-                orders = (pickled, batch, root, hooks.observe is not None)
-                crew.hire(pickle.dumps(sys.path) + pickle.dumps(orders))
-            crew.follow(check)
-        except KeyboardInterrupt as interrupt:
-            crew.ending = interrupt
-        finally:
-            crew.stop()
+    try:
+        for batch in batches:
+            crew.hire(Orders(packed, batch, root, hooks.observe is not None))
+        crew.follow(check)
+    except KeyboardInterrupt as interrupt:
+        crew.ending = interrupt
+    finally:
+        crew.stop()
     if crew.ending:
         raise crew.ending

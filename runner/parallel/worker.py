@@ -11,22 +11,23 @@ import time
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any, NoReturn
 
-from pitboss.runner.engines.job import Engine
+from pitboss.runner.engines.job import Batch, Engine
 from pitboss.runner.hooks import Hooks
-from pitboss.runner.parallel.packing import NeedsThisProcess
-from pitboss.runner.watchdog import stalls
+from pitboss.runner.parallel.packing import NeedsThisProcess, PackedJob
+from pitboss.runner.watchdog import last_resort, stalls
 from pitboss.runner.watchdog.leaving import leave
 from pitboss.runner.watchdog.stalls import GRACE_SECONDS
 from pitboss.table.errors import InputError
-from pitboss.table.failures import RunError, describe_failure
+from pitboss.table.failures import RunError
 
 # How long a stopped worker gets to close its agents and hand in its last results.
 STOP_SECONDS = GRACE_SECONDS + 1
-_ONE_PROCESS = "Each worker imports a bot's file again. With --workers 1 there are no workers."
-_NO_TERMINAL = "A bot reached breakpoint() in a worker, which has no terminal. Use --workers 1."
+_NO_TERMINAL = "a bot reached breakpoint() in another, which has no terminal"
 
 
 class _Line(io.RawIOBase):
@@ -95,35 +96,56 @@ class _Line(io.RawIOBase):
             _kill_group()
 
 
+@dataclass(frozen=True)
+class Orders:
+    job: PackedJob
+    batch: Batch
+    root: Path | None  # of the copies of the user's files
+    logs: bool
+    stacks: int = 2  # the descriptor for `last_resort`
+
+
 def main() -> None:
     line = _Line()
     atexit.register(line.tidy_up)
-    pickled, batch, root, logs = pickle.load(sys.stdin.buffer)
+    orders: Orders = pickle.load(sys.stdin.buffer)
+    last_resort.descriptor = orders.stacks
+    go = threading.Event()
     engines: list[weakref.ref[Engine]] = []  # the thread must not keep the bots alive at exit
-    threading.Thread(target=_stop_when_closed, args=(os.dup(0), engines), daemon=True).start()
+    threading.Thread(target=_heed_parent, args=(os.dup(0), go, engines), daemon=True).start()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    sys.stdout = line.stdout
+    sys.stdout, sys.argv[:] = line.stdout, orders.job.arguments
     sys.breakpointhook = lambda *_, **__: line.give_up(NeedsThisProcess(_NO_TERMINAL))
+    if orders.job.files:
+        orders.job.files.enter(orders.root)
     try:
         with line.muted():
-            job, new_engine = pickled.open(batch, root)
-    except Exception as error:
-        why = error if isinstance(error, InputError) else f"it {describe_failure(error)}"
-        line.give_up(NeedsThisProcess(f"A worker could not load the agents: {why}\n{_ONE_PROCESS}"))
-    observe = (lambda *event: line.send("message", event)) if logs else None
+            job, new_engine = orders.job.open(orders.batch, orders.root)
+    except NeedsThisProcess as reason:
+        line.give_up(reason)
+    line.send("ready", None)
+    go.wait()  # no bot is asked anything in vain, should another worker not have the same one
+    observe = (lambda *event: line.send("message", event)) if orders.logs else None
     engine = new_engine(job, partial(line.send, "tally"), Hooks(observe, line.give_up))
     engines.append(weakref.ref(engine))
-    try:
-        engine.play()
-    except (RunError, KeyboardInterrupt) as ending:
-        line.end(ending)
-    else:
-        line.end(None)
+    line.end(_ending_of(engine, is_a_copy=orders.root is not None))
     leave(0)
 
 
-def _stop_when_closed(orders: int, engines: list[weakref.ref[Engine]]) -> None:
-    os.read(orders, 1)
+def _ending_of(engine: Engine, is_a_copy: bool) -> BaseException | None:
+    try:
+        engine.play()
+    except (RunError, InputError, KeyboardInterrupt) as ending:
+        if is_a_copy and isinstance(lack := ending.__cause__, FileNotFoundError | ImportError):
+            return NeedsThisProcess(f"a bot needed something that the cluster lacks ({lack})")
+        return ending
+    return None
+
+
+def _heed_parent(pipe: int, go: threading.Event, engines: list[weakref.ref[Engine]]) -> None:
+    """It sends a byte to start, and closes the pipe to stop."""
+    while os.read(pipe, 1):
+        go.set()
     if engine := engines[0]() if engines else None:
         engine.stop(KeyboardInterrupt())
         del engine

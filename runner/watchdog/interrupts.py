@@ -8,8 +8,8 @@ from itertools import takewhile
 from traceback import walk_stack
 from types import FrameType
 
-from pitboss.agents.human import Human
-from pitboss.authorship import LOOP_LIBRARIES
+from pitboss.agents import human
+from pitboss.authorship import LOOP_LIBRARIES, is_pitboss, library_of
 from pitboss.table.coordination.context import AT_WORK
 from pitboss.table.coordination.coordinator import Coordinator
 from pitboss.table.coordination.supervisor import Supervisor
@@ -42,7 +42,6 @@ def _safe_to_break_into(frame: FrameType | None) -> bool:
         return False
     callers = (caller for caller, _ in walk_stack(frame))
     within = takewhile(lambda caller: caller.f_code is not Coordinator.host.__code__, callers)
-    modules = [str(caller.f_globals.get("__name__")) for caller in within]
-    packages = {module.partition(".")[0] for module in modules}
-    in_a_bot = bool(packages - {"pitboss"}) or Human.__module__ in modules
-    return in_a_bot and not packages & LOOP_LIBRARIES
+    files = [caller.f_code.co_filename for caller in within]
+    in_a_bot = not all(map(is_pitboss, files)) or human.__file__ in files
+    return in_a_bot and not LOOP_LIBRARIES.intersection(map(library_of, files))

@@ -39,7 +39,7 @@ FOLDERS = {
             "HERE, LOCK = pathlib.Path(__file__).parent, threading.Lock()\n"
             "files = [pathlib.Path('one.txt'), *(HERE.parent / 'data').iterdir()]\n"
             "N = sum(int(file.read_text()) for file in files)\n"
-            "os.environ['BOT_MORE'] = os.environ.get('BOT_MORE', '') + '3'\n"
+            "os.environ['BOT_MORE'] = '3'\n"
             "def rule(spot):\n"
             "    more = os.environ['BOT_MORE']\n"
             "    with LOCK:\n"
@@ -57,7 +57,10 @@ def write(files):
         Path(name).write_text(text)
 
 
-def net(bot, **where):
+def run(bot, **where):
     """A number stands for the built-in bot that stands on it."""
-    agent = f"stand-on:{bot}" if isinstance(bot, int) else bot
-    return simulate(**RUN, agents=[agent], **where).seats[0].ev
+    return simulate(**RUN, agents=[f"stand-on:{bot}" if isinstance(bot, int) else bot], **where)
+
+
+def net(bot, **where):
+    return run(bot, **where).seats[0].ev

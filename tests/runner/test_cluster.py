@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import os
 import shutil
 import socket
 import threading
@@ -14,7 +15,7 @@ from distributed import Client, LocalCluster
 from pitboss import Agent, AgentError, InputError, WorkerError, compare, simulate
 from pitboss.runner.parallel import cluster as cluster_module
 from tests import bots
-from tests.runner.bot_folders import FOLDERS, PLAYS, RUN, net, write
+from tests.runner.bot_folders import FOLDERS, PLAYS, RUN, net, run, write
 from tests.support import PATIENCE, wait_until
 
 LOOPBACK = {
@@ -65,7 +66,7 @@ def test_a_bots_failure_comes_back_whole(client):
 def test_killing_a_worker_loses_and_repeats_nothing(client, tmp_path):
     def signals(spot):
         if spot.total == 20 and spot.soft:
-            (tmp_path / str(psutil.Process().pid)).touch()
+            (tmp_path / str(os.getppid())).touch()  # the Dask worker that started this process
         return bots.timid(spot)
 
     def kill_one():
@@ -147,16 +148,38 @@ def test_a_compiled_bots_failure_comes_back_whole(client):
         simulate("casino", agents=[bots.raises], engine="compiled", scheduler=client)
 
 
-def test_runs_leave_no_events_and_no_handler(client):
-    def topics():
-        return [name for name in client.get_events() if "pitboss" in name]
-
-    handlers = {*client._event_handlers}
+def test_a_failed_run_leaves_no_task_and_no_process(client):
     with pytest.raises(AgentError):
-        net(bots.raises, scheduler=client)
-    wait_until(lambda: not topics())  # the other batch may speak before it hears of the failure
-    net(17, scheduler=client)
-    assert (topics(), {*client._event_handlers}) == ([], handlers)
+        simulate("duel", agents=[bots.raises_on_soft_20], rounds=1e9, scheduler=client)
+    workers = [psutil.Process(pid) for pid in client.run(os.getpid).values()]
+    wait_until(lambda: not any(client.processing().values()))
+    wait_until(lambda: not any(worker.children() for worker in workers))
+
+
+@pytest.mark.usefixtures("bot_folder")
+def test_a_bot_whose_file_did_not_travel_is_played_here(client, monkeypatch):
+    def connected(scheduler, connect=cluster_module._connected):
+        os.remove("code/bot.py")  # so that the cluster works on copies
+        return connect(scheduler)
+
+    rule = "def bot(spot):\n    LIMIT = int(pathlib.Path('n' + str(1)).read_text())\n"
+    write({"n1": "17", "code/bot.py": f"import pathlib\n{rule}{PLAYS}"})
+    monkeypatch.setattr(cluster_module, "_connected", connected)
+    report = run("code/bot.py", scheduler=client)
+    assert report.seats[0].ev == net(17)
+    assert "needed something that the cluster lacks" in report.notes[0]
+
+
+@pytest.mark.usefixtures("bot_folder")
+def test_hidden_files_and_environments_do_not_travel(client, monkeypatch):
+    def connected(scheduler, connect=cluster_module._connected):
+        os.remove("bot.py")
+        return connect(scheduler)
+
+    rule = "def bot(spot):\n    LIMIT = 15 + len(set(os.listdir()) - {'__pycache__'})\n"
+    write({".secret": "", "env/pyvenv.cfg": "", "notes": "", "bot.py": f"import os\n{rule}{PLAYS}"})
+    monkeypatch.setattr(cluster_module, "_connected", connected)
+    assert net("bot.py", scheduler=client) == net(17)
 
 
 def test_a_cluster_in_this_process_leaves_the_users_class_alone(monkeypatch):

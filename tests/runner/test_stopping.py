@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import threading
+import time
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -12,7 +13,7 @@ import pytest
 
 from pitboss import simulate
 from pitboss.runner.engines.job import Scoreboard
-from tests.support import BOTS, COMMAND, PATIENCE, run_pitboss, wait_until
+from tests.support import BOTS, COMMAND, DATA, PATIENCE, run_pitboss, wait_until
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests signal process groups")
 LONG_RUN = ("simulate", "duel", "--rounds", "1e12", "--format", "json")
@@ -126,6 +127,58 @@ def test_a_bot_cannot_hang_a_worker(bot, cause):
     assert status == 1
     assert out.startswith("Partial results")
     assert cause in err
+
+
+ON_UVLOOP = """
+import asyncio, warnings, uvloop
+with warnings.catch_warnings(action="ignore"):
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+def bot(spot):
+    assert type(asyncio.get_running_loop()) is uvloop.Loop
+    while True:
+        pass
+"""
+# One call into C that lets other threads run, and pays no heed to signals.
+IN_SQLITE = """
+import sqlite3
+def bot(spot):
+    endless = "with recursive n(i) as (select 1 union all select i from n) select count(*) from n"
+    sqlite3.connect(":memory:").execute(endless)
+"""
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(
+    ("source", "place"),
+    [
+        ((DATA / "bots" / "prints_forever.py").read_text(), "blocked the event loop"),
+        ((DATA / "bots" / "stuck_in_c.py").read_text(), 'blocker.py", line 3 in bot'),
+        (IN_SQLITE, "blocker.py was stuck in C code"),
+        (ON_UVLOOP, "blocked the event loop"),
+    ],
+    ids=["prints", "holds the interpreter", "is in C", "spins on uvloop"],
+)
+def test_a_bot_that_blocks_is_named_and_leaves_nothing(tmp_path, source, place, workers):
+    (tmp_path / "blocker.py").write_text(source)
+    line = ("simulate", "duel", "--timeout", 0.3, "--workers", workers, "--agent", "blocker.py")
+    status, _, err = run_pitboss(*line, cwd=tmp_path)
+    assert status in (1, -signal.SIGPROF)
+    assert "blocker.py" in err
+    assert place in err
+    assert not [p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(tmp_path)]
+
+
+def test_a_suspended_run_goes_on(tmp_path):
+    line = (*LONG_RUN, "--workers", "1", "--timeout", "0.3")
+    with under_way(tmp_path, *line) as (process, _):
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(4)  # past the time limit and the last resort's
+        process.send_signal(signal.SIGCONT)
+        next(tmp_path.glob("*.playing")).unlink()
+        wait_until(lambda: any(tmp_path.glob("*.playing")))
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=PATIENCE)
+    assert process.returncode == 130
 
 
 POOLED = """

@@ -1,15 +1,18 @@
 """A bot is the same bot in a worker."""
 
 import importlib
+import json
 import os
 import sys
 import sysconfig
+import threading
 from types import SimpleNamespace
 
 import pytest
 
 from pitboss import AgentError, InputError, authorship, compare
-from tests.runner.bot_folders import BOT, FOLDERS, LATE_BOT, PLAYS, RUN, net, write
+from tests.runner.bot_folders import BOT, FOLDERS, LATE_BOT, PLAYS, RUN, net, run, write
+from tests.support import DATA, run_pitboss, run_program
 
 pytestmark = pytest.mark.usefixtures("bot_folder")
 
@@ -102,10 +105,141 @@ def test_what_a_bot_prints_as_it_is_imported_is_seen_once(capfd):
     assert capfd.readouterr() == ("out\n", "err\n")
 
 
-def test_a_bot_that_imports_only_once_is_named():
-    write({"bot.py": f"import os\nos.mkdir('once')\nLIMIT = 17\n{BOT}"})
-    with pytest.raises(InputError, match=r"(?s)bot.py does not import.*FileExists.*--workers 1"):
-        net("bot.py", workers=2)
+@pytest.mark.parametrize(
+    ("start", "why"),
+    [
+        ("os.mkdir('once')\nLIMIT = 17", "loading the bots in another raised FileExistsError"),
+        ("LIMIT = 17 + os.getpid() / 1e9 - 0.5", "`LIMIT` in bot.py is not the same"),
+        (
+            "os.environ['DIGITS'] = os.environ.get('DIGITS', '1') + '7'\n"
+            "LIMIT = int(os.environ['DIGITS'])",
+            "`LIMIT` in bot.py is not the same",
+        ),
+    ],
+)
+def test_a_bot_that_a_worker_cannot_repeat_is_played_here(start, why):
+    write({"bot.py": f"import os\n{start}\n{BOT}"})
+    report = run("bot.py", workers=2)
+    (note,) = report.notes
+    assert report.seats[0].ev == net(17)
+    assert "played in this process alone" in note
+    assert why in note
+
+
+def test_an_object_that_cannot_be_sent_is_played_here():
+    lock = threading.Lock()
+
+    def bot(spot):
+        with lock:
+            return "stand"
+
+    report = run(bot, workers=2)
+    assert report.seats[0].ev == net(0)
+    assert "cannot pickle '_thread.lock'" in report.notes[0]
+
+
+def test_a_module_that_was_edited_after_the_script_imported_it_plays_as_imported():
+    write({"mine.py": "def bot(spot):\n    return 'stand'"})
+    bot = script_imports("mine").bot
+    write({"mine.py": "def bot(spot):\n    return 'hit'"})
+    assert net(bot, workers=2) == net(0)
+
+
+HONEST = """
+import functools, logging, os, re, threading, pitboss
+WORDS = {"hit", "stand", "alpha", "beta", "gamma"}
+BY_WORD = {word: len(word) for word in WORDS}
+LOCK, LOG, HIT = threading.Lock(), logging.getLogger("bot"), re.compile("hit")
+basic = pitboss.basic_strategy()
+@functools.cache
+def limit(soft):
+    return 12 + BY_WORD["stand"]
+class Bot(pitboss.Agent):
+    asked = 0
+    @functools.cached_property
+    def mark(self):
+        open(f"{os.getpid()}.playing", "w").close()
+    async def decide(self, turn):
+        self.asked += 1
+        self.mark, LOCK, LOG, HIT, basic, WORDS
+        return "hit" if turn.hand.total < limit(turn.hand.soft) else "stand"
+"""
+
+
+@pytest.mark.parametrize("as_object", [False, True])
+def test_an_honest_bot_keeps_its_workers_and_gets_no_note(bot_folder, as_object):
+    write({"honest.py": HONEST})
+    bot = script_imports("honest").Bot if as_object else "honest.py:Bot"
+    report = run(bot, workers=2)
+    assert (report.notes, report.seats[0].ev) == ([], net(17))
+    assert len(list(bot_folder.glob("*.playing"))) == 2
+    assert run(bot, workers=1).notes == []
+
+
+def test_an_honest_bot_in_a_script_keeps_its_workers(bot_folder):
+    line = "print(pitboss.simulate('duel', agents=[Bot], rounds=200, workers=2).notes)"
+    write({"script.py": HONEST.replace("threading.Lock()", "None") + line})
+    assert run_program(sys.executable, "script.py") == (0, "[]\n", "")
+    assert len(list(bot_folder.glob("*.playing"))) == 2
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(
+    ("start", "step", "named"),
+    [
+        ("count = 0", "global count; count += 1", "`count` in bot.py"),
+        ("", "global last; last = turn.number", "`last` in bot.py"),
+        ("seen = {'cards': []}", "seen['cards'].append(1)", "`seen` in bot.py"),
+        ("", "Bot.count += 1", "`count` in class Bot"),
+        ("", "type(self).later = 1", "`later` in class Bot"),
+        ("import helper", "helper.count += 1", "`count` in helper.py"),
+        ("from helper import add", "add()", "`count` in helper.py"),
+        ("import helper\nbook = helper.Book()", "book.count += 1", "`book` in bot.py"),
+        ("import numpy\nleft = numpy.zeros(3)", "left[0] += 1", "`left` in bot.py"),
+    ],
+)
+def test_state_that_tables_share_is_named(start, step, named, workers):
+    helper = (
+        "import threading\ncount = 0\ndef add():\n    global count\n    count += 1\n"
+        "class Book:\n    def __init__(self):\n        self.count, self.lock = 0, threading.Lock()"
+    )
+    method = f"    async def decide(self, turn):\n        {step}\n        return 'stand'"
+    bot = f"import pitboss\n{start}\nclass Bot(pitboss.Agent):\n    count = 0\n{method}"
+    write({"helper.py": helper, "bot.py": bot})
+    (note,) = run("bot.py:Bot", workers=workers).notes
+    assert note.startswith(f"{named} changed during play.")
+    assert "Keep it in `self`" in note
+
+
+@pytest.mark.parametrize("command", ["simulate", "play", "grade"])
+def test_a_count_in_a_global_is_named_at_the_command_line(cli, command):
+    bot = DATA / "bots" / "counts_in_a_global.py"
+    err = cli(f"{command} casino --rounds 30 --seed 1 --agent", bot).err
+    assert err.count("`count` in counts_in_a_global.py changed during play") == 1
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_bots_own_pool_works_under_spawn(workers):
+    pooled = (
+        "import concurrent.futures, functools, multiprocessing\nfrom settings import LIMIT\n"
+        f"def think(spot):\n{PLAYS}@functools.cache\ndef pool():\n"
+        "    spawn = multiprocessing.get_context('spawn')\n"
+        "    return concurrent.futures.ProcessPoolExecutor(1, spawn)\n"
+        "def bot(spot):\n    return pool().submit(think, spot).result()"
+    )
+    for total in (12, 17):
+        write({f"{total}/bot.py": pooled, f"{total}/settings.py": f"LIMIT = {total}"})
+    line = f"compare duel --seed 1 --tables 2 --shoes 1 --format json --workers {workers}".split()
+    own, built_in = (
+        json.loads(run_pitboss(*line, "--agent", first, "--agent", second).out)
+        for first, second in (("12/bot.py", "17/bot.py"), ("stand-on:12", "stand-on:17"))
+    )
+    assert own["agents"][1]["difference"] == built_in["agents"][1]["difference"]
+    assert own["notes"] == []
+
+
+def test_a_bot_may_import_the_standard_library():
+    assert net(str(DATA / "bots" / "imports_json.py"), workers=2) == net(17)
 
 
 @pytest.mark.parametrize("folder", ["trio", "importlib-bots"])

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from pitboss.agents.basic import basic_strategy
-from pitboss.runner.bots.checked import CheckedStrategy, is_built_in
+from pitboss.authorship import is_built_in
+from pitboss.runner.bots.checked import CheckedStrategy
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.hooks import GiveUp
 from pitboss.table.cards import ACE, VALUES

@@ -36,5 +36,4 @@ def bets(screen: Screen, format: str, counter: str, **options: Any) -> None:
         screen.write_json(result.to_dict(), indent=2)
     else:
         screen.show(*bets_lines(result))
-    for note in result.notes:
-        screen.note(note, "yellow")
+    screen.warn(*result.notes)

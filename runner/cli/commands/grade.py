@@ -33,8 +33,7 @@ def grade(screen: Screen, format: str, **options: Any) -> None:
             screen.write_json(result.to_dict(), indent=2)
         elif result:
             screen.show(*grade_lines(result))
-        for note in result.notes if result else ():
-            screen.note(note, "yellow")
+        screen.warn(*result.notes if result else ())
 
     screen.before_report = lambda error: show(getattr(error, "partial", None))
     with watching(screen) as hooks:

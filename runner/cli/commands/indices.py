@@ -19,8 +19,7 @@ def indices(screen: Screen, format: str, **options: Any) -> None:
     """Derive a count's index plays. COUNTER is a SPEC."""
     with busy(screen, "Working out the odds"):
         result = derive(**options)
-    for note in result.notes:
-        screen.note(note, "yellow")
+    screen.warn(*result.notes)
     if format == "json":
         screen.write_json(result.to_dict(), indent=2)
     else:

@@ -87,8 +87,7 @@ def play(
     if view:
         screen.show(view.last_picture())
     ending = run.supervisor.ending
-    for note in sorted(run.supervisor.notes):
-        screen.note(note, "yellow")
+    screen.warn(*sorted(run.supervisor.notes))
     if isinstance(ending, PlayerLeft):
         screen.note(str(ending))
     elif ending:

@@ -33,12 +33,10 @@ def tournament(screen: Screen, format: str, **options: Any) -> None:
             screen.write_json(result.to_dict(), indent=2)
         elif result:
             show_standings(screen, result)
-        for note in result.notes[len(plan.notes) :] if result else ():
-            screen.note(note, "yellow")
+        screen.warn(*result.notes if result else ())
 
     screen.before_report = lambda error: show(getattr(error, "partial", None))
-    for note in plan.notes:
-        screen.note(note)
+    screen.warn(*plan.notes)
     try:
         result = plan.play(live.update if screen.err.is_terminal else None, screen.give_up)
     finally:

@@ -39,9 +39,7 @@ def follow(
             screen.write_json(report.to_dict(), indent=2)
         elif report:
             screen.show(*([""] if log else []), *report_lines(report, screen.is_ascii))
-        for note in report.notes if report else ():
-            if note != run.warning:
-                screen.note(note, "yellow")
+        screen.warn(*report.notes if report else ())
 
     def show_early_end(error: BaseException) -> None:
         show(getattr(error, "partial", None))
@@ -52,11 +50,10 @@ def follow(
                 screen.err.print(line, soft_wrap=True)
 
     screen.before_report = show_early_end
-    if run.warning:
-        screen.note(run.warning, "yellow")
+    screen.warn(run.warning)
     if not (log or view):
         _suggest_compiling(run, screen)
-    hooks = Hooks(log, screen.give_up, bar.update, screen.note)
+    hooks = Hooks(log, screen.give_up, bar.update, screen.warn)
     with bar.until_done_or_debugged(), (view or nullcontext)(hooks) as hooks:
         report = run.play(hooks)
     try:
@@ -81,7 +78,7 @@ def watching(screen: Screen) -> Iterator[Hooks]:
     """For work that is made of runs, and shows nothing if it ends early."""
     bar = _Bar(screen, shown=screen.err.is_terminal)
     with bar.until_done_or_debugged():
-        yield Hooks(None, screen.give_up, bar.update, screen.note)
+        yield Hooks(None, screen.give_up, bar.update, screen.warn)
 
 
 def _suggest_compiling(run: Run, screen: Screen) -> None:

@@ -67,6 +67,7 @@ class Screen:
         self.out = _console(sys.stdout)
         self.err = _console(sys.stderr)
         self.is_ascii = self.out.options.ascii_only
+        self._warned: set[str] = set()
         self.arrow = "->" if self.is_ascii else "→"
         self.leave_stage: Callable[[], None] = lambda: None  # for a report in mid-picture
         # What a command still has to show, should it end early.
@@ -100,6 +101,13 @@ class Screen:
             self.err.print(Text(printable(text), style), soft_wrap=True)
             return
         _send_nowhere(self.err.file)
+
+    def warn(self, *notes: str | None) -> None:
+        """Each is shown once, though it may come up both before a run and in its report."""
+        for note in notes:
+            if note and note not in self._warned:
+                self._warned.add(note)
+                self.note(note, "yellow")
 
     def tell(self, line: Text) -> None:
         """A line for the person at the prompt."""

@@ -43,7 +43,8 @@ class AgentEngine(Engine):
 
     def play(self) -> None:
         give_up = self._give_up if self.hooks.give_up else None
-        run_to_end(self._supervisor, self._play_tables, self.job.config.backend, give_up)
+        config = self.job.config
+        run_to_end(self._supervisor, self._play_tables, config.backend, give_up, config.users_bots)
         self._post_results()
         if self._supervisor.ending:
             raise self._supervisor.ending

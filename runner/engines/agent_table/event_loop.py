@@ -3,7 +3,7 @@
 import asyncio
 import sys
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -12,6 +12,8 @@ from weakref import WeakKeyDictionary
 import anyio
 
 from pitboss.authorship import user_traceback
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.sharing import SharedState
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.watchdog.interrupts import ctrl_c_stops
 from pitboss.runner.watchdog.stalls import watched
@@ -29,8 +31,14 @@ def run_to_end(
     tables: Callable[[], Awaitable[None]],
     backend: str,
     give_up: GiveUp | None,
+    bots: Sequence[AgentFactory] = (),
 ) -> None:
-    """Block until the run is over. If it ended early, `supervisor.ending` says why."""
+    """Block until the run is over. If it ended early, `supervisor.ending` says why.
+
+    Whatever state these `bots` turn out to share gets a note.
+    """
+    shared = SharedState(bots, supervisor.notes) if bots else None
+    supervisor.clock.tickers.update([shared.look_if_due] if shared else [])
 
     owners: _Owners = WeakKeyDictionary()
 
@@ -53,6 +61,8 @@ def run_to_end(
             _run_in_new_thread(run, supervisor) if _loop_is_running() else run()
     except* KeyboardInterrupt:
         supervisor.stop(KeyboardInterrupt())
+    if shared:
+        shared.look()
 
 
 def _new_task(owners: _Owners, loop: Any, coroutine: Any, **options: Any) -> asyncio.Task[Any]:

@@ -12,8 +12,6 @@ import anyio
 
 from pitboss.agents.human import Human
 from pitboss.agents.receiver import Receiver
-from pitboss.runner.bots.chance import noting_global_chance
-from pitboss.runner.bots.checked import is_built_in
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.seat import Place, Program
 from pitboss.runner.engines.replay import replay_command
@@ -128,17 +126,11 @@ async def seat_table(
 ) -> AsyncIterator[LiveTable]:
     """Start the agents' tasks. An error in the block ends the run, through the supervisor."""
     live = LiveTable(config, table, supervisor, observe, audience)
-    is_ours = all(is_built_in(factory.strategy or factory.kind) for factory in config.factories)
     try:
         async with anyio.create_task_group() as tasks:
             for coordinator in live.coordinators:
                 coordinator.open(tasks)
-            with (
-                supervisor.guard(),
-                nullcontext()
-                if is_ours
-                else noting_global_chance(config.factories, supervisor.notes),
-            ):
+            with supervisor.guard():
                 yield live
                 for coordinator in live.coordinators:
                     await coordinator.dismiss()
