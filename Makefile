@@ -1,35 +1,36 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 # The tests start hundreds of processes, which are slow without byte code.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto
 
 .PHONY: run test lint wheel bench validate
 
-run: .venv/run.stamp
+run: $(VENV)/run.stamp
 	@$(BIN)/pitboss $(ARGS)
 
-test: .venv/test.stamp
+test: $(VENV)/test.stamp
 	$(PYTEST) -m "not long" $(ARGS)
 
-lint: .venv/lint.stamp
+lint: $(VENV)/lint.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-wheel: .venv/lint.stamp
+wheel: $(VENV)/lint.stamp
 	$(BIN)/python .ci/check_install.py
 
-bench: .venv/bench.stamp
+bench: $(VENV)/bench.stamp
 	$(BIN)/python -m benchmarks $(ARGS)
 
-validate: .venv/test.stamp
+validate: $(VENV)/test.stamp
 	$(PYTEST) -m long
 	$(BIN)/python -m benchmarks.validate $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("Pitboss needs Python 3.11 or later: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
-	@$(PYTHON) -m venv .venv >&2
+	@$(PYTHON) -m venv $(VENV) >&2
 
 # Each stamp stands for a set of extras. Set-up writes to standard error, to keep results clean.
 extras.run := fast
@@ -37,7 +38,7 @@ extras.test := test
 extras.lint := test,lint
 extras.bench := fast,bench
 
-.venv/%.stamp: pyproject.toml | $(BIN)/pip
-	@echo "Installing Pitboss into .venv ..." >&2
+$(VENV)/%.stamp: pyproject.toml | $(BIN)/pip
+	@echo "Installing Pitboss into $(VENV) ..." >&2
 	@$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$(extras.$*)]" >&2
 	@touch $@

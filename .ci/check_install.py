@@ -35,6 +35,7 @@ def check_contents(wheel: Path) -> None:
     """A subpackage that pyproject.toml does not list would silently drop out."""
     sources = (file for folder in FOLDERS for file in (ROOT / folder).rglob("*.py"))
     wanted = {f"pitboss/{file.relative_to(ROOT).as_posix()}" for file in sources}
+    wanted |= {f"pitboss/{file.name}" for file in ROOT.glob("pitboss/*.py")}
     wanted |= {"pitboss/py.typed", "pitboss/__init__.pyi"}
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())

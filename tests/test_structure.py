@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+import re
 from collections import defaultdict
 
 import pytest
@@ -25,6 +26,18 @@ def test_no_folders_import_each_other_in_a_circle():
                 }
     order = list(graphlib.TopologicalSorter(imports).static_order())
     assert order[0] == ROOT / "table"
+
+
+def test_no_private_name_of_another_library_is_used():
+    """`os._exit` is public in spite of its name. The two files that need others say so."""
+    files = [f for top in ("table", "agents", "runner") for f in (ROOT / top).rglob("*.py")]
+    sources = [file.read_text(encoding="utf-8") for file in (*files, *ROOT.glob("pitboss/*.py"))]
+    unmarked = "\n".join(source for source in sources if "PRIVATE NAME" not in source)
+    used = set(re.findall(r"(?:\.|import )(_[a-z]\w*)", unmarked))
+    ours = set(re.findall(r"(?:def |self\.|^\s*|, )(_\w+)(?:\(| =|:|,)", unmarked, re.MULTILINE))
+    assert used - ours == {"_exit"}
+    assert "addaudithook" not in unmarked
+    assert sum("PRIVATE NAME" in source for source in sources) == 2
 
 
 class QuickDuel(Duel):

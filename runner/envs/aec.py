@@ -1,4 +1,8 @@
-"""The PettingZoo environment: a learner in every seat."""
+"""The PettingZoo environment: a learner in every seat.
+
+PRIVATE NAMES: PettingZoo has each environment use four of `AECEnv`'s that begin with an underscore.
+Its own `api_test`, in tests/runner/test_envs.py, fails if one moves.
+"""
 
 import random
 from collections.abc import Sequence

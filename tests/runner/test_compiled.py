@@ -24,6 +24,7 @@ from pitboss import (
 )
 from pitboss.agents.counting.systems import SYSTEMS
 from pitboss.runner.engines.compiled.kernels import loading
+from pitboss.runner.engines.compiled.kernels.memory import JIT_OPTIONS
 from tests import bots
 from tests.support import DATA, rule_sets, run_program, seeds
 
@@ -245,3 +246,8 @@ def test_a_broken_cache_just_compiles_and_only_a_compilation_says_so(
     file.unlink()
     file.mkdir() if damage is None else file.write_bytes(damage)
     assert [compilations(), compilations()] == [1, damage is None]
+
+
+def test_numba_still_turns_off_reference_counts_by_its_private_option():
+    with pytest.raises(numba.NumbaError, match="NRT required but not enabled"):
+        numba.njit(**JIT_OPTIONS)(lambda: [1])()

@@ -35,7 +35,8 @@ def under_way(folder, *arguments, players=1, bot=f"{BOTS}:signals"):
     with subprocess.Popen(line, cwd=folder, start_new_session=True, **pipes) as process:
         try:
             wait_until(lambda: len(list(folder.glob("*.playing"))) >= players)
-            yield process, psutil.Process(process.pid).children()
+            playing = {int(file.stem) for file in folder.glob("*.playing")}
+            yield process, [psutil.Process(pid) for pid in playing - {process.pid}]
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)

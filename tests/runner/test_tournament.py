@@ -10,6 +10,7 @@ import pytest
 from pitboss import AgentError, InputError, simulate, tournament
 from pitboss.runner.analysis.contest.schedule import HEAT
 from pitboss.runner.api import tournament as api
+from pitboss.runner.api.inputs import TableOptions
 from pitboss.runner.bots.entrants import MAX_ENTRANTS
 from pitboss.runner.bots.programs.process import BotProcess
 from tests.runner.programs import program, running
@@ -219,7 +220,9 @@ def test_a_large_field_runs_a_bounded_number_of_processes(monkeypatch, game, mos
 def test_the_standings_are_told_as_they_grow(monkeypatch):
     monkeypatch.setattr(api, "_NEWS_SECONDS", 0)
     news = []
-    plan = api.plan_tournament("duel", [program()], rounds=1000, timeout=0.5, seed=1)
+    plan = api.plan_tournament(
+        TableOptions("duel", timeout=0.5, seed=1), [program()], 1000, None, None, None
+    )
     final = plan.play(lambda result, done: news.append((done, result)))
     assert [done for done, _ in news] == sorted(done for done, _ in news)
     assert (final.complete, {result.complete for _, result in news}) == (True, {False})

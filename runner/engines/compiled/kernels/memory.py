@@ -6,7 +6,6 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite.ir import FunctionType
-from numba.core.types.misc import unliteral
 from numba.extending import intrinsic, register_jitable
 
 from pitboss.agents.counting.plays import COUNTS
@@ -98,9 +97,11 @@ TABLE = np.dtype(
     align=True,
 )
 
-# Kernels allocate nothing, so they need no reference counts, which threads would fight over.
+# Kernels allocate nothing, so they need no reference counts, which halve a counter's speed.
+# PRIVATE NAME: numba has no public way to say so. tests/runner/test_compiled.py fails if it moves.
+_NO_COUNTING: dict[str, Any] = {"_nrt": False}
 JIT_OPTIONS: dict[str, Any] = {
-    "_nrt": False,
+    **_NO_COUNTING,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
     "nogil": True,
@@ -108,7 +109,7 @@ JIT_OPTIONS: dict[str, Any] = {
 
 # The table's own functions, which kernels may then call.
 for _shared in (against_dealer, awaits_dealer, insurance_won, mean_worth, luck_of_peek, count_from):
-    register_jitable(_nrt=False)(_shared)
+    register_jitable(**_NO_COUNTING)(_shared)
 
 
 def _seldom(_typing: Any, _condition: Any) -> Any:
@@ -129,13 +130,7 @@ seldom: Any = intrinsic(_seldom)
 def kernel(function: F, **options: Any) -> F:
     """Compile a function that only other kernels call."""
     options |= {**JIT_OPTIONS, "no_cpython_wrapper": True}
-    compiled: Any = numba.njit(**options)(function)
-    # numba would compile it anew for each constant that it is called with.
-    template_for = compiled.get_call_template
-    compiled.get_call_template = lambda types, named: template_for(
-        tuple(map(unliteral, types)), named
-    )
-    return cast(F, compiled)
+    return cast(F, numba.njit(**options)(function))
 
 
 def inlined(function: F) -> F:
