@@ -5,9 +5,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pitboss.agents.charts.codes import actions_in, answer_in, is_blank, is_code, is_spelled_out
-from pitboss.agents.charts.hands import names_a_hand
-from pitboss.agents.charts.headings import mentions_surrender
-from pitboss.agents.charts.words import Unreadable, tidy, upcard_in
+from pitboss.agents.charts.words import (
+    Unreadable,
+    mentions_surrender,
+    names_a_hand,
+    tidy,
+    upcard_in,
+)
 from pitboss.table.cards import VALUES
 
 MOST = len(VALUES) // 2 + 1  # enough upcards, or enough codes, to tell what a line is

@@ -12,9 +12,8 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from pitboss.agents.charts import CHART_FORMATS
 from pitboss.agents.charts.codes import COLOUR, answer_in, is_code
-from pitboss.agents.charts.hands import names_a_hand
 from pitboss.agents.charts.lines import Grid, Line
-from pitboss.agents.charts.words import Unreadable
+from pitboss.agents.charts.words import Unreadable, names_a_hand
 from pitboss.table.cards import VALUES
 from pitboss.table.errors import InputError
 

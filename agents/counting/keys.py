@@ -7,8 +7,7 @@ from functools import partial
 from typing import Any
 
 from pitboss.agents.charts.codes import actions_in
-from pitboss.agents.charts.hands import is_asked, rows_in
-from pitboss.agents.charts.words import Unreadable, card_in, tidy, upcard_in
+from pitboss.agents.charts.words import Unreadable, card_in, is_asked, rows_in, tidy, upcard_in
 from pitboss.agents.counting.counter import MAX_TAG
 from pitboss.agents.counting.plays import MAX_INDEX, Deviation, play_for, row_for, spelled
 from pitboss.agents.counting.scale import DECK_STEPS, ROUNDINGS
