@@ -1,4 +1,4 @@
-"""Strategy charts: playing by one, reading a user's file, and drawing one from any strategy."""
+"""Strategy charts: playing by one, and reading one from a user's file."""
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 CHART_SUFFIXES = (".csv", ".tsv", ".txt", ".md", ".markdown", *WORKBOOK_SUFFIXES)

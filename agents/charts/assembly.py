@@ -1,7 +1,7 @@
 """From a chart's lines to its plays. A chart is never completed by guessing.
 
-`entries_in` settles which hand each line is about, given its headings. `assemble` then checks that
-the entries agree and that none is missing.
+The headings settle which hand each line is about, and each of its cells becomes an entry. The
+entries must then agree, and none may be missing.
 """
 
 import re
@@ -56,7 +56,7 @@ _TOTAL_AGAINST_UPCARD = (
 )
 
 
-class Entry(NamedTuple):
+class _Entry(NamedTuple):
     """One cell of the file. Surrenders that are listed apart are tried before the other plays."""
 
     place: str
@@ -88,7 +88,13 @@ class _Hand(NamedTuple):
         return rest if (kind or self.section) == "pair" and not self.is_surrender else ""
 
 
-def entries_in(sheets: list[list[HandLine | Remark]]) -> Iterator[Entry]:
+def assemble(sheets: list[list[HandLine | Remark]], name: str, rules: Rules) -> Chart:
+    chart = _chart_of(list(_entries_in(sheets)), name, rules)
+    _check_remarks([line for lines in sheets for line in lines if isinstance(line, Remark)], chart)
+    return chart
+
+
+def _entries_in(sheets: list[list[HandLine | Remark]]) -> Iterator[_Entry]:
     """Leaves out only the hands that are never asked about."""
     hands = [hand for lines in sheets for table in _tables(lines) for hand in _hands(table)]
     # No card counts 14, 16 or 18, and a chart must have rows for sevens, eights and nines.
@@ -104,7 +110,7 @@ def entries_in(sheets: list[list[HandLine | Remark]]) -> Iterator[Entry]:
                 continue
             raise Unreadable(f"cannot read the row {label!r}: {cause}", place) from None
         for row in filter(is_asked, rows):
-            yield from (Entry(place, row, *code, hand.is_surrender, is_aside) for code in codes)
+            yield from (_Entry(place, row, *code, hand.is_surrender, is_aside) for code in codes)
 
 
 def _tables(lines: list[HandLine | Remark]) -> list[_Table]:
@@ -197,7 +203,7 @@ def _aces_called_12(hands: list[_Hand]) -> list[_Hand]:
     return [hand for number, run in (runs[0], runs[-1]) if number == "12" for hand in run]
 
 
-def assemble(entries: list[Entry], name: str, rules: Rules) -> Chart:
+def _chart_of(entries: list[_Entry], name: str, rules: Rules) -> Chart:
     apart = _with_needed_asides([entry for entry in entries if entry.is_surrender])
     main = _with_needed_asides([entry for entry in entries if not entry.is_surrender])
     plays = _agreed(main, lambda entry: play_in(entry.code, entry.row, rules)[0])
@@ -214,7 +220,7 @@ def assemble(entries: list[Entry], name: str, rules: Rules) -> Chart:
     return Chart(plays, name, list(notes.values()))
 
 
-def check_remarks(remarks: list[Remark], chart: Chart) -> None:
+def _check_remarks(remarks: list[Remark], chart: Chart) -> None:
     """Prose is not read, so it must not be the only place that says when to surrender."""
     if any(SURRENDER in play for play in chart.cells.values()):
         return
@@ -226,7 +232,7 @@ def check_remarks(remarks: list[Remark], chart: Chart) -> None:
             raise Unreadable(cause, place)
 
 
-def _cell(entry: Entry) -> Cell:
+def _cell(entry: _Entry) -> Cell:
     return entry.row, entry.upcard
 
 
@@ -234,14 +240,14 @@ def _against(row: HandRow, upcard: int) -> str:
     return f"{row} against upcard {value_name(upcard)}"
 
 
-def _with_needed_asides(entries: list[Entry]) -> list[Entry]:
+def _with_needed_asides(entries: list[_Entry]) -> list[_Entry]:
     given = {entry.row for entry in entries if not entry.is_aside}
     return [e for e in entries if not e.is_aside or (e.code and e.row not in given)]
 
 
-def _agreed(entries: list[Entry], read: Callable[[Entry], Meaning]) -> dict[Cell, Meaning]:
+def _agreed(entries: list[_Entry], read: Callable[[_Entry], Meaning]) -> dict[Cell, Meaning]:
     """What each cell means, provided that all of its entries say the same."""
-    firsts: dict[Cell, tuple[Meaning, Entry]] = {}
+    firsts: dict[Cell, tuple[Meaning, _Entry]] = {}
     for entry in entries:
         name = _against(*_cell(entry))
         try:
@@ -255,7 +261,7 @@ def _agreed(entries: list[Entry], read: Callable[[Entry], Meaning]) -> dict[Cell
     return {cell: meaning for cell, (meaning, _) in firsts.items()}
 
 
-def _check_complete(plays: dict[Cell, Preference], entries: list[Entry]) -> None:
+def _check_complete(plays: dict[Cell, Preference], entries: list[_Entry]) -> None:
     given = {row for row, _ in plays}
     if entries and not any(entry.code for entry in entries):
         raise Unreadable(f"its hands have no codes beside them, and {COLOURS_ARE_NOT_READ}")
@@ -273,13 +279,12 @@ def _check_complete(plays: dict[Cell, Preference], entries: list[Entry]) -> None
             raise Unreadable(f"a play is missing for {_against(*cell)}")
 
 
-def _with_surrender(entry: Entry, plays: dict[Cell, Preference]) -> Preference:
+def _with_surrender(entry: _Entry, plays: dict[Cell, Preference]) -> Preference:
     """The cell's play once a surrender listed apart, or a refusal to, is put before it."""
     play = plays.get(_cell(entry), (HIT,))
     total, soft = entry.row.total
-    effective = play or plays.get(
-        (HandRow("soft" if soft else "hard", total), entry.upcard), (HIT,)
-    )
+    as_total = HandRow("soft" if soft else "hard", total)
+    effective = play or plays.get((as_total, entry.upcard), (HIT,))
     others = tuple(action for action in effective if action is not SURRENDER)
     gives_up, fallback = surrenders(entry.code), actions_in(entry.code)[1:]
     declines = not gives_up and not is_blank(entry.code)

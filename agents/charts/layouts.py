@@ -19,6 +19,7 @@ from pitboss.agents.charts.lines import (
     Remark,
     is_row_of_plays,
     remark,
+    remarks,
     short_header,
     upcard_columns,
 )
@@ -35,8 +36,8 @@ from pitboss.agents.charts.words import (
 from pitboss.table.cards import VALUES, value_name
 
 _INDEX_HEADINGS = ("", "id", "index", "no", "no.", "row", "unnamed: 0")
-_MARGIN = 3  # columns that may come before the upcards, past any empty ones
-_WIDTHS = range(3, 10)  # filled cells in a line. The usual layout has at least eleven.
+_TURNED_MARGIN = 3  # columns that may come before the upcards, past any empty ones
+_RECORD_WIDTHS = range(3, 10)  # filled cells in a line. The usual layout has at least eleven.
 
 
 class _Header(NamedTuple):
@@ -56,7 +57,7 @@ def read_wide(grid: Grid) -> list[HandLine | Remark] | None:
     """None if the grid is not laid out in this way."""
     if not any(upcard_columns(line.cells) for line in grid):
         return None
-    return [line for section in _side_by_side(grid) for line in read_under_headers(section)]
+    return [line for section in _side_by_side(grid) for line in _read_under_headers(section)]
 
 
 def _side_by_side(grid: Grid) -> list[Grid]:
@@ -72,7 +73,7 @@ def _side_by_side(grid: Grid) -> list[Grid]:
     return [[Line(place, cells[start:end]) for place, cells in grid] for start, end in spans]
 
 
-def read_under_headers(grid: Grid) -> Iterator[HandLine | Remark]:
+def _read_under_headers(grid: Grid) -> Iterator[HandLine | Remark]:
     full = latest = None
     for place, cells in grid:
         if upcards := upcard_columns(cells):
@@ -162,8 +163,8 @@ def _label(cells: list[str], header: _Header) -> tuple[str, str, list[str]]:
 def read_turned(grid: Grid) -> list[HandLine | Remark] | None:
     """None if the grid is not laid out in this way."""
     start = min((_indent(line) for line in grid if len(line.cells) > 1), default=0)
-    for column in reversed(range(start, start + _MARGIN)):
-        if lines := _read_tables(grid, column):
+    for column in reversed(range(start, start + _TURNED_MARGIN)):
+        if lines := _read_turned_tables(grid, column):
             return lines
     return None
 
@@ -172,7 +173,7 @@ def _indent(line: Line) -> int:
     return next((column for column, cell in enumerate(line.cells) if cell), len(line.cells))
 
 
-def _read_tables(grid: Grid, column: int) -> list[HandLine | Remark] | None:
+def _read_turned_tables(grid: Grid, column: int) -> list[HandLine | Remark] | None:
     """Turns each run of lines that has the upcards in this column, with the hands above it."""
     lines: list[HandLine | Remark] = []
     above: Grid = []
@@ -182,12 +183,12 @@ def _read_tables(grid: Grid, column: int) -> list[HandLine | Remark] | None:
         if is_table and above and _lists_hands(above[-1].cells[column + 1 :]):
             has_types = len(above) > 1 and any(map(is_type, above[-2].cells[column + 1 :]))
             top = -2 if has_types else -1
-            lines += [remark(*line) for line in above[:top]]
-            lines += read_under_headers(_turned([*above[top:], *run], above[-1].place))
+            lines += remarks(above[:top])
+            lines += _read_under_headers(_turned([*above[top:], *run], above[-1].place))
             above = []
         else:
             above += run
-    return [*lines, *(remark(*line) for line in above)] if lines else None
+    return lines + remarks(above) if lines else None
 
 
 def _lists_hands(cells: list[str]) -> bool:
@@ -218,7 +219,7 @@ def read_long(grid: Grid) -> list[HandLine | Remark] | None:
 
 
 def _is_record(cells: list[str]) -> bool:
-    return sum(map(bool, cells)) in _WIDTHS and any(map(upcard_in, cells))
+    return sum(map(bool, cells)) in _RECORD_WIDTHS and any(map(upcard_in, cells))
 
 
 def _find_columns(grid: Grid) -> _Columns | None:
@@ -228,7 +229,7 @@ def _find_columns(grid: Grid) -> _Columns | None:
     width = min((w for w, count in widths.items() if 4 * count >= widths.total()), default=0)
     lines = [cells for _, cells in grid if len(cells) == width]
     records = list(filter(_is_record, lines))
-    if len(records) < _WIDTHS.start:
+    if len(records) < _RECORD_WIDTHS.start:
         return None
     above = [cells for cells in lines[: lines.index(records[0])] if sum(map(bool, cells)) > 2]
     header = [tidy(cell) for cell in above[-1]] if above else [""] * width

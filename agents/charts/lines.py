@@ -56,6 +56,10 @@ def remark(place: str, cells: list[str]) -> Remark:
     return Remark(place, text)
 
 
+def remarks(grid: Grid) -> list[HandLine | Remark]:
+    return [remark(*line) for line in grid]
+
+
 def _has_run_of_codes(words: list[str]) -> bool:
     """A legend also strings codes together, but it does not say one thing over and over."""
     runs = [list(run) for are_codes, run in groupby(words, is_code) if are_codes]
@@ -103,7 +107,7 @@ def is_row_of_plays(label: str, cells: list[str]) -> bool:
 
 def upcard_columns(cells: list[str]) -> dict[int, int]:
     """The upcard of each column if these cells are a header, and otherwise nothing."""
-    upcards = {column: up for column, cell in enumerate(cells) if (up := upcard_in(cell))}
+    upcards = _upcards_by_column(cells)
     if len(set(upcards.values())) < MOST:
         return {}
     # Totals from 5 and column numbers from 0 also run through the upcards' numbers.
@@ -113,9 +117,13 @@ def upcard_columns(cells: list[str]) -> dict[int, int]:
 
 def short_header(cells: list[str]) -> dict[int, int]:
     """The same for a header such as "Hand, 9, 10, A", as a table of surrenders may have."""
-    upcards = {column: up for column, cell in enumerate(cells) if (up := upcard_in(cell))}
+    upcards = _upcards_by_column(cells)
     others = [column for column, cell in enumerate(cells) if cell and column not in upcards]
     if 10 not in upcards.values() and max(VALUES) not in upcards.values():
         return {}
     is_corner = all(c < min(upcards) and not names_a_hand(cells[c]) for c in others)
     return upcards if is_corner and (others or len(set(upcards.values())) > 1) else {}
+
+
+def _upcards_by_column(cells: list[str]) -> dict[int, int]:
+    return {column: upcard for column, cell in enumerate(cells) if (upcard := upcard_in(cell))}

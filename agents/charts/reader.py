@@ -14,7 +14,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from pitboss.agents.charts import CHART_FORMATS, WORKBOOK_SUFFIXES
-from pitboss.agents.charts.assembly import assemble, check_remarks, entries_in
+from pitboss.agents.charts.assembly import assemble
 from pitboss.agents.charts.chart import Chart
 from pitboss.agents.charts.codes import is_blank, is_code
 from pitboss.agents.charts.layouts import read_long, read_turned, read_wide
@@ -25,7 +25,7 @@ from pitboss.agents.charts.lines import (
     HandLine,
     Line,
     Remark,
-    remark,
+    remarks,
     short_header,
     upcard_columns,
 )
@@ -55,7 +55,7 @@ def read_chart(path: str, rules: Rules) -> Chart:
 def _first_that_reads(path: str, rules: Rules) -> Chart | None:
     """If no reading serves, the likeliest one has the most useful complaint."""
     complaints = []
-    for sheets in ways_to_split(path):
+    for sheets in _ways_to_split(path):
         for layout in (read_wide, read_turned, read_long):
             try:
                 if chart := _read_as(layout, sheets, path, rules):
@@ -71,25 +71,21 @@ def _read_as(layout: Layout, grids: list[Grid], name: str, rules: Rules) -> Char
     read = [layout(grid) for grid in grids]
     if not any(read):
         return None
-    sheets = [
-        lines or [remark(*line) for line in grid] for lines, grid in zip(read, grids, strict=True)
-    ]
-    chart = assemble(list(entries_in(sheets)), name, rules)
-    check_remarks([line for lines in sheets for line in lines if isinstance(line, Remark)], chart)
-    return chart
+    sheets = [lines or remarks(grid) for lines, grid in zip(read, grids, strict=True)]
+    return assemble(sheets, name, rules)
 
 
-def ways_to_split(path: str) -> Iterable[list[Grid]]:
+def _ways_to_split(path: str) -> Iterable[list[Grid]]:
     """Each way to split the file into cells, as a grid for each sheet. Text is one sheet."""
     data = read_bytes(path, "chart")
     if Path(path).suffix.lower() in WORKBOOK_SUFFIXES:
         from pitboss.agents.charts.workbook import sheets_in  # openpyxl is slow to import
 
         return [sheets_in(data, path)]
-    return ([grid] for grid in grids_in(decode(data, path, CHART_FORMATS)))
+    return ([grid] for grid in _grids_in(decode(data, path, CHART_FORMATS)))
 
 
-def grids_in(text: str) -> Iterator[Grid]:
+def _grids_in(text: str) -> Iterator[Grid]:
     """Each way to split the text, the likeliest first."""
     text = re.sub("[│┃║]", "|", text.replace("\\|", "/"))  # Markdown escapes the bar in "D|H"
     numbered = enumerate(re.split(r"\r*\n|\r", text), start=1)
