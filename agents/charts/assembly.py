@@ -31,6 +31,7 @@ from pitboss.agents.charts.words import (
     heading_in,
     is_asked,
     kind_in,
+    letter_first,
     mentions_surrender,
     rows_in,
     take_kind,
@@ -136,13 +137,14 @@ def _tables(lines: list[HandLine | Remark]) -> list[_Table]:
 
 def _hands(table: _Table) -> Iterator[_Hand]:
     lists_surrenders = _lists_surrenders(table)
-    labels = {take_kind(take_surrender(line.label)[1]) for line in table.lines}
+    labels = {take_kind(letter_first(take_surrender(line.label)[1])) for line in table.lines}
     counts_past_21 = (None, "21") in labels and (None, "33") not in labels
     for line in table.lines:
-        marked, label = take_surrender(line.label)
+        marked, written = take_surrender(line.label)
+        label = letter_first(written)
         says_so = lists_surrenders or (marked and not _has_other_plays(line))
         if says_so or _only_surrenders(line, table.kind):
-            yield _Hand(line, label, _kind_of_surrender(line, label, table), is_surrender=True)
+            yield _Hand(line, label, _kind_of_surrender(line, written, table), is_surrender=True)
         else:  # elsewhere "22" is a pair of twos
             is_bust = label == "22" and counts_past_21 and table.kind != "pair"
             section = "hard" if marked and not line.type else table.kind
@@ -162,7 +164,7 @@ def _has_other_plays(line: HandLine) -> bool:
 
 def _pair_in(line: HandLine, section: Kind | None) -> int | None:
     with suppress(Unreadable):
-        rows = rows_in(line.label, section)
+        rows = rows_in(letter_first(line.label), section)
         return next((row.number for row in reversed(rows) if row.kind == "pair"), None)
     return None
 
@@ -182,14 +184,21 @@ def _only_surrenders(line: HandLine, section: Kind | None) -> bool:
 
 def _kind_of_surrender(line: HandLine, label: str, table: _Table) -> Kind:
     """A bare total is hard, unless its own type or heading says otherwise."""
+    plural = re.fullmatch(r"(?:\d+s? ?- ?)?(1[2-9])s", label)  # as in "Surrender 16s"
+    if plural and any(is_surrender(code) or answer_in(code) for _, code in line.codes):
+        raise _either(line, f"hard {plural[1]}", f"soft {plural[1]}")
     heading = take_surrender(table.surrender_heading)[1]
     if kind := kind_in(line.type) or bare_kind(heading):
         return kind
     is_among_pairs = "pair" in heading if table.surrender_heading else table.kind == "pair"
     if is_among_pairs and label.isdecimal() and card_in(label):
-        cause = f"the row {line.label!r} could be hard {label} or pair {label}, so write which"
-        raise Unreadable(cause, line.place)
+        raise _either(line, f"hard {label}", f"pair {label}")
     return "hard"
+
+
+def _either(line: HandLine, one: str, other: str) -> Unreadable:
+    cause = f"the row {line.label!r} could be {one} or {other}, so write which"
+    return Unreadable(cause, line.place)
 
 
 def _aces_called_12(hands: list[_Hand]) -> list[_Hand]:

@@ -77,9 +77,11 @@ def _is_hand_and_codes(words: list[str]) -> bool:
         rest = [word for word in words[length:] if tidy(word) not in ("v", "vs", "")]
         if not any(map(is_code, rest)) or not all(is_code(w) or upcard_in(w) for w in rest):
             continue
+        has_letters = any(actions_in(word) and not is_spelled_out(word) for word in rest)
+        if re.fullmatch(r"1[2-9]s", label) and not has_letters:  # prose: "12s vs 2 hit"
+            continue
         if names_a_hand(label) and (len(rest) > 1 or not is_spelled_out(rest[0])):
             return True
-        has_letters = any(actions_in(word) and not is_spelled_out(word) for word in rest)
         if has_letters and re.search(r"\b(1\d|20)\b", label):  # perhaps a hand
             return True
     return False
@@ -89,7 +91,7 @@ def is_row_of_plays(label: str, cells: list[str]) -> bool:
     """Whether a line with these cells under the upcards must be read or refused."""
     filled = [cell for cell in cells if not is_blank(cell)]
     codes = [tidy(cell) for cell in filled if is_code(cell)]
-    is_a_rule = tidy(label) in ("s17", "h17") or not names_a_hand(label)
+    is_a_rule = tidy(label) in ("s17", "h17", "17s", "17h") or not names_a_hand(label)
     if is_a_rule and filled == cells[:1] and answer_in(cells[0]) is not None:  # "DAS, yes"
         return False
     if names_a_hand(label):  # as opposed to a remark such as "Soft 17, dealer stands"

@@ -100,6 +100,16 @@ def take_kind(text: str) -> tuple[Kind | None, str]:
     return kind, text.lstrip(" -")
 
 
+def letter_first(label: str) -> str:
+    """A label such as "18S" or "13-16H" as "s18" or "h13-16", and any other as it is."""
+    text = tidy(label)
+    match = re.fullmatch(r"(?:\d+[hsp]? ?- ?)?(?:\d+\+?|[at](?=p))([hsp])\+?", text)
+    # No soft total is below 12, and "8s" is a pair of eights.
+    if not match or (match[1] == "s" and int(re.findall(r"\d+", text)[0]) <= ACE):
+        return label
+    return match[1] + text.replace(match[1], "")
+
+
 def take_surrender(label: str) -> tuple[bool, str]:
     """Whether a label is like "Surrender 16", "16 (sur)" or "R16", and the rest of it."""
     marks = rf"[ _:,(-]*{_SURRENDER}[ _:.,)?-]*|^s?r[ _:-]?(?=[\da])"
@@ -129,7 +139,7 @@ def is_asked(row: HandRow) -> bool:
 def names_a_hand(label: str) -> bool:
     for section in _ASKED:
         with suppress(Unreadable):
-            return bool(rows_in(take_surrender(label)[1], section))
+            return bool(rows_in(letter_first(take_surrender(label)[1]), section))
     return False
 
 

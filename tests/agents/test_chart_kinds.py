@@ -89,6 +89,10 @@ def turned(rows):
     return as_text(zip(*rows, strict=True))
 
 
+def with_suffixes(text):
+    return re.sub(r"(?m)^(hard|soft|pair) (\w+)", lambda m: m[2] + m[1][0].upper(), text)
+
+
 LONG = as_text(cells_of(ROWS))
 YES_NO_PAIRS = as_text(
     [row[0].split()[1], *("Y" if code == "P" else "N" for code in row[1:])] for row in ROWS[24:]
@@ -132,6 +136,19 @@ SAME_CHART = {
     .replace("| S ", "| **S** ")
     .replace("| P ", "| _P_ ")
     .replace("| hard 15", "hard 15"),
+    "suffixes": with_suffixes(BASIC),
+    "suffixes, small": with_suffixes(BASIC).lower(),
+    "suffixes, lined up": lined_up(with_suffixes(BASIC)),
+    "suffixes, turned": turned(line.split(",") for line in with_suffixes(BASIC).splitlines()),
+    "suffixes, long": as_text([n + kind[0], *rest] for kind, n, *rest in cells_of(ROWS)),
+    "suffixes, ranges": re.sub(r"14[HS],.*\n", "", with_suffixes(BASIC))
+    .replace("13H", "13-14H")
+    .replace("13S", "13S-14S")
+    .replace("17H", "17H+")
+    .replace("19S", "19+S"),
+    "suffixes, surrenders": with_suffixes(PLAIN) + "Surrender\n" + surrenders("{}H"),
+    "suffixes, pairs as plurals": re.sub(r"pair (\w+)", r"\1s", BASIC).replace("soft 18", "18s"),
+    "plurals in prose": BASIC + "12s vs 2 hit\n17S,Yes\n",
     "turned sections": turned([HEADER, *ROWS[:16]]) + turned([HEADER, *ROWS[16:]]),
 }
 
@@ -176,6 +193,9 @@ REFUSED = {
     "pair 6 against upcard 7 is 'P', which": pairs_called(4, 6, 8, 10, 12, 12, 14, 16, 18, 20)
     + "pair 12"
     + ",P" * 10,
+    "could be hard 15 or soft 15": PLAIN + surrenders("Surrender {}s"),
+    "the plays in '18S v 2 Ds' are not under": BASIC + "18S v 2 Ds",
+    "cannot read the row '13H-14S'": BASIC.replace("hard 13", "13H-14S"),
     "could be hard 8 or pair 8": BASIC + "Pairs\n8,,,,,,,,,,R",
     "line 36: the plays in '16;;;;;;;;R;R;R' are not under": PLAIN + "16;;;;;;;;R;R;R",
     "line 36: 'Surrender 16 vs 10' says when to surrender in": PLAIN + "Surrender 16 vs 10",
