@@ -102,7 +102,7 @@ def _entries_in(sheets: list[list[HandLine | Remark]]) -> Iterator[_Entry]:
     by_total = any(re.search(r"\b1[468]\b", hand.pair_number) for hand in hands)
     aces = _aces_called_12(hands) if by_total else []
     for hand in hands:
-        place, label, _, codes, is_aside = hand.line
+        place, label, _, codes, is_aside, _ = hand.line
         try:
             name = "aces" if hand in aces else hand.label
             rows = rows_in(name, hand.section, pairs_by_total=by_total)
@@ -202,8 +202,11 @@ def _either(line: HandLine, one: str, other: str) -> Unreadable:
 
 
 def _aces_called_12(hands: list[_Hand]) -> list[_Hand]:
-    """Sixes and aces both total 12. The sixes are in sequence, and the aces are at one end."""
+    """Sixes and aces both total 12. The aces are marked as soft, or else are out of sequence."""
     pairs = [hand for hand in hands if hand.pair_number]
+    twelves = [hand for hand in pairs if hand.pair_number == "12"]
+    if len({hand.line.is_soft for hand in twelves}) > 1:
+        return [hand for hand in twelves if hand.line.is_soft]
     runs = [(number, list(run)) for number, run in groupby(pairs, lambda hand: hand.pair_number)]
     numbers = [number for number, _ in runs]
     in_sequence = re.search(r"\b(8|10) 12 14\b|\b14 12 (8|10)\b", " ".join(numbers))

@@ -28,6 +28,7 @@ _IDLE_WORDS = r"\b(?:down|if|allowed|possible|permitted|otherwise|else|or|not|th
 _SPLITS_UNDER_DAS = f"y(?:es)?no?|(?:{_ACTION_WORDS[SPLIT]})(?:das)?(?:hit|h|no?|das)"
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
 _TICKS = {"true": True, "\u2713": True, "\u2714": True, "\u2705": True, "false": False}
+_FLAGS = _ANSWERS | _TICKS | {"1": True, "t": True, "0": False, "f": False}
 _COLOURS = (
     r"\(colour\)|(light|dark)? ?(red|green|blue|yellow|orange|purple|pink|white|black|gr[ae]y|cyan)"
     r"|[\da-f]{6}|rgb.*|[\U0001f7e0-\U0001f7eb\U0001f534\U0001f535\u2b1b\u2b1c\u26aa\u26ab]"
@@ -41,6 +42,16 @@ def is_blank(code: str) -> bool:
 def answer_in(code: str) -> bool | None:
     """The yes or no that a cell gives, if it gives one."""
     return (_ANSWERS | _TICKS).get(tidy(code))
+
+
+def flag_in(cell: str) -> bool | None:
+    """The yes or no in a column such as "soft", where programs also write 1 and 0."""
+    return _FLAGS.get(tidy(cell))
+
+
+def does_not_apply(cell: str) -> bool:
+    """Whether a cell holds what R, pandas, SQL or Excel writes for no value."""
+    return is_blank(cell) or tidy(cell) in ("na", "n/a", "nan", "none", "null")
 
 
 @lru_cache(maxsize=1024)

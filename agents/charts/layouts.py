@@ -7,8 +7,8 @@ long     one cell a line: a hand, an upcard and a play, in any order of columns
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import groupby, pairwise, zip_longest
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, pairwise, takewhile, zip_longest
 from typing import NamedTuple
 
 from pitboss.agents.charts.codes import actions_in, answer_in, is_blank, is_code
@@ -17,23 +17,23 @@ from pitboss.agents.charts.lines import (
     HandLine,
     Line,
     Remark,
+    are_types,
+    flag_columns,
     is_row_of_plays,
     remark,
     remarks,
     short_header,
+    type_of,
     upcard_columns,
 )
 from pitboss.agents.charts.words import (
-    KIND_LETTERS,
     Unreadable,
     is_type,
-    kind_in,
-    mentions_surrender,
     names_a_hand,
     tidy,
     upcard_in,
 )
-from pitboss.table.cards import VALUES, value_name
+from pitboss.table.cards import ACE, VALUES, value_name
 
 _INDEX_HEADINGS = ("", "id", "index", "no", "no.", "row", "unnamed: 0")
 _TURNED_MARGIN = 3  # columns that may come before the upcards, past any empty ones
@@ -43,6 +43,7 @@ _RECORD_WIDTHS = range(3, 10)  # filled cells in a line. The usual layout has at
 class _Header(NamedTuple):
     cells: list[str]
     upcards: dict[int, int]  # by column
+    flags: Sequence[int] = ()
 
     @property
     def first(self) -> int:
@@ -75,12 +76,12 @@ def _side_by_side(grid: Grid) -> list[Grid]:
 
 def _read_under_headers(grid: Grid) -> Iterator[HandLine | Remark]:
     full = latest = None
-    for place, cells in grid:
+    for number, (place, cells) in enumerate(grid, start=1):
         if upcards := upcard_columns(cells):
             if missing := [value_name(up) for up in VALUES if up not in upcards.values()]:
                 raise Unreadable(f"the header has no column for upcard {', '.join(missing)}", place)
-            full = latest = _Header(cells, upcards)
-            yield remark(place, cells[: full.first])
+            full = latest = _full_header(cells, upcards, grid[number:])
+            yield remark(place, _emptied(cells, full.flags)[: full.first])
         elif upcards := short_header(cells):
             latest = _Header(cells, upcards)
             yield remark(place, cells)
@@ -90,6 +91,22 @@ def _read_under_headers(grid: Grid) -> Iterator[HandLine | Remark]:
             if latest and sum(map(is_code, cells[latest.first :])) > len(latest.upcards):
                 latest = full  # what looked like a short header was a remark
             yield from _read_row(place, cells, latest) if latest else [remark(place, cells)]
+
+
+def _full_header(cells: list[str], upcards: dict[int, int], below: Grid) -> _Header:
+    """A column headed "ace" holds flags only if another is the dealer's ace."""
+    rows = takewhile(lambda row: not upcard_columns(row), (line.cells for line in below))
+    aces = [column for column, upcard in upcards.items() if upcard == ACE]
+    flags = flag_columns(cells, list(rows))
+    if set(aces) <= set(flags):
+        flags = [column for column in flags if column not in aces]
+    # Beside a row of plays, "Split?" sums them up and does not say what the hand is.
+    flags = [column for column in flags if "split" not in tidy(cells[column])]
+    return _Header(cells, {c: up for c, up in upcards.items() if c not in flags}, flags)
+
+
+def _emptied(cells: list[str], columns: Sequence[int]) -> list[str]:
+    return ["" if column in columns else cell for column, cell in enumerate(cells)]
 
 
 def _declines_insurance(cells: list[str]) -> bool:
@@ -103,21 +120,28 @@ def _read_row(place: str, cells: list[str], header: _Header) -> Iterator[HandLin
         header = _Header(["hand", *header.cells], {c + 1: up for c, up in header.upcards.items()})
     cells = _row_lined_up(cells, header)
     codes = [cells[column] for column in header.upcards]
-    label, type_, unused = _label(cells, header)
+    label, type_, unused = _label(_emptied(cells, header.flags), header)
     if is_row_of_plays(label, codes):
         if not label:
             raise Unreadable("these plays have no hand beside them", place)
         if is_code(extra := cells[header.end]) and extra != type_ and _is_unheaded(header):
             raise Unreadable(f"the row {label!r} has more plays than the header has upcards", place)
         remark(place, unused)
-        yield HandLine(place, label, type_, list(zip(header.upcards.values(), codes, strict=True)))
+        plays = list(zip(header.upcards.values(), codes, strict=True))
+        yield _flagged(HandLine(place, label, type_, plays), cells, header)
         return
     remark(place, cells)
     if names_a_hand(label) and (aside := _aside(codes)) is not None:
-        yield HandLine(place, label, type_, [(up, aside) for up in VALUES], is_aside=True)
+        plays = [(upcard, aside) for upcard in VALUES]
+        yield _flagged(HandLine(place, label, type_, plays, is_aside=True), cells, header)
     else:
         yield remark(place, cells[: header.end])
         remark(place, cells[header.end :])
+
+
+def _flagged(line: HandLine, cells: list[str], header: _Header) -> HandLine:
+    type_, is_soft = type_of(line.place, [(header.cells[c], cells[c]) for c in header.flags])
+    return line._replace(type=line.type or type_, is_soft=is_soft)
 
 
 def _is_unheaded(header: _Header) -> bool:
@@ -210,6 +234,7 @@ class _Columns(NamedTuple):
     upcard: int
     play: int
     types: list[int]
+    flags: list[int]  # those of the types that say yes or no
 
 
 def read_long(grid: Grid) -> list[HandLine | Remark] | None:
@@ -229,6 +254,8 @@ def _find_columns(grid: Grid) -> _Columns | None:
     width = min((w for w, count in widths.items() if 4 * count >= widths.total()), default=0)
     lines = [cells for _, cells in grid if len(cells) == width]
     records = list(filter(_is_record, lines))
+    if records and flag_columns(records[0], records[1:]):
+        del records[0]  # the header, in which "ace" looks like an upcard
     if len(records) < _RECORD_WIDTHS.start:
         return None
     above = [cells for cells in lines[: lines.index(records[0])] if sum(map(bool, cells)) > 2]
@@ -252,26 +279,13 @@ def _find_columns(grid: Grid) -> _Columns | None:
     if play is None and (play := take(bool, "^(action|play|move|decision|code)$")) is None:
         return None
     upcard = take(upcard_in, "dealer|^up|vs|against", must_win=True)
-    types = [c for c, cells in free.items() if _are_types(cells, header[c])]
+    flags = [column for column in flag_columns(header, records) if column in free]
+    types = [c for c, cells in free.items() if c in flags or are_types(cells, header[c])]
     free = {column: cells for column, cells in free.items() if column not in types}
     hand = take(names_a_hand, "hand|total|player|sum")
     if upcard is None or hand is None:
         return None
-    return _Columns(header, hand, upcard, play, types)
-
-
-def _are_types(cells: tuple[str, ...], heading: str) -> bool:
-    types = [_type_in(cell, heading) for cell in cells if cell]
-    return 2 * sum(type_ is not None for type_ in types) > len(types)
-
-
-def _type_in(cell: str, heading: str) -> str | None:
-    """The type that a cell gives: as a word, as a letter, or as a yes under "soft" or "pair"."""
-    answer = {"1": True, "0": False}.get(tidy(cell), answer_in(cell))
-    flag = "surrender" if mentions_surrender(heading) else kind_in(heading.replace("ace", " soft"))
-    if flag and answer is not None:
-        return flag if answer else ""
-    return cell if is_type(cell) else KIND_LETTERS.get(tidy(cell))
+    return _Columns(header, hand, upcard, play, types, flags)
 
 
 def _read_record(line: Line, columns: _Columns) -> HandLine | Remark:
@@ -279,21 +293,12 @@ def _read_record(line: Line, columns: _Columns) -> HandLine | Remark:
     label, code, upcard = cells[columns.hand], cells[columns.play], upcard_in(cells[columns.upcard])
     has_hand = names_a_hand(label)
     if sum((has_hand, bool(upcard), is_code(code))) < 2:
-        return remark(*line)
+        is_header = list(map(tidy, cells)) == columns.header
+        return remark(line.place, _emptied(line.cells, columns.flags if is_header else ()))
     if not upcard:
         raise Unreadable(f"{cells[columns.upcard]!r} is not an upcard", line.place)
-    return HandLine(line.place, label, _type_of(line.place, cells, columns), [(upcard, code)])
-
-
-def _type_of(place: str, cells: list[str], columns: _Columns) -> str:
-    filled = [column for column in columns.types if cells[column]]
-    types = [_type_in(cells[column], columns.header[column]) for column in filled]
-    if None in types:
-        cell = cells[filled[types.index(None)]]
-        raise Unreadable(f"{cell!r} is not hard, soft, pair or surrender", place)
-    if "pair" in types:  # two aces are soft as well
-        return "pair"
-    return " ".join(filter(None, types)) or ("hard" if filled else "")
+    type_, is_soft = type_of(line.place, [(columns.header[c], cells[c]) for c in columns.types])
+    return HandLine(line.place, label, type_, [(upcard, code)], is_soft=is_soft)
 
 
 def _record_lined_up(cells: list[str], columns: _Columns) -> list[str]:

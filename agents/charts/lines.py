@@ -1,12 +1,25 @@
-"""The lines of a chart, and the test of whether one holds plays and so may not be passed over."""
+"""What a line of a chart is: a header, a hand of some type, or a remark that holds no plays."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from pitboss.agents.charts.codes import actions_in, answer_in, is_blank, is_code, is_spelled_out
+from pitboss.agents.charts.codes import (
+    actions_in,
+    answer_in,
+    does_not_apply,
+    flag_in,
+    is_blank,
+    is_code,
+    is_spelled_out,
+)
 from pitboss.agents.charts.words import (
+    KIND_LETTERS,
     Unreadable,
+    is_type,
+    kind_in,
     mentions_surrender,
     names_a_hand,
     tidy,
@@ -37,6 +50,7 @@ class HandLine(NamedTuple):
     type: str
     codes: list[tuple[int, str]]
     is_aside: bool = False
+    is_soft: bool = False  # by its types, which may call two aces both a pair and soft
 
 
 class Remark(NamedTuple):
@@ -129,3 +143,62 @@ def short_header(cells: list[str]) -> dict[int, int]:
 
 def _upcards_by_column(cells: list[str]) -> dict[int, int]:
     return {column: upcard for column, cell in enumerate(cells) if (upcard := upcard_in(cell))}
+
+
+def flag_columns(header: list[str], rows: Sequence[list[str]]) -> list[int]:
+    """The columns that say yes or no to a heading such as "soft", "ace" or "pair"."""
+    return [
+        column
+        for column, heading in enumerate(header)
+        if _asked_by(heading) in ("hard", "soft", "pair")
+        and _are_flags([row[column] for row in rows if column < len(row)])
+    ]
+
+
+def _are_flags(cells: list[str]) -> bool:
+    flags = [flag_in(cell) for cell in cells if not does_not_apply(cell)]
+    return 2 * flags.count(None) < len(flags)
+
+
+def are_types(cells: Sequence[str], heading: str) -> bool:
+    types = [_type_in(cell, heading) for cell in cells if cell]
+    return 2 * types.count(None) < len(types)
+
+
+def type_of(place: str, headed: list[tuple[str, str]]) -> tuple[str, bool]:
+    """A line's type and whether it is soft, from each heading and cell in the columns of types."""
+    types = []
+    for heading, cell in headed:
+        type_ = _type_in(cell, heading)
+        if type_ is None and not does_not_apply(cell):
+            cause = f"{cell!r} is not hard, soft, pair or surrender"
+            if _asked_by(heading):
+                cause = f"{cell!r} under {heading!r} is not yes or no, such as TRUE or 0"
+            raise Unreadable(cause, place)
+        types += [type_] if type_ else []
+    flags = {(_asked_by(heading), flag_in(cell)) for heading, cell in headed}
+    is_soft = ("soft", True) in flags or (("hard", False) in flags and ("soft", False) not in flags)
+    if "pair" in types:
+        return "pair", is_soft
+    if {("hard", True), ("soft", True)} <= flags:
+        raise Unreadable("the hand is marked as both hard and soft", place)
+    # Only a line with nothing at all in these columns takes the type of the line above.
+    if not types and any(cell for _, cell in headed):
+        return "soft" if is_soft else "hard", is_soft
+    return " ".join(types), is_soft
+
+
+def _type_in(cell: str, heading: str) -> str | None:
+    """The type that a cell gives: as a word, as a letter, or as a yes under "soft" or "pair"."""
+    asked, answer = _asked_by(heading), flag_in(cell)
+    if asked and answer is not None:
+        return asked if answer else ""
+    return cell if is_type(cell) else KIND_LETTERS.get(tidy(cell))
+
+
+@lru_cache(maxsize=1024)
+def _asked_by(heading: str) -> str | None:
+    """The type that a heading such as "soft", "isPair" or "usable_ace" asks about."""
+    if mentions_surrender(heading):
+        return "surrender"
+    return kind_in(tidy(heading).removeprefix("is").replace("ace", " soft"))
