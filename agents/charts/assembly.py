@@ -51,6 +51,7 @@ _IMPLIED: dict[HandRow, Preference] = {
     HandRow("pair", 5): (),
     HandRow("pair", 10): (),
 }
+_PAIRS = [row for row in ROWS if row.kind == "pair"]
 _NAMED_AT_MOST = 8
 _TOTAL_AGAINST_UPCARD = (
     r"\b1[2-7]s?\b( ?\(.*?\))?\W*(surrenders? )?((vs?|versus|against)\b|(dealers? )?(9|10|ace)\b)"
@@ -89,7 +90,7 @@ class _Hand(NamedTuple):
         return rest if (kind or self.section) == "pair" and not self.is_surrender else ""
 
 
-def assemble(sheets: list[list[HandLine | Remark]], name: str, rules: Rules) -> Chart:
+def assemble(sheets: list[list[HandLine | Remark]], name: str, rules: Rules | None) -> Chart:
     chart = _chart_of(list(_entries_in(sheets)), name, rules)
     _check_remarks([line for lines in sheets for line in lines if isinstance(line, Remark)], chart)
     return chart
@@ -215,12 +216,14 @@ def _aces_called_12(hands: list[_Hand]) -> list[_Hand]:
     return [hand for number, run in (runs[0], runs[-1]) if number == "12" for hand in run]
 
 
-def _chart_of(entries: list[_Entry], name: str, rules: Rules) -> Chart:
+def _chart_of(entries: list[_Entry], name: str, rules: Rules | None) -> Chart:
     apart = _with_needed_asides([entry for entry in entries if entry.is_surrender])
     main = _with_needed_asides([entry for entry in entries if not entry.is_surrender])
     plays = _agreed(main, lambda entry: play_in(entry.code, entry.row, rules)[0])
-    _check_complete(plays, entries)
-    plays = {(row, upcard): play for row, play in _IMPLIED.items() for upcard in VALUES} | plays
+    may_split = rules is not None and rules.splits > 0
+    _check_complete(plays, entries, may_split=may_split)
+    implied = _IMPLIED if may_split else _IMPLIED | dict.fromkeys(_PAIRS, ())
+    plays = {(row, upcard): play for row, play in implied.items() for upcard in VALUES} | plays
     _agreed(apart, lambda entry: surrenders(entry.code))
     plays |= {_cell(entry): _with_surrender(entry, plays) for entry in apart}
     notes = {
@@ -273,19 +276,24 @@ def _agreed(entries: list[_Entry], read: Callable[[_Entry], Meaning]) -> dict[Ce
     return {cell: meaning for cell, (meaning, _) in firsts.items()}
 
 
-def _check_complete(plays: dict[Cell, Preference], entries: list[_Entry]) -> None:
+def _check_complete(
+    plays: dict[Cell, Preference], entries: list[_Entry], *, may_split: bool
+) -> None:
     given = {row for row, _ in plays}
     if entries and not any(entry.code for entry in entries):
         raise Unreadable(f"its hands have no codes beside them, and {COLOURS_ARE_NOT_READ}")
     if {row.kind for row in given} == {"hard"}:
-        raise Unreadable("it has only hard rows, and a chart needs soft totals and pairs as well")
+        needed = "soft totals and pairs" if may_split else "soft totals"
+        raise Unreadable(f"it has only hard rows, and a chart needs {needed} as well")
     blank = {e.row: e.place for e in entries if e.is_aside and not e.is_surrender}
     # A blank row is unfinished, which is not the same as left out.
     implied = _IMPLIED.keys() - blank.keys()
-    if missing := [row for row in ROWS if row not in given | implied]:
+    missing = [row for row in ROWS if row not in given | implied]
+    if missing := [row for row in missing if may_split or row.kind != "pair"]:
         names = ", ".join(map(str, missing[:_NAMED_AT_MOST]))
         rest = f" and {len(missing) - _NAMED_AT_MOST} more" if missing[_NAMED_AT_MOST:] else ""
-        raise Unreadable(f"a row is missing for {names}{rest}", blank.get(missing[0], ""))
+        why = ", and these rules let a pair be split" if missing[0].kind == "pair" else ""
+        raise Unreadable(f"a row is missing for {names}{rest}{why}", blank.get(missing[0], ""))
     for cell in ((row, upcard) for row in sorted(given) for upcard in VALUES):
         if cell not in plays:
             raise Unreadable(f"a play is missing for {_against(*cell)}")

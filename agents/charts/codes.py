@@ -77,7 +77,7 @@ def is_surrender(code: str) -> bool:
     return SURRENDER in actions_in(code)
 
 
-def play_in(code: str, row: HandRow, rules: Rules) -> tuple[Preference, bool]:
+def play_in(code: str, row: HandRow, rules: Rules | None) -> tuple[Preference, bool]:
     """The play that a code means in this row, and whether its fallback had to be assumed."""
     if not is_code(code):
         raise _refusal(code, "is not a play. Allowed: H, S, P, Dh, Ds, Rh, Rs, Rp, Ph, Y, N")
@@ -85,7 +85,8 @@ def play_in(code: str, row: HandRow, rules: Rules) -> tuple[Preference, bool]:
     if row.kind != "pair" and (not play or SPLIT in play):
         raise Unreadable(f"{code!r} is about splitting, but this row is not a pair")
     if not play:
-        return ((SPLIT,) if _ANSWERS.get(_letters(code), rules.double_after_split) else ()), False
+        has_das = rules is None or rules.double_after_split  # without rules, no pair row is played
+        return ((SPLIT,) if _ANSWERS.get(_letters(code), has_das) else ()), False
     if play not in ((DOUBLE,), (SURRENDER,)):
         return play, False
     total, soft = row.total

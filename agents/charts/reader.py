@@ -40,7 +40,8 @@ _WIDEST = 200  # cells
 _WORD = r"(?: / |(?i: down\b)|[^\s|])+"
 
 
-def read_chart(path: str, rules: Rules) -> Chart:
+def read_chart(path: str, rules: Rules | None) -> Chart:
+    """With no rules, the chart is for a game that has only hit and stand."""
     try:
         chart = _first_that_reads(path, rules)
     except Unreadable as cause:
@@ -52,7 +53,7 @@ def read_chart(path: str, rules: Rules) -> Chart:
     return chart
 
 
-def _first_that_reads(path: str, rules: Rules) -> Chart | None:
+def _first_that_reads(path: str, rules: Rules | None) -> Chart | None:
     """If no reading serves, the likeliest one has the most useful complaint."""
     complaints = []
     for sheets in _ways_to_split(path):
@@ -67,7 +68,7 @@ def _first_that_reads(path: str, rules: Rules) -> Chart | None:
     return None
 
 
-def _read_as(layout: Layout, grids: list[Grid], name: str, rules: Rules) -> Chart | None:
+def _read_as(layout: Layout, grids: list[Grid], name: str, rules: Rules | None) -> Chart | None:
     read = [layout(grid) for grid in grids]
     if not any(read):
         return None

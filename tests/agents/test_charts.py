@@ -1,11 +1,14 @@
 """Users' chart files, as they really save them."""
 
+import re
+
 import pandas
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pitboss import InputError, Rules, chart
+from pitboss import Action, InputError, Rules, Spot, chart
+from pitboss.agents.charts.chart import ROWS as ALL_ROWS
 from pitboss.agents.charts.reader import read_chart
 from tests.support import DATA
 
@@ -136,6 +139,48 @@ def test_a_conditional_split_follows_the_rules(edited):
     for rules, code in (("DAS", "P"), ("NDAS", "H")):
         cells = chart(file, rules=rules).cells["pair 4"]
         assert [cells["4"], cells["5"], cells["6"]] == ["H", code, code]
+
+
+NO_PAIRS = CHARTS / "no-pairs.csv"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "chart --format csv",
+        "odds casino --agent",
+        "simulate casino --rounds 2000 --seed 1 --engine compiled --agent",
+    ],
+)
+def test_pairs_may_be_left_out_where_none_is_split(cli, edited, command):
+    command = command.replace(" --", " --rules '1D SPL0' --", 1)
+    whole = cli(command, edited(BASIC, BASIC))
+    status, out, _ = cli(command, edited(BASIC, NO_PAIRS.read_text()))
+    assert status == 0
+    assert without_timing(out) == without_timing(whole.out)
+
+
+def without_timing(report):
+    return re.sub(r"engine, .*", "engine", report)
+
+
+@pytest.mark.parametrize("file", [NO_PAIRS, CHARTS / "basic-s17.csv"])
+def test_with_no_rules_a_chart_only_hits_and_stands(file):
+    with_rules, without = read_chart(CHARTS / "basic-s17.csv", Rules()), read_chart(file, None)
+    legal = frozenset({Action.HIT, Action.STAND})
+    for total, soft, pair in [(*row.total, row.number * (row.kind == "pair")) for row in ALL_ROWS]:
+        for spot in (Spot(total, soft, pair or None, up, legal) for up in range(2, 12)):
+            assert without(spot) is with_rules(spot)
+
+
+def test_pairs_are_needed_where_one_may_be_split():
+    with pytest.raises(InputError, match=r"missing for pair 2, .* rules let a pair be split"):
+        read_chart(NO_PAIRS, Rules("SPL1"))
+
+
+def test_soft_totals_are_needed_in_any_game(edited):
+    with pytest.raises(InputError, match="needs soft totals as well"):
+        read_chart(edited(BASIC, BASIC.partition("soft")[0]), None)
 
 
 @pytest.mark.parametrize(
