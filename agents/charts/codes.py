@@ -12,6 +12,7 @@ HIT, STAND, DOUBLE, SPLIT, SURRENDER = Action
 COLOUR = "(colour)"  # stands for a cell that has a fill and no text
 COLOURS_ARE_NOT_READ = "colours are not read: write a code such as H or S in each cell"
 
+_ALLOWED = "H, S, P, Dh, Ds, Rh, Rs, Rp, Ph, Pd, Ps, Y, N"
 _ACTION_WORDS = {
     HIT: "hit|h",
     STAND: "stand|stay|stick|st|s",
@@ -80,13 +81,13 @@ def is_surrender(code: str) -> bool:
 def play_in(code: str, row: HandRow, rules: Rules | None) -> tuple[Preference, bool]:
     """The play that a code means in this row, and whether its fallback had to be assumed."""
     if not is_code(code):
-        raise _refusal(code, "is not a play. Allowed: H, S, P, Dh, Ds, Rh, Rs, Rp, Ph, Y, N")
+        raise _refusal(code, f"is not a play. Allowed: {_ALLOWED}")
     play = actions_in(code)
     if row.kind != "pair" and (not play or SPLIT in play):
         raise Unreadable(f"{code!r} is about splitting, but this row is not a pair")
     if not play:
         has_das = rules is None or rules.double_after_split  # without rules, no pair row is played
-        return ((SPLIT,) if _ANSWERS.get(_letters(code), has_das) else ()), False
+        play = (SPLIT,) if _ANSWERS.get(_letters(code), has_das) else _without_das(code)
     if play not in ((DOUBLE,), (SURRENDER,)):
         return play, False
     total, soft = row.total
@@ -109,7 +110,18 @@ def _letters(code: str) -> str:
 
 def _is_about_splitting(code: str) -> bool:
     letters = _letters(code)
-    return letters in _ANSWERS or re.fullmatch(_SPLITS_UNDER_DAS, letters) is not None
+    return letters in _ANSWERS or bool(
+        re.fullmatch(_SPLITS_UNDER_DAS, letters) or _without_das(code)
+    )
+
+
+def _without_das(code: str) -> Preference:
+    """The double or stand in a code such as "Pd" or "Split/Stand", and otherwise nothing."""
+    # A word needs a slash or "DAS" after it, since "Splits" and "split or stand" are no such codes.
+    letters = _letters(code.replace("/", " das ", 1))
+    match = re.fullmatch(f"(?:(?:{_ACTION_WORDS[SPLIT]})(?:das)+|p)(.+)", letters)
+    play = actions_in(match[1]) if match else ()
+    return play if play[:1] in ((DOUBLE,), (STAND,)) else ()
 
 
 def _refusal(code: str, otherwise: str) -> Unreadable:

@@ -113,6 +113,8 @@ SAME_CHART = {
     "note over splits": as_text([HEADER, *ROWS[:24]]) + "Pairs (no surrender)\n" + YES_NO_PAIRS,
     "prose that agrees": BASIC + "Surrender 16 vs 9, 10 or A\n",
     "legends": BASIC + "Key,H,Hit,S,Stand,D,Double\nDAS,Yes\nSurrender,Yes\nInsurance" + ",N" * 10,
+    "legends of splits": BASIC
+    + "P/D,Split if DAS else double\nPh,Pd,Ps\nNines,split or stand\nP.S.,Good luck",
     "rules after surrenders": PLAIN + "Surrender\n" + surrenders() + "S17,Yes",
     "never asked": BASIC
     + as_text([hand, *"-?" * 5] for hand in ("hard 0", "soft 11", "21", "22", "hard 26", "22+")),

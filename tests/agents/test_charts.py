@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from pitboss import Action, InputError, Rules, Spot, chart
 from pitboss.agents.charts.chart import ROWS as ALL_ROWS
+from pitboss.agents.charts.chart import HandRow
 from pitboss.agents.charts.reader import read_chart
 from tests.support import DATA
 
@@ -141,6 +142,28 @@ def test_a_conditional_split_follows_the_rules(edited):
         assert [cells["4"], cells["5"], cells["6"]] == ["H", code, code]
 
 
+@pytest.mark.parametrize(
+    ("code", "otherwise"),
+    [
+        *((code, "Dh") for code in ("Pd", "P/D", "P/Dh", "SP/D", "Split/Double")),
+        *((code, "S") for code in ("Ps", "P/S", "p / s", "Split if DAS else stand")),
+        ("P/Ds", "Ds"),
+    ],
+)
+def test_a_conditional_split_may_double_or_stand_instead(cli, edited, code, otherwise):
+    row = "pair 4,H,H,H,P,{},"
+    file = edited(row.format("P"), row.format(code))
+    assert cli(AS_CSV, file) == (0, BASIC, "")
+    expected = BASIC.replace(row.format("P"), row.format(otherwise))
+    assert cli(AS_CSV.replace("DAS", "NDAS"), file) == (0, expected, "")
+
+
+def test_a_pair_that_may_neither_split_nor_double_hits(edited):
+    file = edited("pair 4,H,H,H,P,P", "pair 4,H,H,H,P,Pd")
+    spot = HandRow("pair", 4).opening_spot(6, rules := Rules("NDAS D10"))
+    assert read_chart(file, rules)(spot) is Action.HIT
+
+
 NO_PAIRS = CHARTS / "no-pairs.csv"
 
 
@@ -187,6 +210,8 @@ def test_soft_totals_are_needed_in_any_game(edited):
     ("old", "new", "complaint"),
     [
         ("hard 12,H", "hard 12,P", "not a pair"),
+        ("hard 12,H", "hard 12,Ps", "not a pair"),
+        ("pair 2,P", "pair 2,Splits", "'Splits' is not a play"),
         ("hard 12,H", "hard 12,H,H", "more plays than"),
         ("hard 12,", "hard 32,", "there is no hard 32"),
         ("hard 12,", ",", "no hand beside them"),
