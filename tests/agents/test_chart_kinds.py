@@ -312,6 +312,30 @@ def test_a_workbook_is_read_from_all_its_sheets_and_saved_values(workbook):
     assert printed(file) == BASIC
 
 
+@pytest.mark.parametrize("far", ["A1048576", "XFD3", "XFD1048576", "Z50000"])
+def test_empty_cells_add_nothing_to_a_workbook_s_size(workbook, far):
+    def style(book):
+        book["Hard"][far].fill = PatternFill("solid", fgColor="FFFF00")
+        book["Soft"].merge_cells("AA20000:AB20001")
+
+    assert printed(workbook(style)) == BASIC
+
+
+def test_a_formula_hidden_by_a_merge_is_not_read(workbook):
+    file = workbook(put("Soft", "N3", "=C3"))
+    merges = b'<mergeCell ref="C1:L1"'
+    replace_in_archive(file, merges, b'<mergeCell ref="M3:N3"/>' + merges)
+    assert printed(file) == BASIC
+
+
+def test_a_strict_workbook_is_told_how_to_be_saved(workbook):
+    usual = b"schemas.openxmlformats.org/spreadsheetml/2006/main"
+    strict = b"purl.oclc.org/ooxml/spreadsheetml/main"
+    file = replace_in_archive(workbook(lambda book: None), usual, strict)
+    with pytest.raises(InputError, match=r"mine.xlsx: it is a Strict Open XML .* save it as"):
+        read_chart(file, RULES)
+
+
 def colour_a_surrender(book):
     book["Surrender"]["K3"] = None
     book["Surrender"]["K3"].fill = PatternFill("solid", fgColor="FF0000")
