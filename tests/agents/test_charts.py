@@ -103,6 +103,15 @@ def edited(tmp_path):
     return write
 
 
+@pytest.mark.parametrize("note", ["VÉRIFIÉ", "Luë Déné-Siçlötô"])
+def test_accented_notes_leave_utf_8_readable(cli, tmp_path, note):
+    """Taken for Windows-1252, the "≥" would be lost."""
+    header, *lines = BASIC.replace("hard 17", "≥17").splitlines()
+    text = "\n".join([f"{header},note", *(f'{line},"{note}"' for line in lines)])
+    (tmp_path / "mine.csv").write_text(text, encoding="utf-8")
+    assert cli(AS_CSV, tmp_path / "mine.csv") == (0, BASIC, "")
+
+
 def sections(hard, soft, pairs):
     lines = [",".join(HEADER)]
     for heading, rows in ((hard, ROWS[:16]), (soft, ROWS[16:24]), (pairs, ROWS[24:])):
