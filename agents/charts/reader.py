@@ -29,8 +29,8 @@ from pitboss.agents.charts.lines import (
     short_header,
     upcard_columns,
 )
+from pitboss.agents.charts.textfiles import decode, read_bytes
 from pitboss.agents.charts.words import Unreadable, names_a_hand
-from pitboss.agents.textfiles import decode, read_bytes
 from pitboss.table.errors import InputError
 from pitboss.table.rules import Rules
 

@@ -5,11 +5,11 @@ import re
 import tomllib
 from typing import Any
 
+from pitboss.agents.charts.textfiles import decode, read_bytes
 from pitboss.agents.charts.words import tidy
 from pitboss.agents.counting.count import Count
 from pitboss.agents.counting.keys import READERS
 from pitboss.agents.counting.plays import spelled
-from pitboss.agents.textfiles import decode, read_bytes
 from pitboss.table.cards import value_name
 from pitboss.table.errors import InputError
 from pitboss.table.rules import Rules
