@@ -27,10 +27,14 @@ def library_of(file: str | Path) -> str | None:
     return "".join(path.relative_to(homes[0]).parts[:1]) if homes else None
 
 
+def is_users_source(file: str) -> bool:
+    return file.endswith(".py") and is_users(file)
+
+
 def users_file_of(module: object) -> Path | None:
     """The module's source, if that is the user's own."""
     file = vars(module).get("__file__") if type(module) is ModuleType else None
-    return Path(file) if isinstance(file, str) and file.endswith(".py") and is_users(file) else None
+    return Path(file) if isinstance(file, str) and is_users_source(file) else None
 
 
 def is_users_module(module: object) -> bool:

@@ -1,6 +1,6 @@
 """Ends a process in which C code keeps the interpreter to itself, so that no Python can run.
 
-The system's own timer does that, and `faulthandler` first writes where each thread was. The timer
+The system's own timer does that, and `faulthandler` first writes where it was. The timer
 counts processor time, so a process that is only suspended or in a debugger is safe from it.
 """
 
@@ -13,11 +13,11 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from pitboss.authorship import is_debugger, is_users
+from pitboss.authorship import is_debugger, is_users_source
 from pitboss.table.failures import AgentError
 
 _SPARE_SECONDS = 3  # beyond the time limit
-_FRAME = re.compile(r'^  File "(.*\.py)", line .*', re.MULTILINE)
+_FRAME = re.compile(r'^  File "(.*)", line .*', re.MULTILINE)
 # Where the stacks are written. A worker names a file that its parent reads.
 descriptor = 2
 
@@ -32,7 +32,7 @@ def armed(timeout: float) -> Iterator[Callable[[], None]]:
     def put_off() -> None:
         signal.setitimer(signal.ITIMER_PROF, timeout + _SPARE_SECONDS)
 
-    faulthandler.register(signal.SIGPROF, descriptor, chain=True)
+    faulthandler.register(signal.SIGPROF, descriptor, all_threads=False, chain=True)
     put_off()
     try:
         yield put_off
@@ -51,7 +51,7 @@ def stacks_now() -> str:
 def fault_in(stacks: str) -> AgentError | None:
     """The fault of the user's code that `faulthandler` found at work, if it found any."""
     frames = list(_FRAME.finditer(stacks))
-    own = [frame for frame in frames if is_users(frame[1])]
+    own = [frame for frame in frames if is_users_source(frame[1])]
     if not own or any(is_debugger(frame[1]) for frame in frames):
         return None
     headline = f"{own[0][1]} was stuck in C code, past its time limit (see --timeout)."

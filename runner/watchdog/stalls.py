@@ -14,10 +14,11 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import dropwhile
 from types import FrameType
 from weakref import WeakKeyDictionary
 
-from pitboss.authorship import is_debugger, user_frames
+from pitboss.authorship import is_debugger, is_users_source, user_frames
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.watchdog import last_resort
 from pitboss.table.coordination.context import AT_WORK, Work, is_off_the_clock, tick_for
@@ -140,7 +141,9 @@ class _Watcher:
 
 
 def _fault_of(work: Work, stack: list[tuple[FrameType, int]]) -> BaseException:
-    lines = "".join(user_frames(traceback.StackSummary.extract(stack[::-1])).format()).rstrip()
+    frames = traceback.StackSummary.extract(stack[::-1])
+    own = dropwhile(lambda frame: not is_users_source(frame.filename), frames)
+    lines = "".join(user_frames(own).format()).rstrip()
     return work.blocked(lines and f"It was here:\n{lines}")
 
 

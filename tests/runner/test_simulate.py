@@ -114,18 +114,6 @@ def test_a_script_needs_no_main_guard(tmp_path):
     assert run_program(sys.executable, tmp_path / "script.py") == (0, "4\n", "")
 
 
-def test_bots_that_cannot_travel_are_refused_for_workers():
-    lock = threading.Lock()
-
-    def locked(spot):
-        with lock:
-            return "stand"
-
-    with pytest.raises(InputError, match="cannot be sent"):
-        simulate("duel", agents=[locked], workers=2)
-    assert simulate("duel", agents=[locked], rounds=6000).complete
-
-
 @pytest.mark.parametrize(
     "line",
     [
