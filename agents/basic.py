@@ -11,7 +11,7 @@ from pitboss.agents.cache import kept
 from pitboss.agents.charts.chart import ROWS, Chart, HandRow, Preference
 from pitboss.agents.strategies import House
 from pitboss.table.cards import VALUES
-from pitboss.table.coordination.context import off_the_clock
+from pitboss.table.context import off_the_clock
 from pitboss.table.rules import Rules
 from pitboss.table.spots import Action, Strategy
 

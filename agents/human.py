@@ -101,5 +101,7 @@ def _shown(hand: Hand) -> str:
 def _situation(turn: Turn) -> str:
     text = f"you hold {_shown(turn.hand)}."
     if turn.upcard and turn.seat:
-        return f"{text} The dealer shows {turn.upcard}."
-    return f"{text} Against you: {', '.join(str(hand.total) for hand in turn.others)}."
+        text += f" The dealer shows {turn.upcard}."
+    elif turn.others:
+        text += f" Against you: {', '.join(str(hand.total) for hand in turn.others)}."
+    return text

@@ -23,14 +23,18 @@ class StandOn:
 
 def chase(spot: Spot) -> Action:
     """Duel's dealer hits while behind, and settles for a push."""
-    assert spot.to_beat is not None
-    return HIT if spot.total < spot.to_beat else STAND
+    return HIT if spot.total < _to_beat(spot) else STAND
 
 
 def chase_ties(spot: Spot) -> Action:
     """A duel dealer that hits until it is ahead."""
-    assert spot.to_beat is not None
-    return HIT if spot.total <= spot.to_beat else STAND
+    return HIT if spot.total <= _to_beat(spot) else STAND
+
+
+def _to_beat(spot: Spot) -> int:
+    if spot.to_beat is None:
+        raise Foul("needs a total to chase, but the game asked it with no `to_beat`.")
+    return spot.to_beat
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,9 @@ from .runner.results.standings import Tournament as Tournament
 from .table.cards import Card as Card
 from .table.errors import InputError as InputError
 from .table.failures import AgentError as AgentError
+from .table.games.game import Game as Game
 from .table.hands import Hand as Hand
+from .table.messages import DEALER as DEALER
 from .table.messages import ActionTaken as ActionTaken
 from .table.messages import BetPlaced as BetPlaced
 from .table.messages import BetRequest as BetRequest
@@ -49,6 +51,7 @@ from .table.messages import Turn as Turn
 from .table.messages import WentBust as WentBust
 from .table.rules import Rules as Rules
 from .table.spots import Action as Action
+from .table.spots import Rivals as Rivals
 from .table.spots import Spot as Spot
 
 __version__: str

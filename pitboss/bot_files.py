@@ -27,6 +27,13 @@ def import_file(file: Path) -> ModuleType:
     return module
 
 
+def file_named_by(module: str) -> Path | None:
+    file = (
+        os.fsdecode(unquote_to_bytes(module[len(_PREFIX) :])) if module.startswith(_PREFIX) else ""
+    )
+    return Path(file) if os.path.isabs(file) else None
+
+
 @contextmanager
 def first_on_path(folder: Path) -> Iterator[None]:
     """Let code import its neighbours, as a script would."""
@@ -42,10 +49,8 @@ class _Importer:
     """A finder and its loader. It keeps no bytecode, which can hide a quick edit."""
 
     def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
-        if not name.startswith(_PREFIX):
-            return None
-        file = os.fsdecode(unquote_to_bytes(name.removeprefix(_PREFIX)))
-        return ModuleSpec(name, self, origin=file) if os.path.isabs(file) else None  # type: ignore[arg-type]
+        file = file_named_by(name)
+        return ModuleSpec(name, self, origin=str(file)) if file else None  # type: ignore[arg-type]
 
     def create_module(self, _spec: ModuleSpec) -> None:
         """The usual kind will do."""

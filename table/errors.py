@@ -11,3 +11,7 @@ class Foul(Exception):
 
 class PlayerLeft(Exception):
     """A person stood up, which ends the game but is no failure."""
+
+
+class GameError(InputError):
+    """A mistake in a user's game, for which no agent is to blame."""

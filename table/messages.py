@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from numbers import Real
@@ -14,7 +14,7 @@ from pitboss.table.hands import BLACKJACK, Hand
 from pitboss.table.money import MAX_BET
 from pitboss.table.quick import quick
 from pitboss.table.rules import Rules, legal_actions
-from pitboss.table.spots import HIT_OR_STAND, Action, Spot, bad_answer, legal_action
+from pitboss.table.spots import HIT_OR_STAND, Action, Rivals, Spot, bad_answer, legal_action
 
 DEALER = 0
 Outcome = Literal["win", "push", "loss"]
@@ -52,6 +52,7 @@ class CardShown(Message):
 
     card: Card
     seat: int | None
+    _was_face_down: bool = field(default=False, repr=False, compare=False)  # for the picture
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,14 +102,14 @@ class WentBust(Message):
 
 @dataclass(frozen=True, slots=True)
 class GameEnded(Message):
-    """Why a game of showdown is over."""
+    """Why the round is over, in showdown and in any game that says so."""
 
     reason: str
 
 
 @dataclass(frozen=True, slots=True)
 class SeatResult:
-    """How a round ended for a seat. `net` is the units won, or in showdown the share of the win."""
+    """How a round ended for a seat. `net` is the units won, or with no dealer the win's share."""
 
     seat: int
     hands: tuple[Hand, ...]
@@ -137,7 +138,7 @@ class CasinoResult(SeatResult):
 
 @dataclass(frozen=True, slots=True)
 class RoundEnded(Message):
-    """A round is settled. In showdown there is no `dealer`."""
+    """A round is settled. `dealer` is None in a game without one."""
 
     round: int
     dealer: Hand | None
@@ -168,13 +169,14 @@ class Question(Message):
 
 @dataclass(frozen=True, slots=True)
 class Turn(Question):
-    """A hand to decide on. `others` holds the other players' hands, in seat order."""
+    """A hand to decide on. `others` holds the other players' face-up cards, in seat order."""
 
     hand: Hand
     legal: frozenset[Action] = HIT_OR_STAND
     upcard: Card | None = None
     others: tuple[Hand, ...] = ()
     to_beat: int | None = None
+    rivals: Rivals | None = field(default=None, compare=False)  # in a game with no dealer
 
     @classmethod
     def of(
@@ -247,6 +249,13 @@ class Answer(Message):
     value: object
 
 
+def rivals_among(others: tuple[Hand, ...], seat: int, have_hit: bool) -> Rivals:
+    """`others` are the hands of all the other seats, in order."""
+    later = [hand.total for hand in others[seat - 1 :] if hand.total <= BLACKJACK]
+    earlier = [hand.total for hand in others[: seat - 1] if hand.total <= BLACKJACK]
+    return _new_rivals((*later, *earlier), len(later), have_hit)
+
+
 def is_bet(amount: Any) -> bool:
     is_number = type(amount) is int or (isinstance(amount, Real) and not isinstance(amount, bool))
     return is_number and 0 <= amount <= MAX_BET and amount == int(amount)
@@ -255,4 +264,4 @@ def is_bet(amount: Any) -> bool:
 # For the paths that every round takes.
 new_turn, new_bet_request, new_answer = quick(Turn), quick(BetRequest), quick(Answer)
 new_result, new_casino_result = quick(SeatResult), quick(CasinoResult)
-new_round_ended = quick(RoundEnded)
+new_round_ended, _new_rivals = quick(RoundEnded), quick(Rivals)

@@ -1,7 +1,7 @@
 """Messages and other values in JSON's types."""
 
 import re
-from dataclasses import fields, is_dataclass
+from dataclasses import Field, fields, is_dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -32,8 +32,12 @@ def plain(value: Any) -> Any:
         case dict():
             return {str(key): plain(item) for key, item in value.items()}
     if is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+        return {field.name: plain(getattr(value, field.name)) for field in public_fields(value)}
     return value
+
+
+def public_fields(kind: Any) -> list[Field[Any]]:
+    return [field for field in fields(kind) if not field.name.startswith("_")]
 
 
 def message_record(message: Message) -> Record:

@@ -8,8 +8,8 @@ from pitboss.table.cards import DECK, Card
 from pitboss.table.shuffle import discards_key, shoe_key, shuffled
 
 
-class OutOfCards(Exception):
-    """A card was needed and none was left."""
+class OutOfCards(BaseException):
+    """A card was needed and none was left. A game's `except Exception` must not catch it."""
 
 
 class Shoe:

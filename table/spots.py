@@ -48,7 +48,21 @@ class Spot:
         return f"{hand} v {value_name(self.upcard)}" if self.upcard else hand
 
 
+@dataclass(frozen=True, slots=True)
+class Rivals:
+    """The other players who are still in, in a game with no dealer.
+
+    `totals` are in the order in which they act next, and the first `to_act` of them still have
+    their turn in this lap. If one of them has hit in this lap, sticking cannot end it.
+    """
+
+    totals: tuple[int, ...]
+    to_act: int = 0
+    have_hit: bool = False
+
+
 Strategy = Callable[[Spot], Action]
+RivalsStrategy = Callable[[Spot, Rivals], Action]
 UsersStrategy = Callable[[Spot], str]  # whose answers are not yet checked
 
 

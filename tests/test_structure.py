@@ -7,10 +7,8 @@ from collections import defaultdict
 
 import pytest
 
-from pitboss import InputError, Rules, ShoeStarted, odds, play, simulate
+from pitboss import InputError, Rules, odds, play, simulate
 from pitboss.runner.cli.main import COMMANDS
-from pitboss.table.games import GAMES
-from pitboss.table.games.duel import Duel
 from pitboss.table.rules import CHOICES
 from tests.support import ROOT
 
@@ -38,28 +36,6 @@ def test_no_private_name_of_another_library_is_used():
     assert used - ours == {"_exit"}
     assert "addaudithook" not in unmarked
     assert sum("PRIVATE NAME" in source for source in sources) == 2
-
-
-class QuickDuel(Duel):
-    name = "quick-duel"
-    decks = 1
-    default_player = "stand-on:15"
-    stand_word = "rest"
-
-
-def test_a_new_game_needs_only_its_class(monkeypatch, cli):
-    monkeypatch.setitem(GAMES, QuickDuel.name, QuickDuel)
-    shoe = play("quick-duel", seed=1)
-    report = simulate("quick-duel", seed=1, tables=1, shoes=1)
-    assert shoe.messages[0] == ShoeStarted(52)
-    assert (report.rounds, report.seats[0].agent) == (len(shoe.rounds), "stand-on:15")
-    assert report.seats[0].net == sum(ended.seats[0].net for ended in shoe.rounds)
-    assert "Player 1 rests" in cli("play quick-duel --seed 1").out
-    assert "Player Success" in cli("simulate quick-duel --rounds 50 --workers 2").out
-    with pytest.raises(InputError, match="cannot play quick-duel"):
-        simulate("quick-duel", engine="compiled")
-    with pytest.raises(InputError, match="duel, casino"):
-        odds("quick-duel")
 
 
 def test_a_rule_that_only_the_table_knows_is_refused_elsewhere(monkeypatch):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from pitboss.agents.agent import Agent
 from pitboss.agents.counting.plays import INDEX_PLAYS, MAX_INDEX, Deviation, index_play, is_index
 from pitboss.table.cards import ACE, DECK, VALUES
-from pitboss.table.coordination.context import leave_note
+from pitboss.table.context import leave_note
 from pitboss.table.errors import InputError
 from pitboss.table.messages import (
     Answer,

@@ -96,7 +96,7 @@ class LiveGrading:
         run = BudgetedPlay(config, budget, self._concurrency, take_round)
         give_up = hooks.give_up
         stop = (lambda ending: give_up(with_partial(ending, so_far))) if give_up else None
-        run_to_end(run.supervisor, run.play, config.backend, stop, config.users_bots)
+        run_to_end(run.supervisor, run.play, config.backend, stop, config.users_code)
         if run.supervisor.ending:
             raise with_partial(run.supervisor.ending, so_far)
         return grade(True)

@@ -9,7 +9,8 @@ from typing import Any
 from pitboss.agents.basic import basic_strategy
 from pitboss.agents.counting.counter import CardCounter
 from pitboss.authorship import is_built_in
-from pitboss.runner.bots.factory import AgentSpec, FilePath
+from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.bots.games import GameSpec, find_game
 from pitboss.runner.bots.specs import dealer_for, player_for
 from pitboss.runner.bots.userfiles import refuse_mixed_helpers
 from pitboss.runner.checks import (
@@ -24,9 +25,8 @@ from pitboss.runner.checks import (
 from pitboss.runner.engines.job import Job, rounds_a_shoe
 from pitboss.runner.engines.table_config import BACKENDS, Lineup, TableConfig
 from pitboss.table.cards import parse_cards
-from pitboss.table.coordination.context import DEFAULT_TIMEOUT
+from pitboss.table.context import DEFAULT_TIMEOUT
 from pitboss.table.errors import InputError
-from pitboss.table.games import GAMES
 from pitboss.table.games.casino import Casino
 from pitboss.table.games.duel import Duel
 from pitboss.table.games.game import DEFAULT_PENETRATION, GameConfig
@@ -46,7 +46,7 @@ DEFAULT_PROGRAMS = 4  # running at once, unless two tables need more
 class TableOptions:
     """What sets up a table, as it was typed or passed. None stands for the default."""
 
-    game: FilePath
+    game: GameSpec
     players: int | str | None = None
     rules: str | Rules | None = None
     penetration: float | str | None = None
@@ -61,20 +61,21 @@ class TableOptions:
 
 def read_game(given: TableOptions) -> GameConfig:
     """Unless `players` says otherwise, the table grows to seat all the `agents`."""
-    kind = GAMES[one_of(given.game, "The game", GAMES)]
+    kind, spec = find_game(given.game)
     game, players, agents = kind.name, given.players, len(agent_list(given.agents))
     rules, penetration, limits = given.rules, given.penetration, given.limits
-    if not kind.has_bets:
-        refuse(f"to {game}", rules=rules, penetration=penetration, limits=limits)
     least, most = kind.player_counts[0], kind.player_counts[-1]
     if players is None:
         players = max(kind.default_players, min(agents, most))
     seats = whole_number(players, "--players", least, most, f" in {game}")
     if agents > seats:
         raise InputError(f"{agents} agents were given, but this {game} seats {seats}.")
+    config = GameConfig(kind, seats, spec=spec)
+    if not config.has_bets:
+        refuse(f"to {game}", rules=rules, penetration=penetration, limits=limits)
     cut = real_number(_or(penetration, DEFAULT_PENETRATION), "--penetration", 1)
     bets = Limits(*whole_range(_or(limits, Limits()), "--limits", 0, MAX_BET))
-    return GameConfig(kind, seats, Rules(rules), cut, bets)
+    return replace(config, rules=Rules(rules), penetration=cut, limits=bets)
 
 
 def read_table(given: TableOptions, rivals: bool = False) -> TableConfig:
@@ -89,7 +90,7 @@ def read_table(given: TableOptions, rivals: bool = False) -> TableConfig:
     backend = one_of(given.backend or BACKENDS[0], "--backend", BACKENDS)
     if not is_installed(backend):
         raise InputError(f"--backend {backend} needs that library: pip install {backend}")
-    stack = None if given.cards is None else parse_cards(given.cards, game.new_game().decks)
+    stack = None if given.cards is None else parse_cards(given.cards, game.decks)
     groups = [[spec] for spec in specs] if rivals else [specs]
     lineups = tuple(_lineup(game, group, given.dealer) for group in groups)
     table = TableConfig(game, lineups, seed, timeout, backend, stack)
@@ -129,7 +130,7 @@ def read_worth(config: TableConfig) -> Worth:
 
     game, dealer = config.game, config.lineups[0].get(DEALER)
     if not issubclass(game.kind, Duel | Casino):
-        raise InputError(f"--remove-luck does not apply to {game.kind.name}.")
+        raise InputError(f"--remove-luck does not apply to {game.name}.")
     if not (dealer and is_built_in(dealer.strategy)):  # a user's is not to be asked in advance
         dealer = dealer_for(None, game)
     assert dealer

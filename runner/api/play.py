@@ -9,6 +9,7 @@ from functools import partial
 from pitboss.agents.human import Human
 from pitboss.runner.api.inputs import MAX_ROUNDS, TableOptions, read_place, read_table
 from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.bots.games import GameSpec
 from pitboss.runner.checks import count_of, refuse
 from pitboss.runner.engines.agent_table.event_loop import run_to_end
 from pitboss.runner.engines.agent_table.live_table import seat_table
@@ -79,7 +80,7 @@ class TablePlay:
         await self.supervisor.run(lambda: self._play(Hooks(observe)))
 
     def run_to_end(self, hooks: Hooks) -> None:
-        bots = self.config.users_bots if hooks.give_up else ()  # a `PlayResult` has no notes
+        bots = self.config.users_code if hooks.give_up else ()  # a `PlayResult` has no notes
         play = partial(self._play, hooks)
         run_to_end(self.supervisor, play, self.config.backend, hooks.give_up, bots)
 
@@ -110,7 +111,7 @@ class _Recorder:
         rounds = [message for message in self.messages if isinstance(message, RoundEnded)]
         abandoned = sum(isinstance(message, RoundAbandoned) for message in self.messages)
         result = PlayResult(
-            config.game.kind.name, config.seed, self.play.seconds, self.messages, rounds, abandoned
+            config.game.name, config.seed, self.play.seconds, self.messages, rounds, abandoned
         )
         if isinstance(ending, AgentError):
             ending.partial = result
@@ -120,7 +121,7 @@ class _Recorder:
 
 
 def play(
-    game: str = "showdown",
+    game: GameSpec = "showdown",
     *,
     players: int | None = None,
     agents: Sequence[AgentSpec] = (),
@@ -149,7 +150,7 @@ def play(
 
 
 async def play_table(
-    game: str = "showdown",
+    game: GameSpec = "showdown",
     *,
     players: int | None = None,
     agents: Sequence[AgentSpec] = (),

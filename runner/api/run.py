@@ -76,7 +76,8 @@ class Run:
         config = self.job.config
         game, dealer = config.game, config.lineups[0].get(DEALER)
         facts: dict[str, Any] = {
-            "game": game.kind.name,
+            "game": game.name,
+            "scored_by": game.scored_by,
             "seed": config.seed,
             "engine": ENGINES[self.placement.compiled],
             "complete": ending is None,
@@ -87,9 +88,9 @@ class Run:
             "abandoned": tally.abandoned,
             "dealer": dealer.name if dealer else None,
             "rules": game.house_rules,
-            "penetration": game.penetration if game.kind.has_bets else None,
+            "penetration": game.penetration if game.has_bets else None,
             "bankroll": self.bankroll,
-            "limits": game.limits if game.kind.has_bets else None,
+            "limits": game.limits if game.has_bets else None,
         }
         reports = [self._seat_report(row, tally) for row in range(len(tally.seats))]
         facts["notes"] = [*filter(None, [self.warning]), *sorted(tally.notes)]
@@ -104,7 +105,7 @@ class Run:
         config, sums = self.job.config, tally.seats[row]
         rival, seat = config.scored[row]
         report = statistics.seat_report(seat, config.lineups[rival][seat].name, sums)
-        if config.game.kind.has_bets:
+        if config.game.has_bets:
             report = statistics.with_casino_figures(report, sums, self.bankroll)
             report = replace(report, reported_counts=config.lineups[rival][seat].reported)
         if self.job.worth:
@@ -139,8 +140,8 @@ def plan_run(seating: TableOptions, given: RunOptions, rivals: bool = False) -> 
     table, shoe = read_place(given.table, given.shoe, seating.seed)
     config = read_table(seating, rivals)
     refuse_unfit_agents(config, placement)
-    if not config.game.kind.has_bets:
-        refuse(f"to {config.game.kind.name}", bankroll=given.bankroll)
+    if not config.game.has_bets:
+        refuse(f"to {config.game.name}", bankroll=given.bankroll)
     units = None if given.bankroll is None else real_number(given.bankroll, "--bankroll", 10**12)
     if given.table is None and given.shoe is None:
         job = read_job(config, given.rounds, given.shoes, given.tables, given.concurrency)

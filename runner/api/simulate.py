@@ -7,12 +7,13 @@ from typing import Any, Literal, cast
 from pitboss.runner.api.inputs import TableOptions
 from pitboss.runner.api.run import RunOptions, plan_run
 from pitboss.runner.bots.factory import AgentSpec, FilePath
+from pitboss.runner.bots.games import GameSpec
 from pitboss.runner.results.reports import Comparison, Simulation
 from pitboss.table.rules import Rules
 
 
 def simulate(
-    game: str,
+    game: GameSpec,
     *,
     players: int | None = None,
     agents: Sequence[AgentSpec] = (),
@@ -49,7 +50,7 @@ def simulate(
 
 
 def compare(
-    game: str,
+    game: GameSpec,
     *,
     agents: Sequence[AgentSpec],
     players: int | None = None,

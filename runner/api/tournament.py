@@ -16,6 +16,7 @@ from pitboss.runner.api.inputs import (
     MAX_ROUNDS,
     TableOptions,
     agent_list,
+    read_game,
     read_job,
     read_table,
     read_worth,
@@ -23,7 +24,8 @@ from pitboss.runner.api.inputs import (
 from pitboss.runner.api.run import MAX_WORKERS, refuse_unfit_agents
 from pitboss.runner.bots.entrants import read_entries
 from pitboss.runner.bots.factory import AgentSpec, FilePath
-from pitboss.runner.checks import count_of, one_of, whole_number
+from pitboss.runner.bots.games import GameSpec
+from pitboss.runner.checks import count_of, whole_number
 from pitboss.runner.endings import with_partial
 from pitboss.runner.engines.agent_table.event_loop import run_to_end
 from pitboss.runner.hooks import GiveUp
@@ -34,7 +36,6 @@ from pitboss.runner.results.standings import Tournament
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import InputError
 from pitboss.table.failures import AgentError
-from pitboss.table.games import GAMES
 from pitboss.table.money import Limits
 from pitboss.table.rules import Rules
 
@@ -72,7 +73,7 @@ class Plan:
         quit_early = give_up and (lambda ending: give_up(with_partial(ending, so_far)))
         with tempfile.TemporaryDirectory(prefix="pitboss-") as scratch:
             contest.scratch = Path(scratch)
-            run_to_end(supervisor, contest.run, config.backend, quit_early, config.users_bots)
+            run_to_end(supervisor, contest.run, config.backend, quit_early, config.users_code)
         if supervisor.ending:
             raise with_partial(supervisor.ending, so_far)
         if len(contest.field) < contest.least:
@@ -83,15 +84,17 @@ class Plan:
     def _result(self, complete: bool) -> Tournament:
         contest, game = self.contest, self.contest.config.game
         return Tournament(
-            game.kind.name,
+            game.name,
             contest.config.seed,
             complete,
             rank(contest.forms()),
             sorted(contest.disqualified, key=lambda out: out.agent),
             game.players,
             game.house_rules,
-            game.limits if game.kind.has_bets else None,
+            game.limits if game.has_bets else None,
             [*self.notes, *sorted(contest.notes)],
+            game.scored_by,
+            contest.is_luck_removed,
         )
 
 
@@ -103,10 +106,15 @@ def plan_tournament(
     concurrency: object,
     plot: FilePath | None,
 ) -> Plan:
-    kind, players = GAMES[one_of(seating.game, "The game", GAMES)], seating.players
-    if kind.default_dealer and players is not None:
-        whole_number(players, "--players", 1, 1, f" in a tournament of {kind.name}")
-    if kind.has_bets and seating.limits is None:
+    game, players = read_game(seating), seating.players
+    fewest = game.kind.player_counts[0]
+    if game.has_dealer:  # whom each entrant meets as nearly alone as the game allows
+        where = f" in a tournament of {game.name}"
+        seats = whole_number(
+            fewest if players is None else players, "--players", fewest, fewest, where
+        )
+        seating = replace(seating, players=seats)
+    if game.has_bets and seating.limits is None:
         seating = replace(seating, limits=DEFAULT_LIMITS)
     if seating.seed is None:
         seating = replace(seating, seed=random.SystemRandom().randrange(_SEEDS))
@@ -119,12 +127,13 @@ def plan_tournament(
     check_plot_file(plot)
     entrants, notes = read_entries(agent_list(entries), config.game)
     contest: Contest
-    if kind.default_dealer:
-        job = replace(read_job(config, rounds, None, None, None), worth=read_worth(config))
+    if game.has_dealer:
+        job = read_job(replace(config, scores_every_seat=False), rounds, None, None, None)
+        job = replace(job, worth=read_worth(config) if game.judge else None)
         notes += filter(None, [job.overshoot(rounds, advice="")])
         contest = SoloContest(job, entrants, rounds, lanes)
     else:
-        least = kind.player_counts[0] if players is None else config.game.players
+        least = fewest if players is None else config.game.players
         contest = RivalsContest(config, entrants, rounds, lanes, least)
     if len(entrants) < contest.least:
         needs = f"This contest needs {counted(contest.least, 'entrant')}"
@@ -133,7 +142,7 @@ def plan_tournament(
 
 
 def tournament(
-    game: str,
+    game: GameSpec,
     entries: Sequence[AgentSpec] | FilePath,
     *,
     rounds: float | None = None,

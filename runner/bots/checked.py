@@ -9,7 +9,7 @@ from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.sharing import CHANCE_ADVICE, chance_states, drawn_on
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.watchdog.stalls import watched
-from pitboss.table.coordination.context import AT_WORK, DEFAULT_TIMEOUT
+from pitboss.table.context import AT_WORK, DEFAULT_TIMEOUT
 from pitboss.table.errors import InputError
 from pitboss.table.failures import AgentError, describe_failure, seat_name
 from pitboss.table.spots import Action, Spot, legal_action
@@ -27,7 +27,7 @@ class CheckedStrategy:
                 f"{factory.name} is an Agent, which may keep state, so it can only be played. "
                 "This needs a strategy: a function of a Spot, a chart, stand-on:N or basic."
             )
-        self._factory = factory
+        self._code = [*filter(None, [factory.users_code])]
         self._strategy = factory.strategy
         self._is_trusted = is_built_in(factory.strategy)
         self._seat = seat
@@ -44,9 +44,9 @@ class CheckedStrategy:
     def _ask_without_chance(self, spot: Spot) -> Action:
         """Two answers can agree by luck, but a generator's state tells for certain."""
         for _ in range(3):  # since another thread may have moved it
-            before = chance_states([self._factory])
+            before = chance_states(self._code)
             answer = self._ask(spot)
-            if not (drawn := drawn_on(before, chance_states([self._factory]))):
+            if not (drawn := drawn_on(before, chance_states(self._code))):
                 return answer
         raise InputError(
             f"{self._name} is not pure: on {spot} it drew on the global `{drawn[0]}`. "

@@ -94,7 +94,7 @@ def _why_passed_over(path: str, game: GameConfig) -> str | None:
         try:
             player_for(path, game)
         except InputError:
-            return f"it does not read as a chart for {game.kind.name}"
+            return f"it does not read as a chart for {game.name}"
     if _is_known_file(path) or _can_be_run(path):
         return None
     return "it is no kind of bot file, and may not be run"

@@ -5,7 +5,7 @@ import os
 import reprlib
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import attrgetter
 from typing import Any
@@ -35,6 +35,16 @@ class Origin:
 
 
 @dataclass(frozen=True)
+class UsersCode:
+    """A bot or a game. `start` leads to all that its tables share, and `scope` is its globals."""
+
+    name: str
+    start: object
+    scope: dict[str, object] = field(default_factory=dict)
+    load: Load | None = None
+
+
+@dataclass(frozen=True)
 class AgentFactory:
     name: str
     spec: str | None  # how the command line would name it, if it can
@@ -46,16 +56,20 @@ class AgentFactory:
     reported: ReportedCounts = ReportedCounts()  # noqa: RUF009  (it is a tuple)
 
     @property
-    def is_users(self) -> bool:
-        """Whether any of the user's code would run in this process."""
-        return self.origin is not None or not is_built_in(self.strategy or self.kind)
+    def users_code(self) -> UsersCode | None:
+        """None if it runs none in this process."""
+        if self.origin is None and is_built_in(self.strategy or self.kind):
+            return None
+        scope = getattr(self.strategy or self.kind.decide, "__globals__", {})
+        start = self.kind if self.is_instance else self.build
+        return UsersCode(self.name, start, scope, self.origin.load if self.origin else None)
 
     @classmethod
     def of(cls, bot: Any, spec: str | None = None) -> "AgentFactory":
         if isinstance(bot, Origin):
             return replace(cls.of(bot.find(), spec), origin=bot)
         name = spec or _name(bot)
-        spec = spec or _spec(bot)
+        spec = spec or spec_of(bot)
         target = _unwrapped(bot)
         if isinstance(bot, Agent):
             return cls(name, spec, lambda: bot, type(bot), is_instance=True)
@@ -127,8 +141,8 @@ def _shown(argument: object) -> str:
     return "..." if " at 0x" in repr(argument) else reprlib.repr(argument)
 
 
-def _spec(bot: Any) -> str | None:
-    """FILE.py:NAME for a bot that stands under a name at the top of its file."""
+def spec_of(bot: Any) -> str | None:
+    """FILE.py:NAME for a bot or a game that stands under a name at the top of its file."""
     target = type(bot) if isinstance(bot, Agent) else bot
     module = sys.modules.get(getattr(_unwrapped(target), "__module__", ""))
     file = getattr(module, "__file__", None)

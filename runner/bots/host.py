@@ -17,7 +17,8 @@ from contextlib import nullcontext, suppress
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import NoReturn
+from pkgutil import resolve_name
+from typing import Any, NoReturn
 
 from pitboss.agents.receiver import Receiver, has_own
 from pitboss.authorship import user_traceback
@@ -25,11 +26,10 @@ from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.command import PICKLED
 from pitboss.runner.bots.programs.wire import TABLE_CLOSED, Decoder
 from pitboss.runner.bots.specs import dealer_for, is_python, player_for
-from pitboss.table.coordination.context import is_off_the_clock, off_the_clock
+from pitboss.table.context import is_off_the_clock, off_the_clock
 from pitboss.table.errors import InputError
 from pitboss.table.failures import describe_failure
-from pitboss.table.games import GAMES
-from pitboss.table.games.game import GameConfig
+from pitboss.table.games.game import Game, GameConfig
 from pitboss.table.messages import Answer, Message, Question
 from pitboss.table.money import Limits
 from pitboss.table.records import Record
@@ -168,8 +168,9 @@ def _worded(error: BaseException) -> str:
 
 
 def main(
-    spec: str, game: str, players: int, rules: str, limits: list[int], is_dealer: bool
+    spec: str, game: Any, players: int, rules: str, limits: list[int], is_dealer: bool
 ) -> None:
     faulthandler.enable(all_threads=False)
-    config = GameConfig(GAMES[game], players, Rules(rules), limits=Limits(*limits))
+    kind = resolve_name(game) if isinstance(game, str) else type("Outline", (Game,), game)
+    config = GameConfig(kind, players, Rules(rules), limits=Limits(*limits))
     _Host(config).run(spec, is_dealer)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.factory import UsersCode
 from pitboss.runner.bots.variables import Fingerprint, changes, fingerprint
 
 CHANCE_ADVICE = "For chance that --seed repeats, extend pitboss.Agent and use `self.rng`."
@@ -17,7 +17,7 @@ _SHARE_OF_THE_TIME = 0.005  # that looking may take, in mid-run
 class SharedState:
     """It looks now and then as well as at the end, since a count may come back to 0."""
 
-    def __init__(self, bots: Sequence[AgentFactory], notes: set[str]) -> None:
+    def __init__(self, bots: Sequence[UsersCode], notes: set[str]) -> None:
         self._bots, self._notes = bots, notes
         self._next_look = 0.0
         self._chance = chance_states(bots)
@@ -45,11 +45,11 @@ class SharedState:
         self._variables = now
 
 
-def fingerprint_of(bots: Sequence[AgentFactory], root: Path | None = None) -> Fingerprint:
-    return fingerprint({bot.name: bot.kind if bot.is_instance else bot.build for bot in bots}, root)
+def fingerprint_of(bots: Sequence[UsersCode], root: Path | None = None) -> Fingerprint:
+    return fingerprint({bot.name: bot.start for bot in bots}, root)
 
 
-def chance_states(bots: Sequence[AgentFactory]) -> dict[str, object]:
+def chance_states(bots: Sequence[UsersCode]) -> dict[str, object]:
     """Of Python's generator, of NumPy's, and of those at the top of these bots' files."""
     states: dict[str, object] = {"random": random.getstate()}
     kinds: set[type] = {random.Random}
@@ -57,7 +57,7 @@ def chance_states(bots: Sequence[AgentFactory]) -> dict[str, object]:
         states["numpy.random"] = pickle.dumps(legacy.get_state(legacy=False))
         kinds |= {legacy.Generator, legacy.RandomState}
     for bot in bots:
-        names = list(getattr(bot.strategy or bot.kind.decide, "__globals__", {}).items())
+        names = list(bot.scope.items())
         states |= {name: pickle.dumps(item) for name, item in names if type(item) in kinds}
     return states
 

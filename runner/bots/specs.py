@@ -29,9 +29,7 @@ from pitboss.runner.bots.userfiles import load_bot
 from pitboss.runner.checks import refuse, whole_number
 from pitboss.table.cards import split_words
 from pitboss.table.errors import InputError
-from pitboss.table.games.casino import Casino
-from pitboss.table.games.duel import Duel
-from pitboss.table.games.game import Game, GameConfig
+from pitboss.table.games.game import GameConfig
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.rules import Rules
 
@@ -42,12 +40,32 @@ class Role:
     is_dealer: bool = False
 
 
+class Seat(NamedTuple):
+    """The seats that a bot fits, if it does not fit all."""
+
+    words: str
+    fits: Callable[[Role], bool]
+
+
+_CASINO_PLAYER = Seat(
+    "player (--agent) in casino", lambda it: it.game.has_bets and not it.is_dealer
+)
+_CHASER = Seat(
+    "dealer (--dealer) in duel, or in your own game",
+    lambda it: it.is_dealer and not it.game.has_bets,
+)
+_HOUSE = Seat(
+    "dealer (--dealer) in casino, or in your own game",
+    lambda it: it.is_dealer and (it.game.has_bets or not it.game.judge),
+)
+
+
 class BuiltIn(NamedTuple):
-    """`make` gets the text after the colon, if any. `seat` is the one that it fits, if just one."""
+    """`make` gets the text after the colon, if any."""
 
     usage: str
     make: Callable[[str | None, Rules], object]
-    seat: tuple[type[Game], bool] | None = None  # a game, and whether it is the dealer's
+    seat: Seat | None = None
 
 
 def player_for(spec: AgentSpec | None, game: GameConfig) -> AgentFactory:
@@ -57,7 +75,7 @@ def player_for(spec: AgentSpec | None, game: GameConfig) -> AgentFactory:
 
 def dealer_for(spec: AgentSpec | None, game: GameConfig) -> AgentFactory | None:
     if game.kind.default_dealer is None:
-        refuse(f"to {game.kind.name}, which has no dealer's hand", dealer=spec)
+        refuse(f"to {game.name}, which has no dealer's hand", dealer=spec)
         return None
     return _factory(game.kind.default_dealer if spec is None else spec, Role(game, True))
 
@@ -68,11 +86,11 @@ def _factory(spec: AgentSpec, role: Role) -> AgentFactory:
     if isinstance(bot, Count):
         from pitboss.runner.bots.counters import counter_for
 
-        _check_seat(text or "A Count", (Casino, False), role)
+        _check_seat(text or "A Count", _CASINO_PLAYER, role)
         return counter_for(bot, text, role.game.rules)
     factory = AgentFactory.of(bot, text)
     if issubclass(factory.kind, CardCounter):
-        _check_seat(factory.name, (Casino, False), role)
+        _check_seat(factory.name, _CASINO_PLAYER, role)
         check_tables(factory.kind, factory.name)
     return factory
 
@@ -87,19 +105,17 @@ def _read_spec(spec: str, role: Role) -> object:
     raise InputError(f"{spec!r} is not an agent. Allowed: {USAGE}.")
 
 
-def _check_seat(name: str, fits: tuple[type[Game], bool], role: Role) -> None:
-    game, is_dealer = fits
-    if not issubclass(role.game.kind, game) or is_dealer != role.is_dealer:
-        seat = "dealer (--dealer)" if is_dealer else "player (--agent)"
-        raise InputError(f"{name} can only be a {seat} in {game.name}.")
+def _check_seat(name: str, seat: Seat, role: Role) -> None:
+    if not seat.fits(role):
+        raise InputError(f"{name} can only be a {seat.words}.")
 
 
 def _chart(role: Role, path: str) -> object:
     from pitboss.agents.charts.reader import read_chart
 
     if role.is_dealer or not role.game.kind.default_dealer:
-        raise InputError(f"The chart {path} is for a player who faces a dealer, in duel or casino.")
-    return read_chart(path, role.game.rules)
+        raise InputError(f"The chart {path} is for a player who faces a dealer, as in duel.")
+    return read_chart(path, role.game.house_rules)
 
 
 def _built_in(role: Role, name: str, argument: str | None = None) -> object:
@@ -165,10 +181,10 @@ BUILT_INS = {
     **{name: BuiltIn(f"{name}[:BETS]", partial(_counter, name)) for name in SYSTEMS},
     "random": BuiltIn("random", lambda *_: RandomAgent),
     "human": BuiltIn("human", lambda *_: Human),
-    "basic": BuiltIn("basic", lambda _, rules: basic_strategy(rules), (Casino, False)),
-    "chase": BuiltIn("chase", lambda *_: chase, (Duel, True)),
-    "chase-ties": BuiltIn("chase-ties", lambda *_: chase_ties, (Duel, True)),
-    "house": BuiltIn("house", lambda _, rules: House(rules.hit_soft_17), (Casino, True)),
+    "basic": BuiltIn("basic", lambda _, rules: basic_strategy(rules), _CASINO_PLAYER),
+    "chase": BuiltIn("chase", lambda *_: chase, _CHASER),
+    "chase-ties": BuiltIn("chase-ties", lambda *_: chase_ties, _CHASER),
+    "house": BuiltIn("house", lambda _, rules: House(rules.hit_soft_17), _HOUSE),
 }
 USAGE = (
     ", ".join(built_in.usage for built_in in BUILT_INS.values())
@@ -176,6 +192,8 @@ USAGE = (
 )
 _WITH_ARGUMENT = [name for name, built_in in BUILT_INS.items() if ":" in built_in.usage]
 
+# A name has no slash in it, as there is after a Windows drive.
+PYTHON_FORMS = (r"(.*\.py):?", r"(.+):([^:/\\]+)")
 # The kinds of SPEC. The first pattern that fits hands its groups to the reader beside it.
 _KINDS: tuple[tuple[str, Callable[..., object]], ...] = (
     (f"({EXEC}|{HOSTED})(.*)", _program),
@@ -183,6 +201,5 @@ _KINDS: tuple[tuple[str, Callable[..., object]], ...] = (
     (r"(?i)(.*\.toml)", _counter_file),
     (f"({'|'.join(BUILT_INS)})", _built_in),
     (f"({'|'.join(_WITH_ARGUMENT)}):(.*)", _built_in),
-    (r"(.*\.py):?", _users_bot),
-    (r"(.+):([^:/\\]+)", _users_bot),  # with no slash in the name, as after a Windows drive
+    *((form, _users_bot) for form in PYTHON_FORMS),
 )

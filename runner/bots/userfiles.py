@@ -1,8 +1,8 @@
-"""Finds the user's own bot, given as FILE.py, FILE.py:NAME or MODULE:NAME."""
+"""Finds the user's own bot or game, given as FILE.py, FILE.py:NAME or MODULE:NAME."""
 
 import ast
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import permutations
 from pathlib import Path
 from types import ModuleType
@@ -12,41 +12,58 @@ from pitboss.runner.bots.belongings import syntax_of
 from pitboss.runner.bots.factory import AgentFactory, Origin, could_play
 from pitboss.runner.bots.loading import Load, lives_in, load
 from pitboss.table.errors import InputError
+from pitboss.table.games.game import Game
+
+_Search = Callable[[dict[str, object]], list[str]]
+_WANTED = {
+    "bot": "no function of a Spot, and no class that extends pitboss.Agent",
+    "game": "no class that extends pitboss.Game",
+}
 
 
 def load_bot(place: str, name: str | None) -> Origin:
+    return _find(place, name, "bot", _bots_in)
+
+
+def load_game(place: str, name: str | None = None) -> object:
+    return _find(place, name, "game", _games_in).find()
+
+
+def _find(place: str, name: str | None, noun: str, search: _Search) -> Origin:
+    """With no name, it is the one called by this noun, or else the only one."""
     is_file = place.lower().endswith(".py") or "/" in place or os.sep in place
-    loaded = _load_file(place) if is_file else load(place, Path.cwd(), place)
-    module = loaded.module
-    defined = _defined_in(module)
-    name = name or ("bot" if hasattr(module, "bot") else _only_bot(place, defined))
-    origin = Origin(loaded, name)
+    loaded = _load_file(place, noun) if is_file else load(place, Path.cwd(), place)
+    defined = _defined_in(loaded.module)
+    listed = ", ".join(defined) or "nothing"
+    found = [name or noun] if name or hasattr(loaded.module, noun) else search(defined)
+    if len(found) > 1:
+        raise InputError(
+            f"{place} has several {noun}s: {', '.join(found)}. Say which: {place}:NAME."
+        )
+    if not found:
+        raise InputError(f"{place} has no {noun}: {_WANTED[noun]}. It defines: {listed}.")
+    origin = Origin(loaded, found[0])
     try:
         origin.find()
     except AttributeError:
-        names = ", ".join(defined) or "nothing"
-        raise InputError(f"{place} has no {name!r}. It defines: {names}.") from None
+        raise InputError(f"{place} has no {name!r}. It defines: {listed}.") from None
     return origin
 
 
-def _only_bot(place: str, defined: dict[str, object]) -> str:
-    bots = [name for name, item in defined.items() if could_play(item)]
-    if len(bots) == 1:
-        return bots[0]
-    if bots:
-        raise InputError(f"{place} has several bots: {', '.join(bots)}. Say which: {place}:NAME.")
-    raise InputError(
-        f"{place} has no bot: no function of a Spot, and no class that extends pitboss.Agent. "
-        f"It defines: {', '.join(defined) or 'nothing'}."
-    )
+def _bots_in(defined: dict[str, object]) -> list[str]:
+    return [name for name, item in defined.items() if could_play(item)]
 
 
-def _load_file(place: str) -> Load:
+def _games_in(defined: dict[str, object]) -> list[str]:
+    return [name for name, it in defined.items() if isinstance(it, type) and issubclass(it, Game)]
+
+
+def _load_file(place: str, noun: str) -> Load:
     path = Path(os.path.expanduser(place)).resolve()
     try:
         path.open("rb").close()
     except OSError as error:
-        raise InputError(f"Cannot read the bot file {place}: {error.strerror}.") from None
+        raise InputError(f"Cannot read the {noun} file {place}: {error.strerror}.") from None
     return load(path, path.parent, place)
 
 

@@ -4,10 +4,12 @@ import os
 import shlex
 from collections.abc import Sequence
 
+from pitboss.authorship import is_built_in
+from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.checks import as_typed
 from pitboss.runner.engines.table_config import BACKENDS, TableConfig
-from pitboss.table.coordination.context import DEFAULT_TIMEOUT
-from pitboss.table.games.game import DEFAULT_PENETRATION
+from pitboss.table.context import DEFAULT_TIMEOUT
+from pitboss.table.games.game import DEFAULT_PENETRATION, GameConfig
 from pitboss.table.messages import DEALER
 from pitboss.table.money import Limits
 from pitboss.table.rules import Rules
@@ -17,7 +19,7 @@ def replay_command(config: TableConfig, table: int, shoe: int) -> str:
     """The command that plays this shoe again."""
     game = config.game
     command = "compare" if len(config.lineups) > 1 else "play"
-    words = ["pitboss", command, game.kind.name, "--seed", config.seed]
+    words = ["pitboss", command, game.spec or game.name, "--seed", config.seed]
     if config.cards:
         words += ["--cards", " ".join(card.code for card in config.cards)]
     elif config.one_round_a_shoe:
@@ -52,7 +54,11 @@ def command_line(config: TableConfig, start: Sequence[object]) -> str:
     ):
         if value != default:
             words += [option, as_typed(value) if isinstance(value, float) else value]
-    nameless = ", ".join(factory.name for factory in config.factories if factory.spec is None)
+    named: list[AgentFactory | GameConfig] = [
+        *config.factories,
+        *([] if is_built_in(game.kind) else [game]),
+    ]
+    nameless = ", ".join(it.name for it in named if it.spec is None)
     hint = f"  # with a FILE.py:NAME for {nameless}" if nameless else ""
     return " ".join(_quoted(str(word)) for word in words) + hint
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from pitboss.agents.counting.counter import ReportedCounts
-from pitboss.runner.bots.factory import AgentFactory
+from pitboss.authorship import is_built_in
+from pitboss.runner.bots.factory import AgentFactory, UsersCode
 from pitboss.runner.bots.programs.seat import Program
 from pitboss.table.cards import Card
 from pitboss.table.games.game import GameConfig
@@ -33,8 +34,9 @@ class TableConfig:
         return [factory for lineup in self.lineups for factory in lineup.values()]
 
     @property
-    def users_bots(self) -> list[AgentFactory]:
-        return [factory for factory in self.factories if factory.is_users]
+    def users_code(self) -> list[UsersCode]:
+        game = [] if is_built_in(self.game.kind) else [UsersCode(self.game.name, self.game.kind)]
+        return [*game, *filter(None, (factory.users_code for factory in self.factories))]
 
     @property
     def programs(self) -> int:
@@ -55,9 +57,9 @@ class TableConfig:
 
     @property
     def most_rounds_a_shoe(self) -> int:
-        return self.game.new_game().cut // _FEWEST_CARDS_A_ROUND + 1
+        return self.game.cut // (_FEWEST_CARDS_A_ROUND if is_built_in(self.game.kind) else 1) + 1
 
-    def new_shoe(self, decks: int, table: int, number: int) -> Shoe:
+    def new_shoe(self, table: int, number: int) -> Shoe:
         if self.cards:
             return Shoe.stack(self.cards)
-        return Shoe.shuffle(decks, self.seed, table, number)
+        return Shoe.shuffle(self.game.decks, self.seed, table, number)

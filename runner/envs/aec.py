@@ -13,6 +13,7 @@ from pettingzoo import AECEnv
 
 from pitboss.runner.api.inputs import TableOptions, read_game
 from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.bots.games import GameSpec
 from pitboss.runner.envs.spaces import Encoded, Observation
 from pitboss.table.rules import Rules
 from pitboss.table.shuffle import MAX_SEED
@@ -29,7 +30,7 @@ class BlackjackAECEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(
         self,
-        game: str = "showdown",
+        game: GameSpec = "showdown",
         *,
         players: int | None = None,
         rules: str | Rules | None = None,
@@ -45,7 +46,7 @@ class BlackjackAECEnv(AECEnv):  # type: ignore[misc]
         config = read_game(TableOptions(game, players, rules, penetration, limits))
         self._table = table = Encoded(config, dealer, seen_cards, bets, insurance)
         table.episodes.reseed(random.SystemRandom().getrandbits(63))
-        self._seats = {f"player_{seat}": seat for seat in table.episodes.game.seats}
+        self._seats = {f"player_{seat}": seat for seat in table.episodes.croupier.seats}
         self.possible_agents = list(self._seats)
         self.action_spaces = {agent: table.action_space() for agent in self._seats}
         self.observation_spaces = {agent: table.observation_space() for agent in self._seats}

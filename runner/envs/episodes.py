@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pitboss.runner.bots.checked import CheckedStrategy
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.bots.specs import dealer_for
-from pitboss.table.games.game import GameConfig, Round
+from pitboss.table.games import new_croupier
+from pitboss.table.games.croupier import Round
+from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import (
     DEALER,
     BetRequest,
@@ -38,7 +40,7 @@ class Episodes:
     """`question` is what a learner must answer next, and None once the round has an `ending`."""
 
     def __init__(self, config: GameConfig, dealer: AgentSpec | None, asks: Asks) -> None:
-        self.game = config.new_game(self._note)
+        self.croupier = new_croupier(config, self._note)
         self.question: Question | None = None
         self.ending: Ending | None = None
         self.seen: Counter[int] = Counter()
@@ -57,16 +59,19 @@ class Episodes:
         while self.question:  # the last round was left unfinished, and its cards still count
             self.answer(default_answer(self.question))
         while not self.question:  # a round may be abandoned before anyone is asked
-            if not self._shoe or self.game.shoe_is_over:
+            if not self._shoe or self.croupier.shoe_is_over:
                 self._shoe += 1
-                shoe = Shoe.shuffle(self.game.decks, self._seed, 1, self._shoe)
-                self.game.start_shoe(shoe)
-            self._round, self.ending = self.game.start_round(), None
+                shoe = Shoe.shuffle(self.croupier.config.decks, self._seed, 1, self._shoe)
+                self.croupier.start_shoe(shoe)
+            self._round, self.ending = self.croupier.start_round(), None
             self._go_on()
             if isinstance(self.ending, RoundEnded):
                 # `reset` cannot pay a reward, so a round that ends on the deal takes one idle step.
-                hand, others = self.ending.seats[0].hands[0], self.game.hands_beside(1)
-                self.question, self.ending = Turn(hand, ONLY_STAND, self.game.upcard, others), None
+                hand, others = self.ending.seats[0].hands[0], self.croupier.hands_beside(1)
+                self.question, self.ending = (
+                    Turn(hand, ONLY_STAND, self.croupier.upcard, others),
+                    None,
+                )
 
     def answer(self, answer: object) -> None:
         if self._round.question:

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from pitboss.runner.api.inputs import TableOptions, read_game
 from pitboss.runner.bots.factory import AgentSpec
-from pitboss.runner.checks import one_of
+from pitboss.runner.bots.games import GameSpec
 from pitboss.runner.envs.spaces import Encoded, Observation
-from pitboss.table.games import GAMES
 from pitboss.table.rules import Rules
 from pitboss.table.shuffle import MAX_SEED
 
@@ -25,7 +24,7 @@ class BlackjackEnv(gymnasium.Env[Observation, Any]):
 
     def __init__(
         self,
-        game: str,
+        game: GameSpec,
         *,
         rules: str | Rules | None = None,
         penetration: float | None = None,
@@ -36,7 +35,6 @@ class BlackjackEnv(gymnasium.Env[Observation, Any]):
         render_mode: str | None = None,
         limits: str | tuple[int, int] | None = None,
     ) -> None:
-        one_of(game, "The game", [name for name, kind in GAMES.items() if 1 in kind.player_counts])
         config = read_game(TableOptions(game, 1, rules, penetration, limits))
         self._table = Encoded(config, dealer, seen_cards, bets, insurance)
         self._seeded = False

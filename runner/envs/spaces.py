@@ -36,8 +36,8 @@ class Encoded:
         bets: Sequence[int] | None,
         insurance: bool,
     ) -> None:
-        if not config.kind.has_bets and (insurance or bets is not None):
-            raise InputError(f"bets and insurance do not apply to {config.kind.name}.")
+        if not config.has_bets and (insurance or bets is not None):
+            raise InputError(f"bets and insurance do not apply to {config.name}.")
         if bets is not None and (np.ndim(bets) != 1 or not len(bets)):
             raise InputError(f"bets must list the bets to choose from, not {bets!r}.")
         self.episodes = Episodes(config, dealer, Asks(bets is not None, insurance))
@@ -46,7 +46,7 @@ class Encoded:
         choices = () if bets is None else bets
         # Each action is a phase and the answer that it gives there.
         self._actions: list[tuple[int, object]] = [
-            *((PLAYING, play) for play in _PLAYS[: None if config.kind.has_bets else 2]),
+            *((PLAYING, play) for play in _PLAYS[: None if config.has_bets else 2]),
             *((INSURING, choice) for choice in (False, True) if insurance),
             *((BETTING, whole_number(bet, "Each of bets", *config.limits)) for bet in choices),
         ]
@@ -57,7 +57,7 @@ class Encoded:
     def observation_space(self) -> spaces.Space[Any]:
         highs = [_HIGHEST_TOTAL, 1, ACE, ACE, BETTING, *[_HIGHEST_TOTAL] * (self._players - 1)]
         if self._seen_cards:
-            shoe = [card.value for card in DECK] * self.episodes.game.decks
+            shoe = [card.value for card in DECK] * self.episodes.croupier.config.decks
             highs += [*map(shoe.count, VALUES), len(shoe)]
         return spaces.Dict(
             observation=spaces.Box(0, np.array(highs), dtype=np.int64),
@@ -70,10 +70,10 @@ class Encoded:
         phase = _phase(question) if question else PLAYING
         hand, upcard = Hand(), None
         if phase != BETTING:  # until then, the table still has the last round's cards
-            hand, upcard = self._hand(seat), episodes.game.upcard
-        numbers = [hand.total, hand.soft, hand.pair or 0, upcard.value if upcard else 0, phase]
+            hand, upcard = self._hand(seat), episodes.croupier.upcard
+        numbers = [_total(hand), hand.soft, hand.pair or 0, upcard.value if upcard else 0, phase]
         if self._players > 1:
-            numbers += [other.total for other in episodes.game.hands_beside(seat)]
+            numbers += map(_total, episodes.croupier.hands_beside(seat))
         if self._seen_cards:
             numbers += [*(episodes.seen[value] for value in VALUES), max(episodes.unseen, 0)]
         is_asked = question is not None and question.seat == seat
@@ -98,7 +98,7 @@ class Encoded:
         """The question or the result, as one line."""
         question, ending = self.episodes.question, self.episodes.ending
         if isinstance(question, Turn | InsuranceRequest):
-            upcard = self.episodes.game.upcard
+            upcard = self.episodes.croupier.upcard
             against = f" against {upcard}" if upcard else ""
             return f"Player {question.seat} holds {question.hand} = {question.hand.total}{against}"
         if question:
@@ -118,7 +118,11 @@ class Encoded:
         question = self.episodes.question
         if isinstance(question, Turn | InsuranceRequest) and question.seat == seat:
             return question.hand
-        return self.episodes.game.hands_of(seat)[0]
+        return self.episodes.croupier.hand_of(seat)
+
+
+def _total(hand: Hand) -> int:
+    return min(hand.total, _HIGHEST_TOTAL)  # a user's game may deal on to a bust hand
 
 
 def _phase(question: Question) -> int:

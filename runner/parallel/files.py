@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 
 from pitboss.authorship import is_users
 from pitboss.runner.bots.belongings import Belongings
-from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.factory import UsersCode
 from pitboss.runner.bots.variables import Fingerprint
 
 # Past this, the largest files must be on each machine already.
@@ -27,8 +27,8 @@ class Files:
     environment: dict[str, str]  # the variables that the bots' code names
 
     @classmethod
-    def gather(cls, bots: Sequence[AgentFactory], found: Fingerprint) -> "Files":
-        loads = [bot.origin.load for bot in bots if bot.origin]
+    def gather(cls, bots: Sequence[UsersCode], found: Fingerprint) -> "Files":
+        loads = [bot.load for bot in bots if bot.load]
         folders = {it.folder for it in loads} | {file.parent for file in found.sources}
         belongings = Belongings(folders, texts=set(found.texts))
         for file in found.sources.union(*(it.belongings.sources for it in loads)):

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
+from operator import attrgetter
 from pathlib import Path, PurePath
 from types import CodeType
 from typing import Any
@@ -21,6 +22,7 @@ import cloudpickle
 
 from pitboss.agents.basic import adopt_charts, basic_strategy, derived_charts
 from pitboss.agents.charts.chart import Chart
+from pitboss.bot_files import file_named_by
 from pitboss.runner.bots.factory import AgentFactory, Origin
 from pitboss.runner.bots.loading import load
 from pitboss.runner.bots.sharing import fingerprint_of
@@ -51,7 +53,7 @@ class PackedJob:
     def of(cls, job: Job, engine: NewEngine, with_files: bool = False) -> "PackedJob":
         if (rules := job.config.game.house_rules) and engine is AgentEngine:
             basic_strategy(rules)  # any bot may fall back on it
-        stream, bots = io.BytesIO(), job.config.users_bots
+        stream, bots = io.BytesIO(), job.config.users_code
         try:
             _Pickler(stream).dump((job, engine))
         except Exception as error:
@@ -75,7 +77,7 @@ class PackedJob:
         except Exception as error:
             cause = describe_failure(error.__cause__ or error).removesuffix(".")
             raise NeedsThisProcess(f"loading the bots in another {cause}") from error
-        theirs = fingerprint_of(job.config.users_bots, root).digests
+        theirs = fingerprint_of(job.config.users_code, root).digests
         for variable in sorted(self.digests.keys() | theirs.keys()):
             if self.digests.get(variable) != theirs.get(variable):
                 raise NeedsThisProcess(
@@ -107,6 +109,13 @@ class _Unpickler(pickle.Unpickler):
     def __init__(self, pickled: bytes, root: Path | None) -> None:
         super().__init__(io.BytesIO(pickled))
         self._root = root
+
+    def find_class(self, module: str, name: str) -> Any:
+        """A user's file is loaded as a SPEC's is, and may be a copy."""
+        if not (file := file_named_by(module)):
+            return super().find_class(module, name)
+        file = moved(file, self._root)
+        return attrgetter(name)(load(file, file.parent, str(file)).module)
 
     def persistent_load(self, reference: Any) -> AgentFactory:
         place, folder, name, spec = reference

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields
 
 from pitboss.runner.results.seats import CASINO_FIELDS, COMPARE_FIELDS, LUCK_FIELDS, SeatReport
 from pitboss.runner.results.tabular import Tabular
-from pitboss.table.games import GAMES
+from pitboss.table.games.game import ScoredBy
 from pitboss.table.money import Limits
 from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
@@ -30,10 +30,13 @@ class Report(Tabular):
     limits: Limits | None = field(default=None, kw_only=True)
     notes: list[str] = field(default_factory=list, kw_only=True)
 
+    scored_by: ScoredBy = field(default="money", kw_only=True, repr=False)  # only for the wording
+
     def to_dict(self) -> Record:
         """The same data as `--format json`."""
         record: Record = plain(self)
         idle = self._idle_fields()
+        del record["scored_by"]
         for entry in record[fields(self)[-1].name]:
             for row in (entry, *entry["true_counts"]):
                 for name in idle & row.keys():
@@ -74,7 +77,7 @@ def entries(report: Report) -> list[SeatReport]:
 
 
 def shares_wins(report: Report) -> bool:
-    return GAMES[report.game].scored_by == "shared wins"
+    return report.scored_by == "shared wins"
 
 
 def verdict_words(rival: SeatReport, first: SeatReport) -> str:

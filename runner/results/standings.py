@@ -1,10 +1,10 @@
 """What `tournament` returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 from pitboss.runner.results.estimates import Estimate, columns
 from pitboss.runner.results.tabular import Tabular
-from pitboss.table.games import GAMES
+from pitboss.table.games.game import ScoredBy
 from pitboss.table.money import Limits
 from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
@@ -44,11 +44,15 @@ class Tournament(Tabular):
     rules: Rules | None
     limits: Limits | None
     notes: list[str] = field(default_factory=list)
+    # These two are only for the wording.
+    scored_by: ScoredBy = field(default="money", repr=False)
+    is_luck_removed: bool = field(default=True, repr=False)
 
     def to_dict(self) -> Record:
         """The same data as `--format json`."""
-        record: Record = plain(self)
-        return record
+        return {
+            field.name: plain(getattr(self, field.name)) for field in fields(self) if field.repr
+        }
 
     def to_rows(self) -> list[Record]:
         """One row for each entrant. The disqualified come last, with no rank."""
@@ -78,10 +82,10 @@ def title(result: Tournament) -> str:
 
 
 def is_share(result: Tournament) -> bool:
-    return GAMES[result.game].scored_by == "shared wins"
+    return result.scored_by == "shared wins"
 
 
 def score_words(result: Tournament) -> str:
-    if is_share(result):
-        return f"the share of the wins at tables of {result.players}"
-    return "units won a round, with luck removed"
+    shares = f"the share of the wins at tables of {result.players}"
+    score = shares if is_share(result) else "units won a round"
+    return score + ", with luck removed" * result.is_luck_removed

@@ -10,7 +10,7 @@ from types import FrameType
 
 from pitboss.agents import human
 from pitboss.authorship import LOOP_LIBRARIES, is_pitboss, library_of
-from pitboss.table.coordination.context import AT_WORK
+from pitboss.table.context import AT_WORK
 from pitboss.table.coordination.coordinator import Coordinator
 from pitboss.table.coordination.supervisor import Supervisor
 

@@ -21,7 +21,7 @@ from weakref import WeakKeyDictionary
 from pitboss.authorship import is_debugger, is_users_source, user_frames
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.watchdog import last_resort
-from pitboss.table.coordination.context import AT_WORK, Work, is_off_the_clock, tick_for
+from pitboss.table.context import AT_WORK, Work, is_off_the_clock, tick_for
 
 # How long agents get to obey once the run is ending.
 GRACE_SECONDS = 1.5

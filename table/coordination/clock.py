@@ -8,8 +8,8 @@ import math
 from collections.abc import Callable
 from typing import Protocol
 
+from pitboss.table.context import tick_for
 from pitboss.table.coordination.channels import Seat
-from pitboss.table.coordination.context import tick_for
 
 
 class TimedTable(Protocol):

@@ -12,6 +12,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from pitboss.authorship import user_traceback
+from pitboss.table.context import AT_WORK
 from pitboss.table.coordination.channels import (
     MOST_HELD_BACK,
     Delivery,
@@ -19,12 +20,11 @@ from pitboss.table.coordination.channels import (
     SeatTask,
     quick_pause,
 )
-from pitboss.table.coordination.context import AT_WORK
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.coordination.transcript import Page, Transcript
 from pitboss.table.errors import Foul, PlayerLeft
 from pitboss.table.failures import AgentError, describe_failure, seat_name
-from pitboss.table.games.game import Round
+from pitboss.table.games.croupier import Round
 from pitboss.table.messages import Answer, Ending, Message, Question, new_answer
 
 T = TypeVar("T")
@@ -153,17 +153,16 @@ class Coordinator:
     def fault(self, seat: Seat, deed: str, trace: str = "") -> AgentError:
         """An error that places the fault where the seat was, which may be behind the table."""
         page = self._transcript.page_at(seat.inbox.heard)
-        replay = self._replay(page.shoe)
-        lines = [
-            f"{seat_name(seat.number, seat.task.name)} {deed}",
-            trace,
-            f"Table {self.table}, shoe {page.shoe}, round {page.round}. To watch it:",
-            f"  {replay}",
-        ]
+        lines = [f"{seat_name(seat.number, seat.task.name)} {deed}", trace, self.where_it_is(page)]
         fault = AgentError("\n".join(filter(None, lines)), seat.number, page.messages)
         fault.reason, _, fault.details = "\n".join(filter(None, [deed, trace])).partition("\n")
-        fault.replay = replay
+        fault.replay = self._replay(page.shoe)
         return fault
+
+    def where_it_is(self, page: Page | None = None) -> str:
+        page = page or self._page
+        place = f"Table {self.table}, shoe {page.shoe}, round {page.round}"
+        return f"{place}. To watch it:\n  {self._replay(page.shoe)}"
 
     def overdue(self, seat: Seat) -> AgentError:
         behind = seat.is_behind or self._dismissed

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import anyio
 
+from pitboss.table.context import NOTES
 from pitboss.table.coordination.clock import Clock
-from pitboss.table.coordination.context import NOTES
 
 # How long agents may still take to close, once the run has been cut short.
 CLOSING_SECONDS = 1.0

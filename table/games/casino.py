@@ -1,20 +1,21 @@
 """Casino: 1 to 7 players against the house, with bets, insurance, doubles, splits and surrender."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
-from pitboss.table.cards import ACE, DECK, Card
-from pitboss.table.games.game import (
-    HOLE_CARD_DEALT,
-    MAX_SEATS,
+from pitboss.table.cards import ACE, Card
+from pitboss.table.games.croupier import (
+    CARDS_SHOWN,
     Announce,
-    Game,
-    GameConfig,
-    Steps,
+    Croupier,
+    action_taken,
+    card_hidden,
+    card_turned_over,
     outcome_of,
+    went_bust,
 )
+from pitboss.table.games.game import MAX_SEATS, Game, GameConfig, Steps
 from pitboss.table.hands import BLACKJACK, NO_CARDS, Hand
 from pitboss.table.messages import (
     DEALER,
@@ -26,9 +27,11 @@ from pitboss.table.messages import (
     Outcome,
     RoundEnded,
     ShoeStarted,
+    Turn,
     new_bet_request,
     new_casino_result,
     new_round_ended,
+    new_turn,
 )
 from pitboss.table.money import to_units
 from pitboss.table.rules import Rules, legal_actions
@@ -40,7 +43,7 @@ from pitboss.table.settlement import (
     insurance_won,
 )
 from pitboss.table.shoe import OutOfCards
-from pitboss.table.spots import HIT, STAND, Action
+from pitboss.table.spots import HIT, HIT_OR_STAND, STAND, Action
 
 Finishes = tuple[tuple[int, int], ...]  # each hand's finish, and the opening bets that ride on it
 _bet_placed, _dealer_peeked = map(lru_cache(maxsize=1024), (BetPlaced, DealerPeeked))
@@ -81,14 +84,18 @@ class Box:
 
 
 class Casino(Game):
+    """It needs more than `Game.play` offers, so it has a croupier of its own."""
+
     name = "casino"
     player_counts = range(1, MAX_SEATS + 1)
-    default_players = 1
     default_player = "basic"
     default_dealer = "house"
-    scored_by = "money"
-    has_bets = True
+    whole_shoe = True
+    _judge = "casino"
+    _has_bets = True
 
+
+class CasinoCroupier(Croupier):
     boxes: list[Box]
     dealer: Hand
     hole_card: Card
@@ -97,9 +104,6 @@ class Casino(Game):
         super().__init__(config, announce)
         self.rules = config.rules
         self._legal_actions, self._won = _remembering(config.rules)
-        self.decks = config.rules.decks
-        # Rounded first, so that a share such as 30 / 52 is not pushed up by floating point.
-        self.cut = math.ceil(round(config.penetration * self.decks * len(DECK), 9))
 
     def deal_and_settle(self) -> Steps[RoundEnded]:
         yield from self.take_bets()
@@ -113,9 +117,13 @@ class Casino(Game):
                 ending = finish(box.hands[place], len(box.hands) == 1), stake
                 box.finishes += (ending,)
                 dealer_plays |= not found_natural and awaits_dealer(*ending)
-        self.dealer = self.deal(DEALER, self.dealer, self.hole_card if self.rules.peek else None)
-        if dealer_plays:
-            self.dealer = yield from self.hit_until_done(DEALER, self.dealer)
+        self.show_second_card()
+        while dealer_plays and self.dealer.total < BLACKJACK:
+            action = yield self.turn(DEALER, self.dealer, HIT_OR_STAND)
+            self.announce(action_taken(DEALER, action))
+            if action is STAND:
+                break
+            self.dealer = self.hit(DEALER, self.dealer)
         return new_round_ended(self.round, self.dealer, tuple(map(self.settle, self.boxes)))
 
     def take_bets(self) -> Steps[None]:
@@ -135,7 +143,7 @@ class Casino(Game):
         self.deal_to_each_box()
         if self.rules.peek:
             self.hole_card = self.draw()
-            self.announce(HOLE_CARD_DEALT)
+            self.announce(card_hidden(DEALER))
 
     def deal_to_each_box(self) -> None:
         for box in self.boxes:
@@ -162,7 +170,10 @@ class Casino(Game):
             if len(hands[place].cards) == 1:
                 hands[place] = self.deal(seat, hands[place])
             legal = self.choices(hands[place], splits=len(hands) - 1)
-            action = (yield from self.ask(seat, hands[place], legal)) if len(legal) > 1 else STAND
+            if len(legal) == 1:
+                return 1
+            action = yield self.turn(seat, hands[place], legal)
+            self.announce(action_taken(seat, action))
             if action is STAND:
                 return 1
             if action is HIT:
@@ -186,6 +197,29 @@ class Casino(Game):
             split_aces=splits > 0 and hand.cards[0].value == ACE,
         )
 
+    def turn(self, seat: int, hand: Hand, legal: frozenset[Action]) -> Turn:
+        others = () if seat == len(self.boxes) == 1 else self.hands_beside(seat)
+        number = next(self.question_numbers)
+        return new_turn(hand, legal, self.upcard, others, None, None, seat=seat, number=number)
+
+    def show_second_card(self) -> None:
+        if self.rules.peek:
+            self.announce(card_turned_over(self.hole_card.code, DEALER))
+            self.dealer = self.dealer.with_card(self.hole_card)
+        else:
+            self.dealer = self.deal(DEALER, self.dealer)
+
+    def deal(self, seat: int, hand: Hand) -> Hand:
+        card = self.draw()
+        self.announce(CARDS_SHOWN[seat][card.code])
+        return hand.with_card(card)
+
+    def hit(self, seat: int, hand: Hand) -> Hand:
+        hand = self.deal(seat, hand)
+        if hand.total > BLACKJACK:
+            self.announce(went_bust(seat, hand.total))
+        return hand
+
     def draw(self) -> Card:
         try:
             return self.shoe.draw()
@@ -194,8 +228,11 @@ class Casino(Game):
         self.announce(ShoeStarted(size, self.rules, self.shoe.number, "discards"))
         return self.shoe.draw()
 
-    def hands_of(self, seat: int) -> list[Hand]:
-        return self.boxes[seat - 1].hands
+    def hand_of(self, seat: int) -> Hand:
+        return self.boxes[seat - 1].hands[0]
+
+    def hands_beside(self, seat: int) -> tuple[Hand, ...]:
+        return tuple([hand for box in self.boxes if box.seat != seat for hand in box.hands])
 
     def settle(self, box: Box) -> CasinoResult:
         chips, outcomes = self._won(box.finishes, finish(self.dealer), box.insured)

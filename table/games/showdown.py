@@ -1,52 +1,34 @@
 """Showdown: 2 to 6 players against each other, one deck, and an ace is always 11."""
 
-from fractions import Fraction
-
 from pitboss.table.games.game import Game, Steps
-from pitboss.table.hands import BLACKJACK, NO_CARDS, Hand
-from pitboss.table.messages import GameEnded, RoundEnded, SeatResult, WentBust
+from pitboss.table.hands import BLACKJACK
+from pitboss.table.messages import GameEnded
 from pitboss.table.spots import Action
 
 
 class Showdown(Game):
     name = "showdown"
-    player_counts = range(2, 7)
     default_players = 3
-    default_player = "stand-on:17"
-    default_dealer = None
-    scored_by = "shared wins"
-    stand_word = "stick"
     aces_drop = False
-    decks = 1
-    cut = 0
+    stand_word = "stick"
+    _judge = "showdown"
 
-    hands: dict[int, Hand]
-
-    @property
-    def shoe_is_over(self) -> bool:
-        return self.round > 0
-
-    def deal_and_settle(self) -> Steps[RoundEnded]:
-        self.deal_opening_cards()
+    def play(self) -> Steps[list[int]]:
+        for seat in (*self.seats, *self.seats):
+            self.deal(seat)
         reason = self.reason_to_end(stuck=set())
         while not reason:
             reason = yield from self.play_lap()
         self.announce(GameEnded(reason))
-        return self.settle()
-
-    def deal_opening_cards(self) -> None:
-        self.hands = dict.fromkeys(self.seats, NO_CARDS)
-        for seat in (*self.seats, *self.seats):
-            self.hands[seat] = self.deal(seat, self.hands[seat])
-        for seat, hand in self.hands.items():
-            if hand.bust:
-                self.announce(WentBust(seat, hand.total))
+        totals = self.still_in()
+        best = max(totals.values(), default=None)
+        return [seat for seat, total in totals.items() if total == best]
 
     def play_lap(self) -> Steps[str | None]:
         stuck: set[int] = set()
         for seat in self.still_in():
-            if (yield from self.ask(seat, self.hands[seat])) is Action.HIT:
-                self.hands[seat] = self.hit(seat, self.hands[seat])
+            if (yield from self.ask(seat)) is Action.HIT:
+                self.deal(seat)
             else:
                 stuck.add(seat)
             if reason := self.reason_to_end(stuck):
@@ -65,20 +47,3 @@ class Showdown(Game):
 
     def still_in(self) -> dict[int, int]:
         return {seat: hand.total for seat, hand in self.hands.items() if not hand.bust}
-
-    def hands_of(self, seat: int) -> list[Hand]:
-        return [self.hands[seat]]
-
-    def settle(self) -> RoundEnded:
-        totals = self.still_in()
-        best = max(totals.values(), default=None)
-        winners = [seat for seat, total in totals.items() if total == best]
-
-        def result(seat: int) -> SeatResult:
-            hands = (self.hands[seat],)
-            if seat not in winners:
-                return SeatResult(seat, hands, "loss", Fraction(0))
-            share = Fraction(1, len(winners))
-            return SeatResult(seat, hands, "win" if share == 1 else "push", share)
-
-        return RoundEnded(self.round, None, tuple(map(result, self.seats)))

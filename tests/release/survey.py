@@ -86,6 +86,8 @@ def members(kind):
 
 
 def describe(item):
+    if isinstance(item, int):
+        return {"values": item}
     if not inspect.isclass(item):
         return {"async": inspect.iscoroutinefunction(item), "parameters": parameters(item)}
     if issubclass(item, enum.Enum):

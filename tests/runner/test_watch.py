@@ -13,6 +13,7 @@ import pytest
 from pitboss import RoundEnded, play, simulate
 from pitboss.runner.cli.display.watch.scene import Scene
 from pitboss.table.games import GAMES
+from pitboss.table.games.game import GameConfig
 from tests.support import COMMAND, PATIENCE, wait_until
 
 termios = pytest.importorskip("termios")
@@ -62,7 +63,7 @@ def test_a_scene_holds_the_hands_that_were_dealt(game, settings):
     seats = settings.get("players", 1 if game == "duel" else 3)
     agents = [lambda spot: "split" if "split" in spot.legal else "stand", "random", "random"]
     names = dict.fromkeys(range(game == "showdown", seats + 1), "")
-    scene = Scene(1, GAMES[game], names)
+    scene = Scene(1, GameConfig(GAMES[game], len(names)), names)
     for message in play(game, agents=agents[:seats], seed=1, rounds=300, **settings).messages:
         scene.follow(message)
         if isinstance(message, RoundEnded):

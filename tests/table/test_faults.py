@@ -12,6 +12,7 @@ from pitboss.agents.strategies import chase
 from pitboss.table.coordination.channels import SeatTask
 from pitboss.table.coordination.coordinator import Coordinator
 from pitboss.table.coordination.supervisor import Supervisor
+from pitboss.table.games import new_croupier
 from pitboss.table.games.duel import Duel
 from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import Answer, RoundStarted
@@ -136,7 +137,7 @@ async def test_misusing_a_channel_is_a_fault(task, deed):
     supervisor = Supervisor(1)
     dealer = SeatTask("chase", Receiver(partial(StrategyAgent, chase), "").serve)
     coordinator = Coordinator(1, {1: SeatTask("rogue", task), 0: dealer}, supervisor, str)
-    game = GameConfig(Duel, 1).new_game(coordinator.announce)
+    game = new_croupier(GameConfig(Duel, 1), coordinator.announce)
 
     async def table():
         async with anyio.create_task_group() as tasks:

@@ -10,6 +10,7 @@ from pitboss import Agent, Card, InputError, RoundAbandoned, Rules, Turn, compar
 from pitboss.agents.strategies import House, chase
 from pitboss.table import messages as m
 from pitboss.table.cards import value_name
+from pitboss.table.games import new_croupier
 from pitboss.table.games.casino import Casino
 from pitboss.table.games.duel import Duel
 from pitboss.table.games.game import GameConfig
@@ -43,7 +44,7 @@ def eager(question):
 
 def messages_of_shoe(config, order):
     told = []
-    game = config.new_game(told.append)
+    game = new_croupier(config, told.append)
     game.start_shoe(Shoe.stack([Card(value_name(value), "Clubs") for value in order]))
     told.clear()
     while not game.shoe_is_over:

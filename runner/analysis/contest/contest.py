@@ -19,7 +19,6 @@ from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.results.standings import Disqualification
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.failures import AgentError
-from pitboss.table.messages import DEALER
 from pitboss.table.money import Limits
 
 T = TypeVar("T")
@@ -45,6 +44,7 @@ class Contest(ABC):
     """
 
     least: int  # entrants, without whom there are no standings
+    is_luck_removed = False
     scratch: Path
 
     def __init__(
@@ -114,7 +114,7 @@ class Contest(ABC):
         await supervisor.run(tables)
         self.notes |= supervisor.notes
         ending = supervisor.ending
-        if isinstance(ending, AgentError) and ending.seat != DEALER:
+        if isinstance(ending, AgentError) and 1 <= ending.seat <= len(seats):
             return Failure(seats[ending.seat - 1], ending, table, seats, play)
         if ending:
             raise ending
@@ -138,9 +138,9 @@ class Contest(ABC):
 
     def _command(self, field: Sequence[Entrant]) -> str:
         game = self.config.game
-        words: list[object] = ["pitboss", "tournament", game.kind.name]
+        words: list[object] = ["pitboss", "tournament", game.spec or game.name]
         words += [entrant.entry for entrant in field]
         words += ["--seed", self.config.seed, "--rounds", self.rounds]
-        if game.kind.has_bets and game.limits == Limits():  # a table's default, but not ours
+        if game.has_bets and game.limits == Limits():  # a table's default, but not ours
             words += ["--limits", game.limits]
         return command_line(self.config, words)

@@ -13,9 +13,9 @@ from pitboss.runner.bots.entrants import Entrant
 from pitboss.runner.engines.agent_table.live_table import LiveTable
 from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.results.estimates import Estimate, mean
-from pitboss.runner.results.tally import COUNT_COLUMNS, NET, Moments
-from pitboss.table.messages import RoundEnded
-from pitboss.table.money import CHIPS, to_chips
+from pitboss.runner.results.scores import Scorekeeper
+from pitboss.runner.results.tally import COUNT_COLUMNS, NET, PLAIN, Moments
+from pitboss.table.money import CHIPS
 
 _QUALIFYING_ROUNDS = 100
 
@@ -118,12 +118,10 @@ class RivalsContest(Contest):
 
 
 async def _play(rounds: int, chips: Counter[int], live: LiveTable) -> None:
-    for shoe in range(1, rounds + 1):
-        live.start_shoe(shoe)
-        (ending,) = await live.play_round()
-        assert isinstance(ending, RoundEnded)  # six hands cannot use up a deck
-        for result in ending.seats:
-            chips[result.seat] += to_chips(result.net)
+    keeper = Scorekeeper(live.config.rows, None)
+    await live.play(range(1, 2), rounds, keeper, most=rounds)
+    for seat, tally in enumerate(keeper.so_far().seats, start=1):
+        chips[seat] = tally.ledgers[PLAIN].shoes.total(NET)
 
 
 def _as_share(share: Estimate) -> Estimate:

@@ -8,10 +8,10 @@ from pitboss.runner.bots.entrants import Entrant
 from pitboss.runner.engines.agent_table.live_table import LiveTable
 from pitboss.runner.engines.job import Job
 from pitboss.runner.results import statistics
-from pitboss.runner.results.estimates import Estimate
 from pitboss.runner.results.seats import SeatReport
-from pitboss.runner.results.tally import ADJUSTED, NET, SeatTally
+from pitboss.runner.results.tally import ADJUSTED, NET, PLAIN, SeatTally
 from pitboss.table.luck import GRAINS
+from pitboss.table.money import CHIPS
 
 
 class SoloContest(Contest):
@@ -22,6 +22,7 @@ class SoloContest(Contest):
     def __init__(self, job: Job, entrants: list[Entrant], rounds: int, lanes: int) -> None:
         super().__init__(job.config, entrants, rounds, lanes)
         self._job = job
+        self.is_luck_removed = job.worth is not None
         self._totals = {entrant: SeatTally() for entrant in entrants}
         self._blocks: dict[Entrant, dict[int, tuple[int, float]]] = {e: {} for e in entrants}
 
@@ -33,7 +34,7 @@ class SoloContest(Contest):
         return [
             Form(
                 entrant.name,
-                self._report(entrant).adjusted_ev or Estimate(),
+                (report := self._report(entrant)).adjusted_ev or report.ev,
                 self._blocks[entrant],
                 self._totals[entrant].bets_vary,
             )
@@ -46,7 +47,8 @@ class SoloContest(Contest):
 
     def _report(self, entrant: Entrant) -> SeatReport:
         total = self._totals[entrant]
-        return statistics.with_luck_removed(statistics.seat_report(1, entrant.name, total), total)
+        report = statistics.seat_report(1, entrant.name, total)
+        return statistics.with_luck_removed(report, total) if self.is_luck_removed else report
 
     async def _play_all(self, entrant: Entrant) -> None:
         job = self._job
@@ -59,7 +61,8 @@ class SoloContest(Contest):
                 tally = keeper.so_far()
                 (seat,) = tally.seats
                 self._totals[entrant].merge(seat)
-                won = seat.ledgers[ADJUSTED].shoes.total(NET) / GRAINS
+                ledger, scale = (ADJUSTED, GRAINS) if self.is_luck_removed else (PLAIN, CHIPS)
+                won = seat.ledgers[ledger].shoes.total(NET) / scale
                 self._blocks[entrant][table] = (tally.rounds, won)
         if failure:
             await self.disqualify(failure, [entrant] if self._blocks[entrant] else [])

@@ -64,7 +64,7 @@ class Gradebook:
             skipped = counted(self._ungraded, "decision")
             notes = [*notes, f"Too few cards were left to value {skipped}. They count as no cost."]
         return Grade(
-            game=game.kind.name,
+            game=game.name,
             agent=agent,
             seed=seed,
             seat=self._seat,

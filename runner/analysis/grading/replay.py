@@ -7,7 +7,7 @@ from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.replay import command_line
 from pitboss.runner.engines.table_config import BACKENDS, TableConfig
 from pitboss.table.cards import Card
-from pitboss.table.coordination.context import DEFAULT_TIMEOUT
+from pitboss.table.context import DEFAULT_TIMEOUT
 from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import (
     DEALER,
@@ -21,7 +21,7 @@ from pitboss.table.messages import (
 
 def replay_of(finished_round: Sequence[Message], game: GameConfig, dealer: AgentFactory) -> str:
     cards = " ".join(card.code for card in _as_dealt(finished_round))
-    words = ["pitboss", "play", game.kind.name, "--cards", cards]
+    words = ["pitboss", "play", game.name, "--cards", cards]
     for seat in range(1, game.players + 1):
         answers = [
             message.action if isinstance(message, ActionTaken) else INSURE

@@ -14,10 +14,10 @@ from typing import Any
 from pitboss.runner.analysis.grading.saved_lines import CutShort, Line, SavedLines
 from pitboss.table.cards import BY_CODE, DECK, Card
 from pitboss.table.errors import Foul, InputError
-from pitboss.table.games import GAMES
+from pitboss.table.games import GAMES, new_croupier
 from pitboss.table.games.casino import Casino
 from pitboss.table.games.duel import Duel
-from pitboss.table.games.game import MAX_SEATS, GameConfig
+from pitboss.table.games.game import GameConfig
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.messages import DEALER, Answer, Message, Question
 from pitboss.table.records import message_record
@@ -61,7 +61,7 @@ def read_header(lines: SavedLines) -> Header:
         raise lines.refuse(number, str(error)) from None
     bets = sum(line.record["type"] == "bet_request" for line in lines.rest_of_round())
     agents = first.get("agents")
-    players = min(max(bets, len(agents or ()), 1), MAX_SEATS if game.has_bets else 1)
+    players = min(max(bets, len(agents or ()), 1), game.player_counts[-1])
     if agents is not None and len(agents) != players:
         raise lines.refuse(number, f"it names {len(agents)} agents for {players} seats.")
     names = agents and list(map(str, agents))
@@ -75,7 +75,7 @@ class SavedGame:
         self, lines: SavedLines, game: GameConfig, observe: Callable[[Message, int], None]
     ) -> None:
         self._lines, self._observe = lines, observe
-        self._game = game.new_game(self._announce)
+        self._croupier = new_croupier(game, self._announce)
         self._first = lines.peek().record
         self._shoe = 0
 
@@ -98,10 +98,12 @@ class SavedGame:
             cause = f'"{changed[0]}" changes' if changed else f"shoe {number} comes again"
             raise self._lines.refuse(line.number, f"{cause}. A file must hold one game.")
         self._shoe, is_stacked = number, line.record.get("origin") == "stacked"
-        self._game.start_shoe(_SavedShoe(self._lines, number, self._game.decks, is_stacked))
+        self._croupier.start_shoe(
+            _SavedShoe(self._lines, number, self._croupier.config.decks, is_stacked)
+        )
 
     def _play_round(self) -> None:
-        play = self._game.start_round()
+        play = self._croupier.start_round()
         while play.question:
             play.answer(self._ask(play.question))
         self._announce(play.ending)
@@ -123,7 +125,8 @@ class SavedGame:
     def _announce(self, message: Message) -> None:
         line = self._lines.take()
         for name, due in message_record(message).items():
-            if name not in _UNCHECKED and line.record.get(name, ...) != due:
+            is_new = name == "rivals" and name not in line.record  # which older files lack
+            if name not in _UNCHECKED and not is_new and line.record.get(name, ...) != due:
                 raise _contradiction(self._lines, line, name, due)
         self._observe(message, line.number)
 

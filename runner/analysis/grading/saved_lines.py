@@ -107,5 +107,5 @@ def saved_record(config: TableConfig, table: int, message: Message) -> Record:
         return message_record(message)
     names = {seat: factory.name for seat, factory in config.lineups[0].items()}
     dealer = names.pop(DEALER, None)
-    facts = {"game": config.game.kind.name, "seed": config.seed, "table": table}
+    facts = {"game": config.game.name, "seed": config.seed, "table": table}
     return message_record(message) | facts | {"agents": [*names.values()], "dealer": dealer}

@@ -34,7 +34,7 @@ class Valuer:
                 "state. Give a strategy: a function of a Spot, or one such as stand-on:17."
             )
         self.game, self.dealer = game, dealer
-        self.full_shoe = full_shoe(game.new_game().decks)
+        self.full_shoe = full_shoe(game.decks)
         self.dealing = CheckedStrategy(dealer, DEALER)
         self._fresh_odds = cache(lambda up: self._odds(up, self.full_shoe - counts_of([up])))
         self._fresh_values = cache(lambda up, cards: _values_of(self._fresh_odds(up), cards))

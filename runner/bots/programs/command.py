@@ -6,9 +6,10 @@ import shlex
 import sys
 from dataclasses import dataclass
 
+from pitboss.authorship import is_built_in
 from pitboss.runner.bots.programs.seat import EXEC
 from pitboss.table.errors import InputError
-from pitboss.table.games.game import GameConfig
+from pitboss.table.games.game import Game, GameConfig
 
 PICKLED = "pickled:"  # with a file's path, a host takes this in place of a SPEC
 _START_HOST = (
@@ -35,7 +36,7 @@ class Command:
     @classmethod
     def host(cls, spec: str, game: GameConfig, is_dealer: bool = False) -> "Command":
         """A Python process that loads the SPEC. It is told the game, and nothing of the cards."""
-        orders = [spec, game.kind.name, game.players, str(game.rules), game.limits, is_dealer]
+        orders = [spec, _outline(game.kind), game.players, str(game.rules), game.limits, is_dealer]
         paths = [path for path in sys.path if isinstance(path, str)]
         python = (sys.executable, "-P", "-c", _START_HOST)
         return cls((*python, json.dumps(paths), json.dumps(orders)), is_host=True)
@@ -44,6 +45,15 @@ class Command:
     def environment(self) -> dict[str, str]:
         """A hosted bot that walks through a set must do so in the same order in each run."""
         return {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"} if self.is_host else {}
+
+
+def _outline(kind: type[Game]) -> str | dict[str, object]:
+    """Where a built-in game's class is, or else the facts that a bot needs. No entrant's process
+    runs a user's game, whose faults would then be taken for the entrant's.
+    """
+    if is_built_in(kind):
+        return f"{kind.__module__}:{kind.__name__}"
+    return {fact: getattr(kind, fact) for fact in ("name", "default_dealer", "aces_drop")}
 
 
 def exec_spec(*words: str) -> str:

@@ -7,7 +7,7 @@ import anyio
 
 from pitboss.runner.bots.programs.command import Command
 from pitboss.runner.bots.programs.process import BotProcess
-from pitboss.table.coordination.context import leave_note
+from pitboss.table.context import leave_note
 from pitboss.table.coordination.supervisor import Supervisor
 
 # How long a program has to exit once its input ends, and how long if the run was cut short.

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
 from operator import attrgetter
@@ -22,14 +22,14 @@ from pitboss.table.messages import (
     Turn,
 )
 from pitboss.table.money import CHIPS, to_units
-from pitboss.table.records import Record, message_record, plain, record_type
+from pitboss.table.records import Record, message_record, plain, public_fields, record_type
 from pitboss.table.rules import Rules
-from pitboss.table.spots import Action
+from pitboss.table.spots import Action, Rivals
 
 # What only a host is told: the table is over, so it is to close its agent and say so.
 TABLE_CLOSED = "table_closed"
 _FIELDS: dict[Any, list[str]] = {
-    kind: [field.name for field in fields(kind)]
+    kind: [field.name for field in public_fields(kind)]
     for kind in vars(messages).values()
     if is_dataclass(kind)
 }
@@ -58,8 +58,16 @@ def _turn_line(turn: Turn) -> str:
     return (
         f'{{"type": "turn", "seat": {turn.seat}, "number": {turn.number}, '
         f'"hand": {_hand_text(hand)}, "others": [{_hands_text(turn.others)}], "spot": {spot}, '
+        f'"rivals": {_rivals_text(turn.rivals)}, '
         f"{_rest(legal=turn.legal, upcard=upcard and upcard.code, to_beat=turn.to_beat)}\n"
     )
+
+
+def _rivals_text(rivals: Rivals | None) -> str:
+    if rivals is None:
+        return "null"
+    rest = _rest(to_act=rivals.to_act, have_hit=rivals.have_hit)
+    return f'{{"totals": {list(rivals.totals)}, {rest}'
 
 
 def _bet_line(request: BetRequest) -> str:
@@ -110,7 +118,7 @@ def _spot_text(total: int, soft: bool, pair: int | None, upcard: int | None) -> 
     return json.dumps({"total": total, "soft": soft, "pair": pair, "upcard": upcard})
 
 
-@lru_cache(4096)
+@lru_cache(4096, typed=True)
 def _rest(**values: object) -> str:
     """The last fields of an object, with its closing brace."""
     return json.dumps(plain(values))[1:]
@@ -152,6 +160,7 @@ class Decoder:
             "seats": lambda seats: tuple(map(result, seats)),
             "net unit_net": _units,
             "legal": lambda actions: frozenset(map(Action, actions)),
+            "rivals": lambda it: Rivals(tuple(it["totals"]), it["to_act"], it["have_hit"]),
             "action": Action,
             "rules": cache(Rules),
             "hand_outcomes": tuple,

@@ -16,9 +16,9 @@ from pitboss.runner.cli.display.screen import Screen
     example="pitboss compare duel --agent stand-on:16 --agent bots.py:careful",
 )
 def compare(screen: Screen, format: str, **options: Any) -> None:
-    """Play rivals on the same cards. GAME is showdown, duel or casino."""
+    """Play rivals on the same cards. GAME is showdown, duel, casino or FILE.py."""
     run, show = plan_run(take_seating(options), RunOptions(**options), rivals=True), None
     if (options["table"] or options["shoe"]) and format == "text":
-        game = run.job.config.game.kind
+        game = run.job.config.game
         show = Log(screen, game, "messages", lambda _, rival: f"[rival {rival + 1}]")
     follow(run, screen, format, show)

@@ -21,6 +21,7 @@ from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.hooks import Hooks
 from pitboss.table.errors import PlayerLeft
 from pitboss.table.messages import Ending, Message, RoundEnded
+from pitboss.table.onlooker import Onlooker
 
 
 @command(
@@ -41,7 +42,7 @@ def play(
     pace: str | None,
     **options: Any,
 ) -> None:
-    """Watch one table. GAME is showdown, duel or casino."""
+    """Watch one table. GAME is showdown, duel, casino or FILE.py."""
     check_watch(watch, pace, log, format)
     if not coach:
         refuse("without --coach", counting=counting or None)
@@ -49,7 +50,7 @@ def play(
         options["agents"] = ["human"]
     run = TablePlay(take_seating(options), **options)
     game, level = (
-        run.config.game.kind,
+        run.config.game,
         log or ("results" if coach and format == "text" else "messages"),
     )
     show, summary, view, coaches = Log(screen, game, level), Summary(), None, None
@@ -64,7 +65,11 @@ def play(
         coaches = Coaches(run, counting, view.say if view else screen.tell, screen.give_up)
         run.seat_people(partial(Human, view, coaches.asides))
 
+    people = run.people
+    onlooker = Onlooker(people, game.kind.aces_drop)
+
     def observe(table: int, rival: int, message: Message) -> None:
+        message = onlooker.view_of(message) if people else message
         if isinstance(message, RoundEnded):
             summary.add(message)
         if view:

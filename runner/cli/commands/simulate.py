@@ -25,7 +25,7 @@ from pitboss.runner.cli.display.screen import Screen
 def simulate(
     screen: Screen, format: str, log: str | None, watch: bool, pace: str | None, **options: Any
 ) -> None:
-    """Run many tables and report statistics. GAME is showdown, duel or casino."""
+    """Run many tables and report statistics. GAME is showdown, duel, casino or FILE.py."""
     check_watch(watch, pace, log, format)
     if options["engine"] == "compiled":
         refuse(NO_LIVE_AGENTS, log=log, watch=watch or None)
@@ -39,7 +39,7 @@ def simulate(
         options["workers"] = 1
     run, show, view = plan_run(take_seating(options), RunOptions(**options)), None, None
     if log:
-        game, digits = run.job.config.game.kind, len(str(len(run.job.tables)))
+        game, digits = run.job.config.game, len(str(len(run.job.tables)))
         show = Log(screen, game, log, lambda table, _: f"[table {table:{digits}}]")
     if watch:
         from pitboss.runner.cli.display.watch.audience import ManyTables

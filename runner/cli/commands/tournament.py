@@ -24,7 +24,7 @@ from pitboss.runner.results.standings import Tournament
     concurrency="the same as --workers",
 )
 def tournament(screen: Screen, format: str, **options: Any) -> None:
-    """Rank many bots. GAME is showdown, duel or casino, and an ENTRY is a SPEC or a folder."""
+    """Rank bots. GAME is showdown, duel, casino or FILE.py. An ENTRY is a SPEC or a folder."""
     plan, live = plan_tournament(take_seating(options), **options), LiveStandings(screen)
 
     def show(result: Tournament | None) -> None:

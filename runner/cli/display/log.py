@@ -7,7 +7,7 @@ from rich.text import Text
 from pitboss.runner.cli.display.rounds import result_lines
 from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.cli.display.traffic import traffic_line
-from pitboss.table.games.game import Game
+from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import Ending, GameEnded, Message, RoundStarted
 
 _RULE_WIDTH = 60
@@ -19,7 +19,7 @@ class Log:
     def __init__(
         self,
         screen: Screen,
-        game: type[Game],
+        game: GameConfig,
         level: str,
         mark: Callable[[int, int], str] | None = None,
     ) -> None:

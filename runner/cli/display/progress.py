@@ -46,7 +46,7 @@ def follow(
         if isinstance(error, AgentError) and error.messages and log is None:
             screen.note("The failing round:")
             for message in error.messages:
-                line = traffic_line(message, run.job.config.game.kind, screen.arrow)
+                line = traffic_line(message, run.job.config.game, screen.arrow)
                 screen.err.print(line, soft_wrap=True)
 
     screen.before_report = show_early_end

@@ -18,7 +18,6 @@ from pitboss.runner.cli.display.words import seat_style
 from pitboss.runner.results.estimates import Estimate
 from pitboss.runner.results.reports import Report, Simulation, entries, shares_wins, verdict_words
 from pitboss.runner.results.seats import SeatReport
-from pitboss.table.games import GAMES
 
 
 def report_lines(report: Report, is_ascii: bool) -> list[RenderableType]:
@@ -33,7 +32,7 @@ def _simulation(report: Report, is_ascii: bool) -> list[RenderableType]:
         parts += casino_details(seat)
         if seat.winning_totals:
             parts += ["", bars(seat.winning_totals, "Hands won", ",", is_ascii)]
-        if GAMES[report.game].scored_by == "success rate":
+        if report.scored_by == "success rate":
             parts += ["", *duel_summary(report.rounds, seat.winning_totals, report.seconds)]
     return parts
 

@@ -14,27 +14,33 @@ from pitboss.runner.cli.display.words import (
     seat_style,
     seat_text,
 )
-from pitboss.table.games.game import Game
+from pitboss.table.games.game import GameConfig
 from pitboss.table.hands import Hand
-from pitboss.table.messages import DEALER, CasinoResult, Ending, RoundAbandoned, RoundEnded
+from pitboss.table.messages import (
+    DEALER,
+    CasinoResult,
+    Ending,
+    RoundAbandoned,
+    RoundEnded,
+    SeatResult,
+)
 
 _DUEL_RESULTS = {"win": "Player wins!", "loss": "Dealer wins!", "push": "Push"}
 
 
-def result_lines(ending: Ending, game: type[Game]) -> list[Text]:
+def result_lines(ending: Ending, game: GameConfig) -> list[Text]:
     if isinstance(ending, RoundAbandoned):
         close = " There is no winner." if game.scored_by == "shared wins" else ""
         text = f"Round {ending.round} is abandoned: the shoe ran out of cards.{close}"
         return [Text(text, "bold yellow")]
     if ending.dealer is None:
-        return _showdown(ending)
+        return _winners(ending)
     dealer = _hand_line("Dealer", DEALER, ending.dealer)
     if game.scored_by == "success rate":
         (player,) = ending.seats
         result = Text(f"Result: {_DUEL_RESULTS[player.outcome]}", OUTCOME_STYLES[player.outcome])
         return [_hand_line("Player", 1, player.hands[0]), dealer, result]
-    results = [_casino_result(seat) for seat in ending.seats if isinstance(seat, CasinoResult)]
-    return [*_players_hands(ending), dealer, *results]
+    return [*_players_hands(ending), dealer, *map(_units_won, ending.seats)]
 
 
 def _hand_line(name: str, seat: int, hand: Hand, number: str = "") -> Text:
@@ -49,21 +55,24 @@ def _players_hands(ended: RoundEnded) -> list[Text]:
     ]
 
 
-def _showdown(ended: RoundEnded) -> list[Text]:
+def _winners(ended: RoundEnded) -> list[Text]:
     winners = [result for result in ended.seats if result.outcome != "loss"]
     if not winners:
-        return [*_players_hands(ended), Text("No winner: everyone went bust.", "bold red")]
+        why = ": everyone went bust" * all(result.hands[0].bust for result in ended.seats)
+        return [*_players_hands(ended), Text(f"No winner{why}.", "bold red")]
     names = listed([f"Player {result.seat}" for result in winners], "and")
     title = "Joint winners" if winners[1:] else "Winner"
-    verdict = Text(f"{title}: {names} with {winners[0].hands[0].total}", "bold green")
+    total, *others = {result.hands[0].total for result in winners}
+    verdict = Text(f"{title}: {names}" + f" with {total}" * (not others), "bold green")
     return [*_players_hands(ended), verdict]
 
 
-def _casino_result(result: CasinoResult) -> Text:
+def _units_won(result: SeatResult) -> Text:
     units = amount(abs(result.net))
     deed = {"win": f"wins {units}", "loss": f"loses {units}", "push": "pushes"}[result.outcome]
-    stake = f"on a bet of {result.bet:,}" + (", insured" if result.insured else "")
-    return Text(f"Result: Player {result.seat} {deed} {stake}", OUTCOME_STYLES[result.outcome])
+    if isinstance(result, CasinoResult):
+        deed += f" on a bet of {result.bet:,}" + ", insured" * result.insured
+    return Text(f"Result: Player {result.seat} {deed}", OUTCOME_STYLES[result.outcome])
 
 
 def duel_summary(rounds: int, winning_totals: Mapping[int, int], seconds: float) -> list[Text]:
@@ -93,7 +102,7 @@ class Summary:
         for result in ended.seats:
             self._nets[result.seat] += result.net
 
-    def lines(self, game: type[Game], seconds: float) -> list[Text]:
+    def lines(self, game: GameConfig, seconds: float) -> list[Text]:
         if game.scored_by == "shared wins":  # whose last line names the winner
             return []
         if game.scored_by == "success rate":

@@ -5,13 +5,13 @@ from rich.text import Text
 from pitboss.agents.counting.counter import CountedBet, RunningCountBet
 from pitboss.runner.cli.display.words import amount, card_text, hand_text, listed, seat_text
 from pitboss.table import messages as m
-from pitboss.table.games.game import Game
+from pitboss.table.games.game import GameConfig
 from pitboss.table.spots import Action, in_order
 
 _ROUTE_WIDTH = 18
 
 
-def traffic_line(message: m.Message, game: type[Game], arrow: str) -> Text:
+def traffic_line(message: m.Message, game: GameConfig, arrow: str) -> Text:
     table = Text("Table", "dim")
     if isinstance(message, m.Question):
         sender, receiver = table, seat_text(message.seat)
@@ -24,7 +24,7 @@ def traffic_line(message: m.Message, game: type[Game], arrow: str) -> Text:
     return Text.assemble(line, *_content(message, game))
 
 
-def _content(message: m.Message, game: type[Game]) -> list[str | Text]:
+def _content(message: m.Message, game: GameConfig) -> list[str | Text]:
     match message:
         case m.ShoeStarted():
             return [_shoe(message)]
@@ -64,8 +64,8 @@ def _content(message: m.Message, game: type[Game]) -> list[str | Text]:
     raise TypeError(f"No wording for {message!r}")
 
 
-def _verb(action: Action, game: type[Game]) -> str:
-    return game.stand_word if action is Action.STAND else str(action)
+def _verb(action: Action, game: GameConfig) -> str:
+    return game.kind.stand_word if action is Action.STAND else str(action)
 
 
 def _shoe(message: m.ShoeStarted) -> str:
@@ -75,7 +75,7 @@ def _shoe(message: m.ShoeStarted) -> str:
     return f"Shoe {message.shoe} {state}" + (f", {message.rules}" if message.rules else "")
 
 
-def _answer(answer: m.Answer, game: type[Game]) -> str:
+def _answer(answer: m.Answer, game: GameConfig) -> str:
     value = answer.value
     if isinstance(value, Action):
         return _verb(value, game)

@@ -44,7 +44,7 @@ class AgentEngine(Engine):
     def play(self) -> None:
         give_up = self._give_up if self.hooks.give_up else None
         config = self.job.config
-        run_to_end(self._supervisor, self._play_tables, config.backend, give_up, config.users_bots)
+        run_to_end(self._supervisor, self._play_tables, config.backend, give_up, config.users_code)
         self._post_results()
         if self._supervisor.ending:
             raise self._supervisor.ending

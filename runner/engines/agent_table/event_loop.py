@@ -12,12 +12,12 @@ from weakref import WeakKeyDictionary
 import anyio
 
 from pitboss.authorship import user_traceback
-from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.factory import UsersCode
 from pitboss.runner.bots.sharing import SharedState
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.watchdog.interrupts import ctrl_c_stops
 from pitboss.runner.watchdog.stalls import watched
-from pitboss.table.coordination.context import AT_WORK
+from pitboss.table.context import AT_WORK
 from pitboss.table.coordination.coordinator import Hosted
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.failures import AgentError, describe_failure
@@ -31,7 +31,7 @@ def run_to_end(
     tables: Callable[[], Awaitable[None]],
     backend: str,
     give_up: GiveUp | None,
-    bots: Sequence[AgentFactory] = (),
+    bots: Sequence[UsersCode] = (),
 ) -> None:
     """Block until the run is over. If it ended early, `supervisor.ending` says why.
 

@@ -21,6 +21,8 @@ from pitboss.runner.results.scores import Scorekeeper
 from pitboss.table.coordination.channels import SeatTask
 from pitboss.table.coordination.coordinator import Coordinator
 from pitboss.table.coordination.supervisor import Supervisor
+from pitboss.table.errors import GameError
+from pitboss.table.games import new_croupier
 from pitboss.table.messages import Ending, RoundAbandoned, RoundEnded
 
 
@@ -33,7 +35,7 @@ class LiveTable:
         observe: TableObserver | None,
         audience: Audience | None = None,
     ) -> None:
-        self._config = config
+        self.config = config
         self._table = table
         self._supervisor = supervisor
         linger = partial(audience.linger, table) if audience else None
@@ -48,16 +50,16 @@ class LiveTable:
             )
             for i, lineup in enumerate(config.lineups)
         ]
-        self._games = [config.game.new_game(host.announce) for host in self.coordinators]
-        self._rivals = list(zip(self.coordinators, self._games, strict=True))
-        self.shoe_is_over = True  # kept up by each round, which is quicker than asking the games
+        self._croupiers = [new_croupier(config.game, host.announce) for host in self.coordinators]
+        self._rivals = list(zip(self.coordinators, self._croupiers, strict=True))
+        self.shoe_is_over = True  # kept up by each round, which is quicker than asking them
 
     def start_shoe(self, number: int) -> None:
         self.shoe_is_over = False
-        for coordinator, game in self._rivals:
-            shoe = self._config.new_shoe(game.decks, self._table, number)
+        for coordinator, croupier in self._rivals:
+            shoe = self.config.new_shoe(self._table, number)
             coordinator.begin_round(shoe.number, 1)
-            game.start_shoe(shoe)
+            croupier.start_shoe(shoe)
 
     async def play(
         self, shoes: range, rounds: int, keeper: Scorekeeper | None = None, most: float = math.inf
@@ -78,15 +80,18 @@ class LiveTable:
     async def play_round(self) -> list[Ending]:
         """Play a round, and return how it ended for each rival."""
         endings = []
-        for coordinator, game in self._rivals:
-            if game.round:  # the first round began with the shuffle
-                coordinator.begin_round(game.shoe.number, game.round + 1)
-            endings.append(await coordinator.run(game.start_round()))
+        for coordinator, croupier in self._rivals:
+            if croupier.round:  # the first round began with the shuffle
+                coordinator.begin_round(croupier.shoe.number, croupier.round + 1)
+            try:
+                endings.append(await coordinator.run(croupier.start_round()))
+            except GameError as error:
+                raise GameError(f"{error}\n{coordinator.where_it_is()}") from error.__cause__
         if len(endings) > 1:
             endings = self._fall_into_step(endings)
-        for rival, (coordinator, game) in enumerate(self._rivals):
+        for rival, (coordinator, croupier) in enumerate(self._rivals):
             coordinator.announce(endings[rival])
-            self.shoe_is_over |= game.shoe_is_over
+            self.shoe_is_over |= croupier.shoe_is_over
             if coordinator.linger:
                 await coordinator.linger()
         return endings
@@ -95,10 +100,10 @@ class LiveTable:
         for ending in endings:
             if isinstance(ending, RoundAbandoned):
                 return [ending] * len(endings)
-        if not any(game.shoe.ran_dry for game in self._games):
-            furthest = max(len(game.shoe.dealt) for game in self._games)
-            for game in self._games:
-                game.skip_to(furthest)
+        if not any(croupier.shoe.ran_dry for croupier in self._croupiers):
+            furthest = max(len(croupier.shoe.dealt) for croupier in self._croupiers)
+            for croupier in self._croupiers:
+                croupier.skip_to(furthest)
         return endings
 
     def _tasks(self, lineup: Lineup) -> dict[int, SeatTask]:
@@ -106,9 +111,9 @@ class LiveTable:
 
     def _task(self, seat: int, factory: AgentFactory) -> SeatTask:
         # Hashed, so that an agent is not handed the seed that gives the cards.
-        seed = random.Random(f"{self._config.seed}/{self._table}/{seat}").randbytes(16).hex()
+        seed = random.Random(f"{self.config.seed}/{self._table}/{seat}").randbytes(16).hex()
         if issubclass(factory.kind, Program):
-            game, backend = self._config.game.kind.name, self._config.backend
+            game, backend = self.config.game.name, self.config.backend
             place = Place(game, self._table, seat, seed, backend, self._supervisor)
             program = cast(Callable[[Place], Program], factory.build)(place)
             return SeatTask(factory.name, program.serve, program.aclose, timed=False)

@@ -87,7 +87,7 @@ def fixed_counter(
 
 def refuse_uncompilable(config: TableConfig) -> None:
     if config.game.kind not in GAMES:
-        raise InputError(f"The compiled engine cannot play {config.game.kind.name}.")
+        raise InputError(f"The compiled engine cannot play {config.game.name}.")
     refuse_unlisted(config.game.rules, _RULES, "The compiled engine")
     for factory in config.factories:
         if reason := obstacle(factory):

@@ -57,7 +57,7 @@ class CompiledTables:
 
 
 def _lay_table(t: Table, config: TableConfig) -> None:
-    game, rules = config.game.new_game(), config.game.rules
+    game, rules = config.game, config.game.rules
     t["shares_wins"], t["has_naturals"] = game.scored_by == "shared wins", game.has_bets
     t["players"] = config.game.players
     t["scored"] = max(seat for _, seat in config.scored)

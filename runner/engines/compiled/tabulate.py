@@ -28,8 +28,7 @@ from pitboss.runner.hooks import GiveUp
 from pitboss.table.cards import VALUES
 from pitboss.table.failures import AgentError
 from pitboss.table.games.casino import Casino
-from pitboss.table.games.duel import Duel
-from pitboss.table.games.game import Game, GameConfig
+from pitboss.table.games.game import GameConfig
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.messages import DEALER
 from pitboss.table.rules import Rules, legal_actions
@@ -49,12 +48,12 @@ class Questions:
 
 
 @lru_cache(maxsize=32)
-def questions_for(game: type[Game], rules: Rules, is_dealer: bool) -> Questions:
-    rows, upcards = 1, list[int | None](VALUES if game.default_dealer else [None])
+def questions_for(game: GameConfig, is_dealer: bool) -> Questions:
+    rows, upcards = 1, list[int | None](VALUES if game.has_dealer else [None])
     spot_in: Callable[[int, Shape, int | None], Spot | None] = _plain_spot
-    if game is Casino and not is_dealer:
-        rows, spot_in = SITUATIONS, partial(_casino_spot, rules)
-    elif game is Duel and is_dealer:
+    if game.has_bets and not is_dealer:
+        rows, spot_in = SITUATIONS, partial(_casino_spot, game.rules)
+    elif is_dealer and not game.has_bets:
         rows, spot_in = BLACKJACK + 1, _chasing_spot
     numbers: dict[Spot, int] = {}
     places = np.full((rows, len(SHAPES), CARD_SLOTS), -1)
@@ -102,7 +101,7 @@ def _casino_spot(rules: Rules, situation: int, shape: Shape, upcard: int | None)
 def strategy_plays(
     factory: AgentFactory, seat: int, game: GameConfig, give_up: GiveUp | None
 ) -> Bytes:
-    questions = questions_for(game.kind, game.rules, seat == DEALER)
+    questions = questions_for(GameConfig(game.kind, 1, game.rules), seat == DEALER)
     checked = CheckedStrategy(factory, seat)
 
     def code(spot: Spot) -> int:
@@ -118,7 +117,10 @@ def strategy_plays(
 @lru_cache(maxsize=16)
 def counter_plays(deviations: tuple[Deviation, ...], rules: Rules) -> tuple[Bytes, list[int]]:
     """Rows for any count and then for each span between indices, and each count's first row."""
-    questions, strategy = questions_for(Casino, rules, False), IndexPlays(deviations, rules)
+    questions, strategy = (
+        questions_for(GameConfig(Casino, 1, rules), False),
+        IndexPlays(deviations, rules),
+    )
     starts = [COUNTS[0], *sorted({play.index for play in deviations})]
     codes = np.zeros((len(starts), len(questions.spots)), np.uint8)
     for number, spot in enumerate(questions.spots):

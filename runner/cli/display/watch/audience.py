@@ -73,7 +73,7 @@ class Watch(ABC):
 
     def _open(self, table: int) -> None:
         names = {seat: factory.name for seat, factory in self._config.lineups[0].items()}
-        self._scenes[table] = Scene(table, self._config.game.kind, names)
+        self._scenes[table] = Scene(table, self._config.game, names)
         self._unshown[table] = deque()
 
     def _show_next(self, table: int) -> int:
@@ -95,11 +95,11 @@ class Watch(ABC):
 
     def _title(self, *facts: object) -> Text:
         game = self._config.game
-        words = (game.kind.name, game.house_rules, f"seed {self._config.seed}", *facts)
+        words = (game.name, game.house_rules, f"seed {self._config.seed}", *facts)
         return Text(", ".join(str(word) for word in words if word), "bold")
 
     def _totals(self) -> Lines:
-        is_share = self._config.game.kind.scored_by == "shared wins"
+        is_share = self._config.game.scored_by == "shared wins"
         totals = [
             Text(f"{counted(self._rounds, 'round')}. {'Wins' if is_share else 'Units won'} by")
         ]

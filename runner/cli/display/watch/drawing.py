@@ -75,7 +75,7 @@ def message_lines(scene: Scene, count: int) -> Lines:
     for message in [*scene.messages][-count:] if count > 0 else ():
         lines.append(traffic_line(message, scene.game, "→"))
         if isinstance(message, Ending):  # without the hands, which are in view
-            lines += result_lines(message, scene.game)[-1:] * (not scene.game.has_bets)
+            lines += result_lines(message, scene.game)[-1:] * (scene.game.scored_by != "money")
     return lines[-count:]
 
 
@@ -95,14 +95,14 @@ def _status(scene: Scene, place: Place) -> Text:
         word = {"win": "wins", "push": "pushes", "loss": "loses"}[result.outcome]
         if scene.game.scored_by == "shared wins" and result.outcome == "push":
             word = "shares the win"
-        units = f" {amount(abs(result.net))}" * bool(scene.game.has_bets and result.net)
+        units = f" {amount(abs(result.net))}" * bool(scene.game.scored_by == "money" and result.net)
         return Text(word + units, OUTCOME_STYLES[result.outcome])
     facts = [] if place.bet is None else [f"bets {place.bet:,}"]
     facts += ["insured"] * place.insured
     if place.last_action in (Action.DOUBLE, Action.SURRENDER):
         facts.append(f"{place.last_action}s")
     elif place.last_action is Action.STAND and not scene.game.has_bets:
-        facts.append(f"{scene.game.stand_word}s")
+        facts.append(f"{scene.game.kind.stand_word}s")
     return Text(", ".join(facts))
 
 
@@ -117,7 +117,7 @@ def _sum(hand: Hand) -> Lines:
 
 
 def _faces(place: Place, hand: Hand) -> Iterable[Card | None]:
-    return [*hand.cards, *[None] * place.has_hidden_card]
+    return [*hand.cards, *[None] * place.face_down]
 
 
 def _face(card: Card | None) -> tuple[str, str]:

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from pitboss.table import messages as m
-from pitboss.table.games.game import Game
+from pitboss.table.games.game import GameConfig
 from pitboss.table.hands import NO_CARDS, Hand
 from pitboss.table.spots import Action
 
@@ -16,7 +16,7 @@ class Place:
     """One seat's part of the table."""
 
     hands: list[Hand] = field(default_factory=lambda: [NO_CARDS])
-    has_hidden_card: bool = False
+    face_down: int = 0
     bet: int | None = None
     insured: bool = False
     last_action: Action | None = None
@@ -29,7 +29,7 @@ class Place:
 
 
 class Scene:
-    def __init__(self, table: int, game: type[Game], names: dict[int, str]) -> None:
+    def __init__(self, table: int, game: GameConfig, names: dict[int, str]) -> None:
         self.table, self.game, self.names = table, game, names
         self.places = {seat: Place() for seat in sorted(names)}
         self.shoe = self.round = 1
@@ -40,7 +40,7 @@ class Scene:
 
     def follow(self, message: m.Message) -> None:
         self.messages.append(message)
-        if self._is_stale and isinstance(message, m.BetPlaced | m.CardShown):
+        if self._is_stale and isinstance(message, m.BetPlaced | m.CardShown | m.CardHidden):
             self.places, self._is_stale = {seat: Place() for seat in self.places}, False
         match message:
             case m.ShoeStarted():
@@ -54,7 +54,7 @@ class Scene:
             case m.InsuranceTaken(seat):
                 self.places[seat].insured = True
             case m.CardHidden(seat):
-                self.places[seat].has_hidden_card = True
+                self.places[seat].face_down += 1
             case m.CardShown(_, int(seat)):
                 self._deal(seat, message)
             case m.ActionTaken(seat, action):
@@ -70,8 +70,9 @@ class Scene:
         place = self.places[seat]
         waiting = (i for i, hand in enumerate(place.hands) if len(hand.cards) == 1)
         index = place.in_play if self._draws else next(waiting, 0)
-        place.hands[index] = place.hands[index].with_card(shown.card, self.game.aces_drop)
-        place.has_hidden_card = self._draws = False
+        place.hands[index] = place.hands[index].with_card(shown.card, self.game.kind.aces_drop)
+        place.face_down -= shown._was_face_down
+        self._draws = False
         if seat != self.turn:
             self.turn = None
 

@@ -1,0 +1,254 @@
+"""Deals a user's `Game`, and reports each mistake in it as the game's own.
+
+The built-in games are spared these checks, for speed.
+"""
+
+import inspect
+import math
+import reprlib
+import traceback
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from types import FrameType, GeneratorType
+from typing import Any, TypeVar
+
+from pitboss.authorship import is_users, user_traceback
+from pitboss.table.cards import MAX_DECKS
+from pitboss.table.context import AT_WORK
+from pitboss.table.errors import Foul, GameError
+from pitboss.table.failures import describe_failure
+from pitboss.table.games.croupier import Announce
+from pitboss.table.games.game import MAX_SEATS, Game, GameConfig, Steps
+from pitboss.table.games.hosting import GameCroupier
+from pitboss.table.messages import GameEnded, Message, Question, RoundEnded
+from pitboss.table.money import CHIPS, MAX_BET
+from pitboss.table.shoe import OutOfCards
+from pitboss.table.spots import Action
+
+MOST_ASKS = 10_000  # in one round
+_MOST_ABANDONED = 100  # in a row
+_FORGOT = "forgot `yield from` before `self.ask` or `self.hit_until_done`."
+
+T = TypeVar("T")
+Place = tuple[str, int]  # a file, and a line in it
+
+
+def check_facts(kind: type[Game], taken: Iterable[str]) -> None:
+    """`taken` are the names of the built-in games."""
+
+    def is_text(value: object) -> bool:
+        return isinstance(value, str) and value.strip() != "" and value.isprintable()
+
+    def is_counts(counts: object) -> bool:
+        is_whole = isinstance(counts, range) and counts.step == 1 and len(counts) > 0
+        return is_whole and isinstance(counts, range) and least <= counts[0] <= counts[-1] <= most
+
+    least, most = (1, MAX_SEATS) if kind.default_dealer else (2, 6)
+    rules: list[tuple[str, str, Any]] = [
+        ("name", "text, and no built-in game's", lambda v: is_text(v) and v.lower() not in taken),
+        ("default_player", "a SPEC", is_text),
+        ("default_dealer", "a SPEC or None", lambda v: v is None or is_text(v)),
+        ("player_counts", f"a range within range({least}, {most + 1})", is_counts),
+        (
+            "default_players",
+            "in `player_counts`",
+            lambda v: type(v) is int and v in kind.player_counts,
+        ),
+        ("decks", f"from 1 to {MAX_DECKS}", lambda v: type(v) is int and 1 <= v <= MAX_DECKS),
+        ("whole_shoe", "True or False", lambda v: type(v) is bool),
+        ("aces_drop", "True or False", lambda v: type(v) is bool),
+        ("stand_word", "a word", is_text),
+    ]
+    if kind.play is Game.play:
+        raise _error(kind, "has no `def play(self)`.")
+    for fact, allowed, is_allowed in rules:
+        if not is_allowed(value := getattr(kind, fact)):
+            raise _error(
+                kind, f"has {reprlib.repr(value)} as its `{fact}`, which must be {allowed}."
+            )
+
+
+class CheckedCroupier(GameCroupier):
+    """Announcements wait until the game's code has paused, so that no error of theirs is its."""
+
+    is_timed = True
+
+    def __init__(self, config: GameConfig, announce: Announce) -> None:
+        super().__init__(config, announce)
+        self.progress = 0
+        self._pass_on = announce
+        self._abandoned = self._asks = 0
+        self._question: Question | None = None
+        self._unstarted: dict[object, Place] = {}  # each `ask` that still lacks its `yield from`
+
+    def blocked(self, where: str) -> GameError:
+        deed = "blocked the event loop, past the time limit (see --timeout)."
+        return _error(self.config.kind, deed, trace=where)
+
+    def deal_and_settle(self) -> Steps[RoundEnded]:
+        steps, answer = self._checked_round(), None
+        while True:
+            held: list[Message] = []
+            self.announce, at_work = held.append, AT_WORK.set(self)
+            self.progress += 1
+            try:
+                question = steps.send(answer)
+            except StopIteration as finish:
+                ending: RoundEnded = finish.value
+                return ending
+            finally:
+                AT_WORK.reset(at_work)
+                self.announce = self._pass_on
+                for message in held:
+                    self.announce(message)
+            answer = yield question
+
+    def deal(self, seat: int, face_down: bool = False) -> None:
+        super().deal(self._seat(seat, "deal"), face_down)
+
+    def reveal(self, seat: int) -> None:
+        super().reveal(self._seat(seat, "reveal"))
+
+    def ask(self, seat: int, to_beat: int | None) -> Steps[Action]:
+        return self._awaited(super().ask(self._seat(seat, "ask"), _total(to_beat)))
+
+    def hit_until_done(self, seat: int, to_beat: int | None) -> Steps[None]:
+        seat = self._seat(seat, "hit_until_done")
+        return self._awaited(super().hit_until_done(seat, _total(to_beat)))
+
+    def tell(self, message: Message) -> None:
+        if type(message) is not GameEnded or not isinstance(message.reason, str):
+            raise Foul(f'announced {reprlib.repr(message)}. It may announce GameEnded("why").')
+        self._count_ask()
+        super().tell(message)
+
+    def _checked_round(self) -> Steps[RoundEnded]:
+        self._asks, dealt, frame = 0, len(self.shoe.dealt), None
+        self._unstarted.clear()
+        try:
+            result = self.start_play()
+            if isinstance(result, GeneratorType):
+                frame = result.gi_frame
+                result = yield from self._checked_questions(result)
+            if self.shoe.ran_dry:  # the game caught that
+                raise OutOfCards
+            if self._unstarted or len(self.shoe.dealt) == dealt:
+                raise Foul("dealt no card in a round.")
+            ending = self.settle(self._checked_result(result))
+        except (KeyboardInterrupt, GeneratorExit):
+            raise
+        except BaseException as error:
+            self._abandoned += 1
+            is_excusable = self._abandoned < _MOST_ABANDONED and not self._unstarted
+            if isinstance(error, OutOfCards) and is_excusable:
+                raise
+            raise self._blame(error, frame) from error
+        self._abandoned = 0
+        return ending
+
+    def _checked_questions(self, play: Steps[T]) -> Steps[T]:
+        answer = None
+        while True:
+            try:
+                question = play.send(answer)
+            except StopIteration as finish:
+                result: T = finish.value
+                return result
+            if question is None or question is not self._question:
+                raise Foul(f"yielded {reprlib.repr(question)}. Only `yield from` asks a question.")
+            self._question = None
+            answer = yield question
+
+    def _turn(self, seat: int, to_beat: int | None) -> Any:
+        self._question = super()._turn(seat, to_beat)
+        return self._question
+
+    def _awaited(self, steps: Steps[T]) -> Steps[T]:
+        def started() -> Steps[T]:
+            self._unstarted.pop(steps, None)
+            return (yield from steps)
+
+        self._count_ask()
+        frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
+        self._unstarted[steps] = _place_of(next(f for f in frames if not _is_ours(f)))
+        return started()
+
+    def _count_ask(self) -> None:
+        self._asks += 1
+        if self._asks >= MOST_ASKS:
+            raise Foul(f"asked or announced {MOST_ASKS:,} times in one round. Does its loop end?")
+
+    def _seat(self, seat: Any, where: str) -> int:
+        seats = self.seats if where == "its result" else self.hands
+        if isinstance(seat, bool) or not isinstance(seat, Integral) or seat not in seats:
+            there = ", ".join("DEALER" if it == 0 else str(it) for it in seats)
+            raise Foul(f"named the seat {reprlib.repr(seat)} in {where}. The seats are {there}.")
+        return int(seat)
+
+    def _checked_result(self, result: Any) -> object:
+        if inspect.iscoroutine(result):
+            result.close()
+            raise Foul("has an `async def play`. Write `def play`.")
+        if self.config.has_dealer and isinstance(result, Mapping):
+            return {self._seat(seat, "its result"): _units(won) for seat, won in result.items()}
+        is_list = isinstance(result, Iterable) and not isinstance(result, Mapping | str)
+        if is_list and not self.config.has_dealer:
+            return {self._seat(seat, "its result") for seat in result}
+        wanted = "the winning seats, as in [1]"
+        if self.config.has_dealer:
+            wanted = "the units that each seat won, as in {1: -1}"
+        raise Foul(f"returned {reprlib.repr(result)}. `play` must return {wanted}.")
+
+    def _blame(self, error: BaseException, play: FrameType | None) -> GameError:
+        """`play` is the frame of that method, which stays at the line where it ended."""
+        kind = self.config.kind
+        for forgotten in self._unstarted.values():  # whatever else went wrong follows from this
+            return _error(kind, _FORGOT, forgotten)
+        if isinstance(error, OutOfCards):
+            error = Foul(f"ran out of cards in {_MOST_ABANDONED} rounds in a row.").with_traceback(
+                error.__traceback__
+            )
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [
+            (frame.filename, frame.lineno or 0) for frame in frames if is_users(frame.filename)
+        ]
+        place = places[-1] if places else _place_of(play) if play else None
+        trace = "" if isinstance(error, Foul) else user_traceback(error)
+        return _error(kind, describe_failure(error), place, trace)
+
+
+def _total(to_beat: Any) -> int | None:
+    if to_beat is None:
+        return None
+    if isinstance(to_beat, bool) or not isinstance(to_beat, Integral):
+        raise Foul(f"gave {reprlib.repr(to_beat)} as `to_beat`, which must be a total.")
+    return int(to_beat)
+
+
+def _units(won: Any) -> float:
+    is_number = isinstance(won, Real) and not isinstance(won, bool)
+    is_in_range = is_number and abs(won) <= MAX_BET
+    if not is_in_range or not math.isclose(won * CHIPS, round(won * CHIPS), abs_tol=1e-9):
+        allowed = f"a multiple of 1/{CHIPS}, from -{MAX_BET:,} to {MAX_BET:,}"
+        raise Foul(f"returned {reprlib.repr(won)} as the units won, which must be {allowed}.")
+    return float(won)
+
+
+def _is_ours(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__") in (__name__, Game.__module__)
+
+
+def _place_of(frame: FrameType) -> Place:
+    return frame.f_code.co_filename, frame.f_lineno or frame.f_code.co_firstlineno
+
+
+def _error(kind: type[Game], deed: str, place: Place | None = None, trace: str = "") -> GameError:
+    where = f"{place[0]}, line {place[1]}" if place else _file_of(kind)
+    return GameError(f"{where}: the game {kind.__name__} {deed}\n{trace}".rstrip())
+
+
+def _file_of(kind: type[Game]) -> str:
+    try:
+        return inspect.getfile(kind)
+    except (OSError, TypeError):  # as in a notebook
+        return kind.__module__
