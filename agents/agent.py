@@ -4,10 +4,11 @@ import random
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cached_property
+from typing import Any
 
 from pitboss.table.errors import Foul
 from pitboss.table.messages import Answer, BetRequest, InsuranceRequest, Message, Turn, new_answer
-from pitboss.table.spots import UsersStrategy
+from pitboss.table.spots import Spot, UsersStrategy
 
 # Each agent's task has its own value, so `rng` needs no `__init__` and works inside one.
 _rng_seed: ContextVar[str | None] = ContextVar("rng_seed", default=None)
@@ -55,6 +56,16 @@ class StrategyAgent(Agent):
 
     async def decide(self, turn: Turn) -> str:
         return self.strategy(turn.spot)
+
+
+class RivalsAgent(Agent):
+    """Seats a function of a spot and its rivals."""
+
+    def __init__(self, strategy: Callable[[Spot, Any], str]) -> None:
+        self.strategy = strategy
+
+    async def decide(self, turn: Turn) -> str:
+        return self.strategy(turn.spot, turn.rivals)
 
 
 def create(build: Callable[[], Agent], seed: str) -> Agent:

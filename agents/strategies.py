@@ -21,6 +21,16 @@ class StandOn:
         return HIT if hits else STAND
 
 
+@dataclass(frozen=True)
+class HitsIn:
+    """Hits in these spots, each a total, whether it is soft, and an upcard."""
+
+    spots: frozenset[tuple[int, bool, int]]
+
+    def __call__(self, spot: Spot) -> Action:
+        return HIT if (spot.total, spot.soft, spot.upcard) in self.spots else STAND
+
+
 def chase(spot: Spot) -> Action:
     """Duel's dealer hits while behind, and settles for a push."""
     return HIT if spot.total < _to_beat(spot) else STAND

@@ -1,5 +1,6 @@
 """Draws the README's picture with the code that draws `--watch`."""
 
+from pitboss.table.games.game import GameConfig
 import io
 import re
 from pathlib import Path
@@ -20,7 +21,7 @@ PICTURE = Path(__file__).with_name("watch.svg")
 
 def picture() -> str:
     """The first round, at the last seat's turn."""
-    scene = Scene(1, Casino, NAMES)
+    scene = Scene(1, GameConfig(Casino, len(NAMES) - 1), NAMES)
     for message in play("casino", agents=["hilo"], players=3, seed=SEED, rounds=1).messages:
         scene.follow(message)
         if isinstance(message, Turn) and message.seat == 3:

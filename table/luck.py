@@ -4,8 +4,10 @@ A card's luck is what the position is worth after it, minus the mean of that ove
 could have come. Luck therefore has mean 0 whatever the worths are and whatever the seat does.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from operator import itemgetter, mul
+from typing import Protocol
 
 from pitboss.table.cards import ACE, DECK, VALUES
 from pitboss.table.hands import BLACKJACK
@@ -56,6 +58,36 @@ def mean_worth(total: int, of_barred: int, unseen: int, allowed: int, is_hole_ca
 def luck_of_peek(swing: int, is_natural: bool, makers: int, unseen: int) -> int:
     """`swing` is what a natural is worth against no natural, and `makers` cards would make one."""
     return swing * is_natural - (2 * swing * makers + unseen) // (2 * unseen)
+
+
+class Meter(Protocol):
+    def follow(self, messages: Iterable[Message]) -> Mapping[int, int]:
+        """Take in a round's messages, and return each seat's luck in it, for a bet of 1."""
+
+
+class Yardstick(Protocol):
+    """What a game's luck is measured by."""
+
+    def meter(self, seats: Sequence[int]) -> Meter:
+        """For these seats at one table, from the start of a shoe."""
+
+
+@dataclass(frozen=True)
+class Worths:
+    """The `Yardstick` of duel and casino."""
+
+    table: Worth
+
+    def meter(self, seats: Sequence[int]) -> Meter:
+        return _EachSeat({seat: Luck(self.table, seat) for seat in seats})
+
+
+@dataclass(frozen=True)
+class _EachSeat:
+    meters: dict[int, "Luck"]
+
+    def follow(self, messages: Iterable[Message]) -> dict[int, int]:
+        return {seat: luck.follow(messages) for seat, luck in self.meters.items()}
 
 
 class Luck:

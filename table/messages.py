@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial, reduce
+from itertools import chain, islice
 from numbers import Real
 from typing import Any, Literal
 
 from pitboss.table.cards import Card, parse_cards, split_words, upcard_word
 from pitboss.table.errors import InputError
-from pitboss.table.hands import BLACKJACK, Hand
+from pitboss.table.hands import BLACKJACK, NO_CARDS, Hand
 from pitboss.table.money import MAX_BET
 from pitboss.table.quick import quick
 from pitboss.table.rules import Rules, legal_actions
@@ -180,15 +182,37 @@ class Turn(Question):
 
     @classmethod
     def of(
-        cls, cards: str, upcard: str | int | None = None, rules: str | Rules | None = None
+        cls,
+        cards: str,
+        upcard: str | int | None = None,
+        rules: str | Rules | None = None,
+        *,
+        others: Sequence[str] | None = None,
+        seat: int | None = None,
+        have_hit: bool = False,
+        to_beat: int | None = None,
     ) -> Turn:
-        """The question that this hand would get, for a test. Only `rules` make it casino's."""
+        """The question that this hand would get, for a test.
+
+        `rules` make it casino's. `others`, the other seats' cards in order, make it showdown's, and
+        `to_beat` makes it that of duel's dealer.
+        """
+        if others is not None:
+            if (upcard, rules, to_beat) != (None, None, None):
+                raise InputError("`others` are for showdown, with no upcard, rules or to_beat.")
+            return _showdown_turn(cards, others, 1 if seat is None else seat, have_hit)
+        if seat is not None or have_hit:
+            raise InputError("`seat` and `have_hit` are for showdown, so give the `others` too.")
         house, shown = Rules(rules), [] if upcard is None else [upcard_word(upcard)]
         held = split_words(cards)
         dealt = parse_cards(" ".join([*held, *shown]), house.decks)
-        hand, up = Hand(dealt[: len(held)]), dealt[-1] if shown else None
-        if len(held) < 2 or hand.total >= BLACKJACK:
-            raise InputError(f"Nobody is asked about {cards!r}: give two cards or more, under 21.")
+        hand, up = _to_be_asked(Hand(dealt[: len(held)]), cards), dealt[-1] if shown else None
+        if to_beat is not None:
+            if rules is not None or type(to_beat) is not int or not 4 <= to_beat <= BLACKJACK:
+                raise InputError(
+                    "`to_beat` is for duel's dealer: a total from 4 to 21, with no rules."
+                )
+            return cls(hand, upcard=up or hand.cards[0], to_beat=to_beat, seat=DEALER)
         if rules is None:
             return cls(hand, upcard=up)
         if up is None:
@@ -254,6 +278,31 @@ def rivals_among(others: tuple[Hand, ...], seat: int, have_hit: bool) -> Rivals:
     later = [hand.total for hand in others[seat - 1 :] if hand.total <= BLACKJACK]
     earlier = [hand.total for hand in others[: seat - 1] if hand.total <= BLACKJACK]
     return _new_rivals((*later, *earlier), len(later), have_hit)
+
+
+def _showdown_turn(cards: str, others: Sequence[str], seat: int, have_hit: bool) -> Turn:
+    if isinstance(others, str) or not 1 <= len(others) <= 5:
+        raise InputError('`others` must list 1 to 5 hands, as in ["10 8", "9 5"].')
+    if type(seat) is not int or not 1 <= seat <= len(others) + 1:
+        raise InputError(f"`seat` must be from 1 to {len(others) + 1}, not {seat!r}.")
+    written = [split_words(text) for text in (cards, *others)]
+    dealt = iter(parse_cards(" ".join(chain(*written)), 1))
+    hand, *hands = (
+        reduce(partial(Hand.with_card, aces_drop=False), islice(dealt, len(words)), NO_CARDS)
+        for words in written
+    )
+    rivals = rivals_among(tuple(hands), seat, bool(have_hit))
+    if not rivals.totals or BLACKJACK in rivals.totals or min(map(len, written)) < 2:
+        raise InputError("The `others` need two cards each, with one of them still in and no 21.")
+    if have_hit and rivals.to_act == len(rivals.totals):
+        raise InputError("`have_hit` needs a rival who is still in, in a seat before this one.")
+    return Turn(_to_be_asked(hand, cards), others=tuple(hands), rivals=rivals, seat=seat)
+
+
+def _to_be_asked(hand: Hand, cards: str) -> Hand:
+    if len(hand.cards) < 2 or hand.total >= BLACKJACK:
+        raise InputError(f"Nobody is asked about {cards!r}: give two cards or more, under 21.")
+    return hand
 
 
 def is_bet(amount: Any) -> bool:

@@ -27,13 +27,13 @@ def test_no_folders_import_each_other_in_a_circle():
 
 
 def test_no_private_name_of_another_library_is_used():
-    """`os._exit` is public in spite of its name. The two files that need others say so."""
+    """`os._exit` and a named tuple's `_replace` are public. The files that need others say so."""
     files = [f for top in ("table", "agents", "runner") for f in (ROOT / top).rglob("*.py")]
     sources = [file.read_text(encoding="utf-8") for file in (*files, *ROOT.glob("pitboss/*.py"))]
     unmarked = "\n".join(source for source in sources if "PRIVATE NAME" not in source)
     used = set(re.findall(r"(?:\.|import )(_[a-z]\w*)", unmarked))
     ours = set(re.findall(r"(?:def |self\.|^\s*|, )(_\w+)(?:\(| =|:|,)", unmarked, re.MULTILINE))
-    assert used - ours == {"_exit"}
+    assert used - ours == {"_exit", "_replace"}
     assert "addaudithook" not in unmarked
     assert sum("PRIVATE NAME" in source for source in sources) == 2
 

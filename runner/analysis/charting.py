@@ -1,24 +1,26 @@
-"""Any strategy as a chart, set against basic strategy."""
+"""Any strategy as a chart, set against the game's `best`."""
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from pitboss.agents.basic import basic_strategy
 from pitboss.agents.charts.chart import ROWS, Cell, Chart, HandRow, code_for, row_of
 from pitboss.agents.counting.playbook import Playbook
-from pitboss.agents.strategies import House
 from pitboss.runner.bots.checked import CheckedStrategy
 from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.specs import dealer_for
 from pitboss.runner.hooks import GiveUp
+from pitboss.runner.judges import judge_of
 from pitboss.runner.results.chart import ChartReport, Codes, CounterChart, Difference
 from pitboss.table.cards import DECK, VALUES, value_name
-from pitboss.table.rules import Rules
-from pitboss.table.spots import Action, Spot, Strategy
+from pitboss.table.games.casino import Casino
+from pitboss.table.games.game import GameConfig
+from pitboss.table.spots import HIT_OR_STAND, Action, Spot, Strategy
 
 
 class Charting:
-    def __init__(self, factory: AgentFactory, rules: Rules, give_up: GiveUp | None) -> None:
-        self._rules = rules
+    def __init__(self, factory: AgentFactory, game: GameConfig, give_up: GiveUp | None) -> None:
+        self._game = game
         self._factory = factory
         self._strategy = CheckedStrategy(factory, 1)
         self._give_up = give_up
@@ -34,34 +36,38 @@ class Charting:
             }
 
     def report(self) -> ChartReport:
-        from pitboss.table.odds.casino import CasinoOdds
-
-        cells, basic = self.cells(), basic_strategy(self._rules)
-        odds = CasinoOdds(self._rules, House(self._rules.hit_soft_17))
-        shares = {upcard: odds.share_of_expectation(upcard, basic) for upcard in VALUES}
-        differences = []
+        game, cells, differences = self._game, self.cells(), []
+        dealer = dealer_for(None, game)
+        judge: Any = judge_of(game, "chart")(game, dealer and dealer.strategy)
+        best = judge.best()
+        shares = {upcard: judge.share_of_expectation(upcard, best) for upcard in VALUES}
         with self._strategy.checked(self._give_up):
-            ev = odds.expectation(self._strategy)
+            ev = judge.expectation(self._strategy)
             for row, upcard in ((row, upcard) for row in ROWS for upcard in VALUES):
-                own, usual = (self._code(play, (row, upcard)) for play in (self._strategy, basic))
+                own, usual = (self._code(play, (row, upcard)) for play in (self._strategy, best))
                 if own != usual:
-                    changed = _in_one_cell(self._strategy, (row, upcard), basic)
-                    cost = shares[upcard] - odds.share_of_expectation(upcard, changed)
+                    changed = self._in_one_cell((row, upcard), best)
+                    cost = shares[upcard] - judge.share_of_expectation(upcard, changed)
                     differences.append(Difference(str(row), value_name(upcard), own, usual, cost))
         differences.sort(key=lambda difference: -difference.cost)
-        name, basic_ev = self._factory.name, sum(shares.values())
-        return ChartReport(name, self._rules, cells, ev, basic_ev, differences, self.notes)
+        name, best_ev = self._factory.name, sum(shares.values())
+        found = (name, game.house_rules, cells, ev, best_ev, differences, self.notes)
+        return ChartReport(*found, game=game.name)
 
     def _code(self, strategy: Strategy, cell: Cell) -> str:
         row, upcard = cell
-        return code_for(strategy, row.opening_spot(upcard, self._rules))
+        spot = row.opening_spot(upcard, self._game.rules)
+        return code_for(
+            strategy, spot if self._game.has_bets else replace(spot, legal=HIT_OR_STAND)
+        )
 
+    def _in_one_cell(self, cell: Cell, elsewhere: Strategy) -> Strategy:
+        def play(spot: Spot) -> Action:
+            is_pair = spot.pair and not self._game.has_bets  # which has its row, though never split
+            row = HandRow("pair", spot.pair or 0) if is_pair else row_of(spot)
+            return (self._strategy if (row, spot.upcard) == cell else elsewhere)(spot)
 
-def _in_one_cell(strategy: Strategy, cell: Cell, elsewhere: Strategy) -> Strategy:
-    def play(spot: Spot) -> Action:
-        return (strategy if (row_of(spot), spot.upcard) == cell else elsewhere)(spot)
-
-    return play
+        return play
 
 
 class CounterCharting:
@@ -77,7 +83,9 @@ class CounterCharting:
         book = self._book
         count = book.scale.count(book.scale.start, book.rules.decks * len(DECK))
         at_first = AgentFactory.of(partial(book.strategy, count=count), self._name)
-        plain = replace(Charting(at_first, book.rules, None).report(), cells=self.cells())
+        plain = replace(
+            Charting(at_first, GameConfig(Casino, 1, book.rules), None).report(), cells=self.cells()
+        )
         plain.notes.extend(self.notes)
         return CounterChart(**vars(plain), insure=book.insure, bets=dict(book.bets))
 

@@ -12,8 +12,8 @@ from pitboss.runner.api.inputs import (
     TableOptions,
     read_game,
     read_job,
+    read_luck,
     read_table,
-    read_worth,
 )
 from pitboss.runner.api.run import ENGINES, read_placement
 from pitboss.runner.bots.factory import AgentSpec, FilePath
@@ -101,7 +101,7 @@ def study(counter: AgentSpec, seating: TableOptions, given: BetsOptions, hooks: 
     def job_for(book: Playbook, rounds: int) -> Job:
         seats = config.lineups[0] | {1: player_for(book.as_count(), game)}
         table = replace(config, lineups=(seats,), scores_every_seat=False)
-        return replace(read_job(table, rounds, None, None, None), worth=read_worth(table))
+        return replace(read_job(table, rounds, None, None, None), luck=read_luck(table))
 
     trials = Trials(job_for, placement, game.players, asked, hooks)
     if allowed:

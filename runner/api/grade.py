@@ -6,6 +6,7 @@ from pitboss.runner.api.grade_live import GradeOptions, LiveGrading
 from pitboss.runner.api.grade_saved import grade_saved
 from pitboss.runner.api.inputs import TableOptions
 from pitboss.runner.bots.factory import AgentSpec, FilePath
+from pitboss.runner.bots.specs import is_python
 from pitboss.runner.checks import refuse
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.grade import Grade
@@ -37,7 +38,7 @@ def grade(
     timeout: float | None = None,
     backend: str | None = None,
 ) -> Grade:
-    """Price each decision of a bot in duel or casino, or of a seat in the saved game at that path.
+    """Price each decision of a bot in a built-in game, or of a seat in the saved game at that path.
 
     The arguments are `pitboss grade`'s options. If the bot fails, the `AgentError` has the grade
     so far as `partial`.
@@ -52,12 +53,12 @@ def grade(
 
 def work_out(seating: TableOptions, given: GradeOptions, hooks: Hooks) -> Grade:
     game = seating.game
-    if isinstance(game, str) and game in GAMES:
-        refuse("when grade deals: the bot has seat 1", seat=given.seat)
-        return LiveGrading(seating, given).play(hooks)
     path = os.fspath(game) if isinstance(game, str | os.PathLike) else ""
+    if not path or path in GAMES or (is_python(path) and not path.lower().endswith(".jsonl")):
+        return LiveGrading(seating, given).play(hooks)
     if not os.path.splitext(path)[1] and not os.path.exists(path):
-        raise InputError(f"grade takes duel, casino or a saved game's FILE.jsonl, not {game!r}.")
+        allowed = "showdown, duel, casino or a saved game's FILE.jsonl"
+        raise InputError(f"grade takes {allowed}, not {game!r}.")
     options = vars(given) | vars(seating) | {"agent": seating.agents or None}
     refuse("to a saved game", **{name: options[name] for name in _FOR_DEALING.split()})
     return grade_saved(path, given.counting, given.seat, seating.dealer, hooks)

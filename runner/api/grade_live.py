@@ -6,27 +6,30 @@ from dataclasses import dataclass, replace
 
 from pitboss.agents.counting.counter import CardCounter
 from pitboss.agents.human import Human
+from pitboss.runner.analysis.grading.appraiser import judge_for_grades
 from pitboss.runner.analysis.grading.gradebook import Gradebook
 from pitboss.runner.analysis.grading.saved_lines import saved_record
-from pitboss.runner.analysis.grading.values import Valuer
 from pitboss.runner.api.inputs import (
     MAX_ROUNDS,
+    Rivalry,
     TableOptions,
+    agent_list,
+    read_game,
     read_table,
     refuse_instances,
 )
 from pitboss.runner.bots.factory import FilePath
-from pitboss.runner.checks import count_of, one_of, refuse
+from pitboss.runner.checks import count_of, refuse
 from pitboss.runner.endings import with_partial
 from pitboss.runner.engines.agent_table.budget import Budget, BudgetedPlay
 from pitboss.runner.engines.agent_table.engine import MAX_LIVE
 from pitboss.runner.engines.agent_table.event_loop import run_to_end
 from pitboss.runner.hooks import Hooks
+from pitboss.runner.judges import judges_name
 from pitboss.runner.results.grade import Grade
 from pitboss.runner.results.outputs import Output
 from pitboss.table.errors import InputError
 from pitboss.table.failures import RunError
-from pitboss.table.games import GAMES
 from pitboss.table.messages import DEALER, Message
 
 DEFAULT_DECISIONS = 1_000
@@ -47,8 +50,10 @@ class GradeOptions:
 
 class LiveGrading:
     def __init__(self, seating: TableOptions, given: GradeOptions) -> None:
-        games = [name for name in GAMES if GAMES[name].default_dealer]
-        game = one_of(seating.game, "The game for grade", games)
+        game = read_game(replace(seating, agents=()))
+        judges_name(game, "Grading")
+        if game.has_dealer:
+            refuse(f"when grade deals {game.name}: the bot has seat 1", seat=given.seat)
         if not given.counting:
             because = "without --counting, where every round has a fresh shoe"
             refuse(because, penetration=seating.penetration)
@@ -57,16 +62,22 @@ class LiveGrading:
         self._concurrency = count_of(given.concurrency, "--concurrency", MAX_LIVE) or 1
         if given.save is not None:
             _check_save(given.save)
-        self._config = replace(read_table(seating), one_round_a_shoe=not given.counting)
+        seating = replace(seating, agents=agent_list(seating.agents) or [None])
+        self._config = read_table(seating, Rivalry(given.seat))
+        self._config = replace(self._config, one_round_a_shoe=not given.counting)
         if any(factory.kind is Human for factory in self._config.factories):
-            raise InputError(f"To grade a person, use: pitboss play {game} --agent human --coach")
+            raise InputError(
+                f"To grade a person, use: pitboss play {game.name} --agent human --coach"
+            )
         if self._concurrency > 1:
             refuse_instances(self._config)
 
     def play(self, hooks: Hooks) -> Grade:
         config, budget, save = self._config, self._budget, self._save
         (lineup,) = config.lineups
-        book = Gradebook(Valuer(config.game, lineup[DEALER], hooks.give_up), 1, self._counting)
+        dealer, bot = lineup.get(DEALER), lineup[config.seat]
+        judge = judge_for_grades(config.game, dealer, self._counting, hooks.give_up)
+        book = Gradebook(judge, dealer, config.seat, self._counting)
 
         def take_round(messages: list[Message]) -> None:
             nonlocal save
@@ -85,9 +96,9 @@ class LiveGrading:
 
         def grade(complete: bool) -> Grade:
             notes = sorted(run.supervisor.notes)
-            if issubclass(lineup[1].kind, CardCounter) and not self._counting:
+            if issubclass(bot.kind, CardCounter) and not self._counting:
                 notes.append("Every round had a fresh shoe. To grade a counter, add --counting.")
-            return book.grade(lineup[1].name, config.seed, complete, notes, not self._counting)
+            return book.grade(bot.name, config.seed, complete, notes, not self._counting)
 
         def so_far() -> Grade:
             run.hand_on_the_rest()

@@ -1,9 +1,9 @@
 """`grade` when it reads a saved game."""
 
+from pitboss.runner.analysis.grading.appraiser import judge_for_grades
 from pitboss.runner.analysis.grading.gradebook import Gradebook
 from pitboss.runner.analysis.grading.saved_game import Header, SavedGame, read_header
 from pitboss.runner.analysis.grading.saved_lines import SavedLines, open_lines
-from pitboss.runner.analysis.grading.values import Valuer
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.bots.specs import BUILT_INS, dealer_for
 from pitboss.runner.checks import whole_number
@@ -11,6 +11,7 @@ from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.grade import Grade
 from pitboss.table.errors import InputError
 from pitboss.table.messages import DEALER, Answer, Message, RoundEnded, Turn
+from pitboss.table.spots import Strategy
 
 
 def grade_saved(
@@ -21,10 +22,10 @@ def grade_saved(
         players = header.game.players
         place = whole_number(1 if seat is None else seat, "--seat", 1, players, " in this game")
         house = dealer_for(_named_dealer(header, path) if dealer is None else dealer, header.game)
-        assert house
-        valuer = Valuer(header.game, house, hooks.give_up)
-        book = Gradebook(valuer, place, counting)
-        check = _DealerCheck(valuer, lines, is_named=dealer is None and header.dealer is not None)
+        judge = judge_for_grades(header.game, house, counting, hooks.give_up)
+        book = Gradebook(judge, house, place, counting)
+        is_named = dealer is None and header.dealer is not None
+        check = _DealerCheck(judge.dealer, house.name if house else "", lines, is_named)
 
         def observe(message: Message, line: int) -> None:
             check.follow(message, line)
@@ -58,17 +59,17 @@ def _is_built_in(spec: str) -> bool:
 class _DealerCheck:
     """Notices a dealer who plays unlike the one that the values assume."""
 
-    def __init__(self, valuer: Valuer, lines: SavedLines, is_named: bool) -> None:
+    def __init__(self, dealer: Strategy, name: str, lines: SavedLines, is_named: bool) -> None:
         self.notes: list[str] = []
-        self._valuer, self._lines, self._is_named = valuer, lines, is_named
+        self._dealer, self._name, self._lines, self._is_named = dealer, name, lines, is_named
         self._turn: Turn | None = None
 
     def follow(self, message: Message, line: int) -> None:
         turn, self._turn = self._turn, message if isinstance(message, Turn) else None
         if self.notes or not (turn and isinstance(message, Answer) and message.seat == DEALER):
             return
-        if message.value != self._valuer.dealing(turn.spot):
-            name = self._valuer.dealer.name
+        if message.value != self._dealer(turn.spot):
+            name = self._name
             cause = f"the dealer {message.value}s on {turn.hand.total}, which {name} would not."
             if self._is_named:
                 raise self._lines.refuse(line, cause)

@@ -24,13 +24,12 @@ from pitboss.runner.checks import (
 )
 from pitboss.runner.engines.job import Job, rounds_a_shoe
 from pitboss.runner.engines.table_config import BACKENDS, Lineup, TableConfig
+from pitboss.runner.judges import judge_of
 from pitboss.table.cards import parse_cards
 from pitboss.table.context import DEFAULT_TIMEOUT
 from pitboss.table.errors import InputError
-from pitboss.table.games.casino import Casino
-from pitboss.table.games.duel import Duel
 from pitboss.table.games.game import DEFAULT_PENETRATION, GameConfig
-from pitboss.table.luck import Worth
+from pitboss.table.luck import Yardstick
 from pitboss.table.messages import DEALER
 from pitboss.table.money import MAX_BET, Limits
 from pitboss.table.rules import Rules
@@ -51,12 +50,29 @@ class TableOptions:
     rules: str | Rules | None = None
     penetration: float | str | None = None
     limits: str | tuple[int, int] | None = None
-    agents: Sequence[AgentSpec] | AgentSpec | None = ()
+    agents: Sequence[AgentSpec | None] | AgentSpec | None = ()
     dealer: AgentSpec | None = None
     seed: int | str | None = None
     timeout: float | str | None = None
     backend: str | None = None
     cards: str | None = None
+
+
+@dataclass(frozen=True)
+class Rivalry:
+    """The seat in question, and who fills the others in order. The last of them fills the rest."""
+
+    seat: int | str | None = None
+    against: Sequence[AgentSpec] | AgentSpec | None = ()
+
+    @property
+    def seats_needed(self) -> int:
+        return len(agent_list(self.against)) + 1
+
+    def around(self, rival: AgentSpec | None, seat: int, players: int) -> list[AgentSpec | None]:
+        others: list[AgentSpec | None] = [*agent_list(self.against)] or [None]
+        others = (others + others[-1:] * players)[: players - 1]
+        return [*others[: seat - 1], rival, *others[seat - 1 :]]
 
 
 def read_game(given: TableOptions) -> GameConfig:
@@ -78,12 +94,10 @@ def read_game(given: TableOptions) -> GameConfig:
     return replace(config, rules=Rules(rules), penetration=cut, limits=bets)
 
 
-def read_table(given: TableOptions, rivals: bool = False) -> TableConfig:
-    """`rivals` each get seat 1 at a table of their own, where other agents fill the seats."""
+def read_table(given: TableOptions, rivals: Rivalry | None = None) -> TableConfig:
+    """With `rivals`, each of the agents takes one seat in turn, at a table of its own."""
     specs = agent_list(given.agents)
-    if rivals and len(specs) < 2:
-        raise InputError("compare needs two or more agents: --agent A --agent B.")
-    game = read_game(replace(given, agents=()) if rivals else given)
+    game = read_game(replace(given, agents=[None] * rivals.seats_needed) if rivals else given)
     seed = _or(given.seed, random.SystemRandom().randrange(10**9))
     seed = whole_number(seed, "--seed", 0, MAX_SEED)
     timeout = real_number(_or(given.timeout, DEFAULT_TIMEOUT), "--timeout", 10**9)
@@ -91,9 +105,10 @@ def read_table(given: TableOptions, rivals: bool = False) -> TableConfig:
     if not is_installed(backend):
         raise InputError(f"--backend {backend} needs that library: pip install {backend}")
     stack = None if given.cards is None else parse_cards(given.cards, game.decks)
-    groups = [[spec] for spec in specs] if rivals else [specs]
+    seat = whole_number(_or(rivals and rivals.seat, 1), "--seat", 1, game.players, " at this table")
+    groups = [rivals.around(spec, seat, game.players) for spec in specs] if rivals else [specs]
     lineups = tuple(_lineup(game, group, given.dealer) for group in groups)
-    table = TableConfig(game, lineups, seed, timeout, backend, stack)
+    table = TableConfig(game, lineups, seed, timeout, backend, stack, seat=seat)
     refuse_mixed_helpers(table.factories)
     return table
 
@@ -124,17 +139,12 @@ def read_job(
     )
 
 
-def read_worth(config: TableConfig) -> Worth:
-    """What luck is measured by. Any such table is fair, and one that fits the dealer is sharp."""
-    from pitboss.table.odds.endless import endless_worth
-
+def read_luck(config: TableConfig, purpose: str = "--remove-luck") -> Yardstick:
+    """Any yardstick is fair, and one that fits the dealer is sharp."""
     game, dealer = config.game, config.lineups[0].get(DEALER)
-    if not issubclass(game.kind, Duel | Casino):
-        raise InputError(f"--remove-luck does not apply to {game.name}.")
-    if not (dealer and is_built_in(dealer.strategy)):  # a user's is not to be asked in advance
+    if dealer and not is_built_in(dealer.strategy):  # a user's is not to be asked in advance
         dealer = dealer_for(None, game)
-    assert dealer
-    return endless_worth(game.house_rules, dealer.strategy)
+    return judge_of(game, purpose)(game, dealer and dealer.strategy).yardstick()
 
 
 def refuse_instances(config: TableConfig) -> None:
@@ -157,10 +167,13 @@ def _or(value: object, default: object) -> object:
     return default if value is None else value
 
 
-def _lineup(game: GameConfig, specs: list[AgentSpec], dealer: AgentSpec | None) -> Lineup:
+def _lineup(
+    game: GameConfig, specs: Sequence[AgentSpec | None], dealer: AgentSpec | None
+) -> Lineup:
     padded = [*specs, *[None] * (game.players - len(specs))]
-    lineup = {seat: player_for(spec, game) for seat, spec in enumerate(padded, start=1)}
-    if house := dealer_for(dealer, game):
+    house = dealer_for(dealer, game)
+    lineup = {seat: player_for(spec, game, house) for seat, spec in enumerate(padded, start=1)}
+    if house:
         lineup[DEALER] = house
     if any(issubclass(factory.kind, CardCounter) for factory in lineup.values()):
         basic_strategy(game.rules)  # derived now, and not in mid-game

@@ -1,25 +1,29 @@
 """`odds`."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from pitboss.agents.strategies import House
-from pitboss.runner.api.inputs import TableOptions, read_game
-from pitboss.runner.bots.checked import CheckedStrategy
+from pitboss.runner.api.inputs import TableOptions, agent_list, read_game
+from pitboss.runner.bots.checked import CheckedStrategy, judging
 from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.bots.games import GameSpec
 from pitboss.runner.bots.specs import dealer_for, player_for
-from pitboss.runner.checks import one_of, refuse
+from pitboss.runner.checks import refuse
 from pitboss.runner.hooks import GiveUp
+from pitboss.runner.judges import judges_name
 from pitboss.runner.results.tabular import Tabular
 from pitboss.table.cards import SUITS, Card, parse_cards, read_card, split_words, upcard_word
 from pitboss.table.errors import InputError
-from pitboss.table.games.casino import Casino
-from pitboss.table.games.duel import Duel
 from pitboss.table.hands import Hand
-from pitboss.table.messages import DEALER
 from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
 from pitboss.table.spots import Action
+
+if TYPE_CHECKING:
+    from pitboss.runner.judges.judge import SeatOdds
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class Odds(Tabular):
     """Exact figures for the first round of a shoe. Those that were not asked for are None."""
 
     game: str
-    dealer: str
+    dealer: str | None
     agent: str | None = None
     rules: Rules | None = None
     win: float | None = None
@@ -37,20 +41,24 @@ class Odds(Tabular):
     ev: float | None = None
     hand: str | None = None
     actions: dict[Action, float] | None = None
+    deck: str | None = None
+    seats: "list[SeatOdds] | None" = None
 
     def to_dict(self) -> Record:
         """The same data as `--format json`."""
         return {name: value for name, value in plain(self).items() if value is not None}
 
     def to_rows(self) -> list[Record]:
-        """One row for each action of a hand, or else a single row."""
+        """One row for each action of a hand or each seat of a showdown, or else a single row."""
+        if self.seats:
+            return [plain(seat) for seat in self.seats]
         if self.actions:
             return [{"action": str(action), "ev": ev} for action, ev in self.actions.items()]
         return [{name: value for name, value in self.to_dict().items() if name != "winning_totals"}]
 
 
 def odds(
-    game: str,
+    game: GameSpec,
     *,
     agent: AgentSpec | None = None,
     dealer: AgentSpec | None = None,
@@ -58,60 +66,60 @@ def odds(
     hand: str | None = None,
     upcard: str | int | None = None,
     seen: str | None = None,
+    players: int | None = None,
+    agents: Sequence[AgentSpec] = (),
 ) -> Odds:
-    """Enumerate duel or casino exactly. The arguments are `pitboss odds`'s options.
+    """Work a game out exactly. The arguments are `pitboss odds`'s options.
 
-    In casino, no `agent` means the best play for each exact hand. `hand` and `upcard`, such as
-    "10 6" and 10, ask for the value of each action, with any `seen` cards out of the shoe.
+    `agents` fill a showdown's seats. In casino, no `agent` means the best play for each exact hand.
+    `hand` and `upcard`, such as "10 6" and 10, ask for the value of each action against the dealer,
+    with any `seen` cards out of the shoe.
     """
-    return work_out(game, agent, dealer, rules, hand, upcard, seen)
+    if agent is not None and agents:
+        raise InputError("Give odds either `agent` or `agents`.")
+    seating = TableOptions(game, players, rules, agents=agents or agent, dealer=dealer)
+    return work_out(seating, hand, upcard, seen)
 
 
 def work_out(
-    game: str,
-    agent: AgentSpec | None,
-    dealer: AgentSpec | None,
-    rules: str | Rules | None,
+    seating: TableOptions,
     hand: str | None,
     upcard: str | int | None,
     seen: str | None,
     give_up: GiveUp | None = None,
 ) -> Odds:
-    from pitboss.table.odds.casino import CasinoOdds
-    from pitboss.table.odds.duel import duel_odds
-
-    config = read_game(
-        TableOptions(one_of(game, "The game for odds", (Duel.name, Casino.name)), rules=rules)
-    )
-    if config.kind is Duel:
-        refuse("to duel", hand=hand, upcard=upcard, seen=seen)
+    game, specs = read_game(replace(seating, agents=())), agent_list(seating.agents)
+    judges_name(game, "odds")
+    if not game.has_dealer:
+        refuse(f"to {game.name}", hand=hand, upcard=upcard, seen=seen)
+        game = read_game(seating)
+    elif len(specs) > 1:
+        raise InputError("odds takes one --agent. To set several against each other, use compare.")
+    else:
+        refuse(f"to the odds of {game.name}, which are for one player", players=seating.players)
     if hand is None:
         refuse("without --hand", upcard=upcard, seen=seen)
     else:
-        refuse("beside --hand, which values every action", agent=agent)
-    house = dealer_for(dealer, config)
-    assert house
-    rules, dealing = config.rules, CheckedStrategy(house, DEALER)
-    # The house's own paths are known already, if `basic` has just been derived.
-    drawing = house.strategy if type(house.strategy) is House else dealing
-    with dealing.checked(give_up):
+        refuse("beside --hand, which values every action", agent=specs or None)
+    house = dealer_for(seating.dealer, game)
+    found = Odds(game.name, house.name if house else None, rules=game.house_rules)
+    with judging(game, house, "odds", give_up) as judge, ExitStack() as checks:
         if hand is not None:
-            held, shown, gone = _read_cards(hand, upcard, seen, rules.decks)
-            against = CasinoOdds(rules, drawing, [card.value for card in gone]).against(shown.value)
+            held, shown, gone = _read_cards(hand, upcard, seen, game.decks)
+            actions = judge.hand_values(_values(held), shown.value, _values(gone))
             name = f"{' '.join(card.rank for card in held)} v {shown.rank}"
-            actions = against.values_in_play([card.value for card in held])
-            return Odds(game, house.name, rules=rules, hand=name, actions=actions)
-        if config.kind is Casino and agent is None:
-            return Odds(game, house.name, rules=rules, ev=CasinoOdds(rules, drawing).expectation())
-        player = player_for(agent, config)
-        playing = CheckedStrategy(player, 1)
-        with playing.checked(give_up):
-            if config.kind is Casino:
-                ev = CasinoOdds(rules, drawing).expectation(playing)
-                return Odds(game, house.name, player.name, rules, ev=ev)
-            push, totals = duel_odds(playing, dealing)
-    win = sum(totals.values())
-    return Odds(game, house.name, player.name, None, win, push, 1 - win - push, totals)
+            return replace(found, hand=name, actions=actions)
+        players = []
+        for seat, spec in enumerate([*specs, *[None] * (game.players - len(specs))], start=1):
+            if spec is not None or judge.needs_players:
+                players.append(CheckedStrategy(player_for(spec, game, house), seat))
+                checks.enter_context(players[-1].checked(give_up))
+        agent = players[0].name if players and house else None
+        return replace(found, agent=agent, **judge.odds(players))
+
+
+def _values(cards: list[Card]) -> list[int]:
+    return [card.value for card in cards]
 
 
 def _read_cards(

@@ -8,11 +8,13 @@ from pitboss.agents.human import Human
 from pitboss.runner.api.inputs import (
     DEFAULT_ROUNDS,
     MAX_ROUNDS,
+    Rivalry,
     TableOptions,
+    agent_list,
     read_job,
+    read_luck,
     read_place,
     read_table,
-    read_worth,
     refuse_instances,
 )
 from pitboss.runner.bots.factory import FilePath
@@ -78,6 +80,7 @@ class Run:
         facts: dict[str, Any] = {
             "game": game.name,
             "scored_by": game.scored_by,
+            "has_judge": game.judge is not None,
             "seed": config.seed,
             "engine": ENGINES[self.placement.compiled],
             "complete": ending is None,
@@ -108,7 +111,7 @@ class Run:
         if config.game.has_bets:
             report = statistics.with_casino_figures(report, sums, self.bankroll)
             report = replace(report, reported_counts=config.lineups[rival][seat].reported)
-        if self.job.worth:
+        if self.job.luck:
             report = statistics.with_luck_removed(report, sums)
         return statistics.with_difference(report, sums, tally.seats[0]) if rival else report
 
@@ -131,7 +134,9 @@ class RunOptions:
     shoe: int | str | None = None
 
 
-def plan_run(seating: TableOptions, given: RunOptions, rivals: bool = False) -> Run:
+def plan_run(seating: TableOptions, given: RunOptions, rivals: Rivalry | None = None) -> Run:
+    if rivals and len(agent_list(seating.agents)) < 2:
+        raise InputError("compare needs two or more agents: --agent A --agent B.")
     if given.engine == "compiled":
         refuse(NO_LIVE_AGENTS, timeout=seating.timeout, backend=seating.backend)
         refuse(NO_LIVE_AGENTS, concurrency=given.concurrency, table=given.table, shoe=given.shoe)
@@ -152,7 +157,7 @@ def plan_run(seating: TableOptions, given: RunOptions, rivals: bool = False) -> 
         refuse(because, concurrency=given.concurrency, workers=given.workers)
         refuse(because, scheduler=given.scheduler)
         job, warning = Job(config, range(table, table + 1), range(shoe, shoe + 1), 0, 1), None
-    job = replace(job, worth=read_worth(config) if given.remove_luck else None)
+    job = replace(job, luck=read_luck(config) if given.remove_luck else None)
     return Run(job, placement, units, given.plot, warning)
 
 

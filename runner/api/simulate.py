@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal, cast
 
-from pitboss.runner.api.inputs import TableOptions
+from pitboss.runner.api.inputs import Rivalry, TableOptions
 from pitboss.runner.api.run import RunOptions, plan_run
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.bots.games import GameSpec
@@ -73,8 +73,10 @@ def compare(
     plot: FilePath | None = None,
     limits: str | tuple[int, int] | None = None,
     remove_luck: bool = False,
+    against: Sequence[AgentSpec] | AgentSpec = (),
+    seat: int | None = None,
 ) -> Comparison:
-    """Play rivals for seat 1 in step on the same cards, and set each against the first.
+    """Play rivals for one seat in step on the same cards, and set each against the first.
 
     The arguments and the errors are those of `simulate`. `table` and `shoe` replay one shoe.
     """
@@ -86,5 +88,7 @@ def compare(
     )
     return cast(
         Comparison,
-        plan_run(seating, replace(run, table=table, shoe=shoe), rivals=True).play_and_draw(),
+        plan_run(
+            seating, replace(run, table=table, shoe=shoe), Rivalry(seat, against)
+        ).play_and_draw(),
     )

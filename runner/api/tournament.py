@@ -18,8 +18,8 @@ from pitboss.runner.api.inputs import (
     agent_list,
     read_game,
     read_job,
+    read_luck,
     read_table,
-    read_worth,
 )
 from pitboss.runner.api.run import MAX_WORKERS, refuse_unfit_agents
 from pitboss.runner.bots.entrants import read_entries
@@ -129,7 +129,7 @@ def plan_tournament(
     contest: Contest
     if game.has_dealer:
         job = read_job(replace(config, scores_every_seat=False), rounds, None, None, None)
-        job = replace(job, worth=read_worth(config) if game.judge else None)
+        job = replace(job, luck=read_luck(config) if game.judge else None)
         notes += filter(None, [job.overshoot(rounds, advice="")])
         contest = SoloContest(job, entrants, rounds, lanes)
     else:

@@ -3,23 +3,32 @@
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
 
 from pitboss.authorship import is_built_in, user_traceback
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.sharing import CHANCE_ADVICE, chance_states, drawn_on
 from pitboss.runner.hooks import GiveUp
+from pitboss.runner.judges import judge_of
 from pitboss.runner.watchdog.stalls import watched
 from pitboss.table.context import AT_WORK, DEFAULT_TIMEOUT
 from pitboss.table.errors import InputError
 from pitboss.table.failures import AgentError, describe_failure, seat_name
-from pitboss.table.spots import Action, Spot, legal_action
+from pitboss.table.games.game import GameConfig
+from pitboss.table.messages import DEALER
+from pitboss.table.spots import Action, legal_action
+
+if TYPE_CHECKING:
+    from pitboss.runner.judges.judge import Judge
+
+_Question = tuple[Any, ...]  # a spot, and perhaps its rivals
 
 
 class CheckedStrategy:
     """A strategy whose answers are checked and remembered, and whose faults are `AgentError`s."""
 
     is_timed = True
-    _asking: Spot
+    progress: _Question  # the latest
 
     def __init__(self, factory: AgentFactory, seat: int) -> None:
         if factory.strategy is None:
@@ -27,37 +36,43 @@ class CheckedStrategy:
                 f"{factory.name} is an Agent, which may keep state, so it can only be played. "
                 "This needs a strategy: a function of a Spot, a chart, stand-on:N or basic."
             )
+        self.name, self.strategy, self.sees_rivals = (
+            factory.name,
+            factory.strategy,
+            factory.sees_rivals,
+        )
         self._code = [*filter(None, [factory.users_code])]
-        self._strategy = factory.strategy
         self._is_trusted = is_built_in(factory.strategy)
         self._seat = seat
         self._name = seat_name(seat, factory.name)
-        self._answers: dict[Spot, Action] = {}
+        self._answers: dict[_Question, Action] = {}
 
-    def __call__(self, spot: Spot) -> Action:
-        answer = self._answers.get(spot)
+    def __call__(self, *question: Any) -> Action:
+        answer = self._answers.get(question)
         if answer is None:
-            ask = self._ask if self._is_trusted else self._ask_without_chance
-            answer = self._answers[spot] = ask(spot)
+            # With rivals there are so many questions that asking them all again shows any chance.
+            is_watched = not self._is_trusted and not self.sees_rivals
+            ask = self._ask_without_chance if is_watched else self._ask
+            answer = self._answers[question] = ask(question)
         return answer
 
-    def _ask_without_chance(self, spot: Spot) -> Action:
+    def _ask_without_chance(self, question: _Question) -> Action:
         """Two answers can agree by luck, but a generator's state tells for certain."""
         for _ in range(3):  # since another thread may have moved it
             before = chance_states(self._code)
-            answer = self._ask(spot)
+            answer = self._ask(question)
             if not (drawn := drawn_on(before, chance_states(self._code))):
                 return answer
         raise InputError(
-            f"{self._name} is not pure: on {spot} it drew on the global `{drawn[0]}`. "
+            f"{self._name} is not pure: on {question[0]} it drew on the global `{drawn[0]}`. "
             f"It can only be played, with --engine agents. {CHANCE_ADVICE}"
         )
 
-    def _ask(self, spot: Spot) -> Action:
-        self._asking = spot
+    def _ask(self, question: _Question) -> Action:
+        self.progress, spot = question, question[0]
         at_work = AT_WORK.set(self)
         try:
-            return legal_action(self._strategy(spot), spot.legal, spot)
+            return legal_action(self.strategy(*question), spot.legal, spot)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
@@ -73,26 +88,36 @@ class CheckedStrategy:
             if not self._is_trusted:
                 self._refuse_if_impure()
 
-    @property
-    def progress(self) -> Spot:
-        return self._asking
-
     def blocked(self, where: str) -> AgentError:
         return self._fault(f"gave no answer for {DEFAULT_TIMEOUT:g} s.", where)
 
     def _refuse_if_impure(self) -> None:
         answers = list(self._answers.items())
         random.Random(0).shuffle(answers)  # a mere reversal could fall in step with a cycle
-        for spot, answer in answers:
+        for question, answer in answers:
             with suppress(AgentError):
-                if self._ask(spot) is answer:
+                if self._ask(question) is answer:
                     continue
             raise InputError(
-                f"{self._name} is not pure: it answered {spot} in two ways. "
+                f"{self._name} is not pure: it answered {question[0]} in two ways. "
                 "It can only be played, with --engine agents."
             )
 
     def _fault(self, deed: str, trace: str) -> AgentError:
-        spot = self._asking
-        lines = (f"{self._name} {deed}", trace, f"It was asked about {spot}: {spot!r}")
+        spot, exactly = self.progress[0], ", ".join(map(repr, self.progress))
+        lines = (f"{self._name} {deed}", trace, f"It was asked about {spot}: {exactly}")
         return AgentError("\n".join(filter(None, lines)), self._seat)
+
+
+@contextmanager
+def judging(
+    game: GameConfig, dealer: AgentFactory | None, purpose: str, give_up: GiveUp | None = None
+) -> Iterator["Judge"]:
+    """The game's judge. Whatever it asks of a user's dealer within the block is checked."""
+    kind = judge_of(game, purpose)
+    if dealer is None or is_built_in(dealer.strategy):
+        yield kind(game, dealer and dealer.strategy)
+        return
+    checked = CheckedStrategy(dealer, DEALER)
+    with checked.checked(give_up):
+        yield kind(game, checked)

@@ -36,7 +36,9 @@ class Entrant:
         spec = self.spec or self.name
         return spec if self.name.startswith(HOSTED) else spec.removeprefix(HOSTED)
 
-    def factory(self, game: GameConfig, pool: Pool, scratch: Path) -> AgentFactory:
+    def factory(
+        self, game: GameConfig, dealer: AgentFactory | None, pool: Pool, scratch: Path
+    ) -> AgentFactory:
         """Its program, if it has one, lives as long as the pool."""
         if self.pickled:
             file = scratch / f"{id(self)}.pickle"
@@ -45,7 +47,7 @@ class Entrant:
             build = partial(ProgramAgent, Command.host(f"{PICKLED}{file}", game))
             factory = AgentFactory(self.name, self.spec, build, ProgramAgent)
         else:
-            factory = replace(player_for(self.spec, game), name=self.name)
+            factory = replace(player_for(self.spec, game, dealer), name=self.name)
         if factory.kind is not ProgramAgent:
             return factory
         program: Callable[..., Agent] = factory.build
@@ -61,7 +63,9 @@ def read_entries(entries: Sequence[AgentSpec], game: GameConfig) -> tuple[list[E
             entrants.append(_from_object(entry, game))
             continue
         text = os.fspath(entry)
-        is_folder = text not in BUILT_INS and os.path.isdir(os.path.expanduser(text))
+        is_folder = (text not in BUILT_INS or text in ("best", "nash")) and os.path.isdir(
+            os.path.expanduser(text)
+        )
         for spec in _specs_in(text, game, notes) if is_folder else [text]:
             entrants.append(_from_spec(spec, game))
             if len(entrants) > MAX_ENTRANTS:

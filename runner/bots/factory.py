@@ -5,22 +5,25 @@ import os
 import reprlib
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from pitboss.agents.agent import Agent, StrategyAgent
+from pitboss.agents.agent import Agent, RivalsAgent, StrategyAgent
 from pitboss.agents.counting.count import Count
 from pitboss.agents.counting.counter import ReportedCounts
 from pitboss.authorship import is_built_in
 from pitboss.runner.bots.loading import Load
 from pitboss.runner.bots.programs.seat import Program
 from pitboss.table.errors import InputError
-from pitboss.table.spots import UsersStrategy
+from pitboss.table.spots import Rivals, Spot, UsersStrategy
 
 FilePath = str | os.PathLike[str]
-AgentSpec = FilePath | Agent | Count | Callable[[], Agent] | UsersStrategy
+AgentSpec = (
+    FilePath | Agent | Count | Callable[[], Agent] | UsersStrategy | Callable[[Spot, Rivals], str]
+)
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,21 @@ class AgentFactory:
     spec: str | None  # how the command line would name it, if it can
     build: Callable[[], Agent]
     kind: type[Agent]
-    strategy: UsersStrategy | None = None
+    strategy: Callable[..., str] | None = None  # if it is a plain function
     is_instance: bool = False
     origin: Origin | None = None
     reported: ReportedCounts = ReportedCounts()  # noqa: RUF009  (it is a tuple)
+
+    @property
+    def sees_rivals(self) -> bool:
+        return self.kind is RivalsAgent
+
+    @property
+    def note(self) -> str | None:
+        """Of what the user may have meant otherwise."""
+        if self.kind is StrategyAgent and _parameters(self.strategy)[1:2] == ["rivals"]:
+            return f"{self.name} is given no `rivals`, because that has a default. Take it out."
+        return None
 
     @property
     def users_code(self) -> UsersCode | None:
@@ -77,14 +91,18 @@ class AgentFactory:
             _check_class(bot, target, name)
             return cls(name, spec, bot, target)
         _check_strategy(bot, name)
-        return cls(name, spec, partial(StrategyAgent, bot), StrategyAgent, bot)
+        kind = StrategyAgent if _accepts(bot, "spot") else RivalsAgent
+        return cls(name, spec, partial(kind, bot), kind, bot)
 
 
-def could_play(item: object) -> bool:
-    """Whether this is an agent class, or a function that could be a strategy."""
-    if isinstance(item, type):
-        return issubclass(item, Agent)
-    return isinstance(item, Count) or (callable(item) and _accepts(item, "spot"))
+def likeliest_bots(defined: dict[str, Any]) -> list[str]:
+    """A file's agent classes, or else its functions of a spot, or else those of two things."""
+    classes = [n for n, it in defined.items() if isinstance(it, type) and issubclass(it, Agent)]
+    others = {n: it for n, it in defined.items() if not isinstance(it, type)}
+    strategies = [n for n, it in others.items() if isinstance(it, Count) or _accepts(it, "spot")]
+    return (
+        classes or strategies or [n for n, it in others.items() if _accepts(it, "spot", "rivals")]
+    )
 
 
 def _check_class(bot: Any, kind: type, name: str) -> None:
@@ -106,9 +124,9 @@ def _check_strategy(bot: Any, name: str) -> None:
             f"{name} is `async`, but a strategy is a plain function of a Spot. "
             "To await, extend pitboss.Agent."
         )
-    if not _accepts(bot, "spot"):
+    if not _accepts(bot, "spot") and not _accepts(bot, "spot", "rivals"):
         raise InputError(
-            f"{name} must take one argument, the Spot. "
+            f"{name} must take one argument, the Spot, or two, the Spot and its Rivals. "
             "To make agents, give their class or a functools.partial of it."
         )
 
@@ -121,6 +139,12 @@ def _accepts(function: Any, *arguments: object) -> bool:
     except ValueError:  # it has no signature to check, so the call will tell
         pass
     return True
+
+
+def _parameters(function: Any) -> list[str]:
+    with suppress(ValueError):
+        return list(inspect.signature(function, follow_wrapped=False).parameters)
+    return []
 
 
 def _unwrapped(bot: Any) -> Any:

@@ -31,13 +31,13 @@ from pitboss.table.cards import split_words
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.hands import BLACKJACK
-from pitboss.table.rules import Rules
 
 
 @dataclass(frozen=True)
 class Role:
     game: GameConfig
     is_dealer: bool = False
+    dealer: AgentFactory | None = None  # whom a player meets, if not the usual one
 
 
 class Seat(NamedTuple):
@@ -50,6 +50,7 @@ class Seat(NamedTuple):
 _CASINO_PLAYER = Seat(
     "player (--agent) in casino", lambda it: it.game.has_bets and not it.is_dealer
 )
+_PLAYER = Seat("player (--agent)", lambda it: not it.is_dealer)
 _CHASER = Seat(
     "dealer (--dealer) in duel, or in your own game",
     lambda it: it.is_dealer and not it.game.has_bets,
@@ -64,13 +65,15 @@ class BuiltIn(NamedTuple):
     """`make` gets the text after the colon, if any."""
 
     usage: str
-    make: Callable[[str | None, Rules], object]
+    make: Callable[[str | None, Role], object]
     seat: Seat | None = None
 
 
-def player_for(spec: AgentSpec | None, game: GameConfig) -> AgentFactory:
+def player_for(
+    spec: AgentSpec | None, game: GameConfig, dealer: AgentFactory | None = None
+) -> AgentFactory:
     """The player that the SPEC or object names. None stands for the game's default."""
-    return _factory(game.kind.default_player if spec is None else spec, Role(game))
+    return _factory(game.kind.default_player if spec is None else spec, Role(game, False, dealer))
 
 
 def dealer_for(spec: AgentSpec | None, game: GameConfig) -> AgentFactory | None:
@@ -89,6 +92,11 @@ def _factory(spec: AgentSpec, role: Role) -> AgentFactory:
         _check_seat(text or "A Count", _CASINO_PLAYER, role)
         return counter_for(bot, text, role.game.rules)
     factory = AgentFactory.of(bot, text)
+    if factory.sees_rivals and role.game.has_dealer:
+        raise InputError(
+            f"{factory.name} takes a spot and its rivals, but {role.game.name} is played against a "
+            "dealer, with no rivals. Give it one parameter, the Spot."
+        )
     if issubclass(factory.kind, CardCounter):
         _check_seat(factory.name, _CASINO_PLAYER, role)
         check_tables(factory.kind, factory.name)
@@ -122,7 +130,7 @@ def _built_in(role: Role, name: str, argument: str | None = None) -> object:
     _, make, seat = BUILT_INS[name]
     if seat:
         _check_seat(name, seat, role)
-    return make(argument, role.game.rules)
+    return make(argument, role)
 
 
 def _users_bot(_role: Role, place: str, name: str | None = None) -> object:
@@ -135,7 +143,7 @@ def _program(role: Role, kind: str, text: str) -> object:
 
     if kind == EXEC:
         return partial(ProgramAgent, Command.of(text))
-    if reader_of(text) in (None, _program) or text == "human":
+    if reader_of(text) in (None, _program) or text in ("human", "best", "nash"):
         raise InputError(f"{HOSTED} needs a Python bot or a file, as in {HOSTED}bot.py.")
     return partial(ProgramAgent, Command.host(text, role.game, role.is_dealer))
 
@@ -148,11 +156,11 @@ def is_python(spec: str) -> bool:
     return reader_of(spec) is _users_bot
 
 
-def _stand_on(total: str | None, _rules: Rules) -> object:
+def _stand_on(total: str | None, _role: Role) -> object:
     return StandOn(whole_number(total or "", "The N of stand-on:N", 0, BLACKJACK + 1))
 
 
-def _script(answers: str | None, _rules: Rules) -> object:
+def _script(answers: str | None, _role: Role) -> object:
     words = split_words((answers or "").lower())
     allowed = [*ACTION_WORDS, INSURE]
     for word in words:
@@ -161,12 +169,20 @@ def _script(answers: str | None, _rules: Rules) -> object:
     return partial(Scripted, words)
 
 
-def _counter(system: str, bets: str | None, _rules: Rules) -> object:
+def _counter(system: str, bets: str | None, _role: Role) -> object:
     from pitboss.runner.bots.counters import with_bets
 
     if bets is None:
         return CardCounter if system == "hilo" else Count(system)
     return with_bets(system, bets)
+
+
+def _from_the_judge(name: str, _argument: None, role: Role) -> object:
+    from pitboss.runner.bots.checked import judging
+
+    dealer = role.dealer or dealer_for(None, role.game)
+    with judging(role.game, None if role.game.has_bets else dealer, name) as judge:
+        return getattr(judge, name)()
 
 
 def _counter_file(_role: Role, path: str) -> object:
@@ -181,10 +197,12 @@ BUILT_INS = {
     **{name: BuiltIn(f"{name}[:BETS]", partial(_counter, name)) for name in SYSTEMS},
     "random": BuiltIn("random", lambda *_: RandomAgent),
     "human": BuiltIn("human", lambda *_: Human),
-    "basic": BuiltIn("basic", lambda _, rules: basic_strategy(rules), _CASINO_PLAYER),
+    "basic": BuiltIn("basic", lambda _, role: basic_strategy(role.game.rules), _CASINO_PLAYER),
+    "best": BuiltIn("best", partial(_from_the_judge, "best"), _PLAYER),
+    "nash": BuiltIn("nash", partial(_from_the_judge, "nash"), _PLAYER),
     "chase": BuiltIn("chase", lambda *_: chase, _CHASER),
     "chase-ties": BuiltIn("chase-ties", lambda *_: chase_ties, _CHASER),
-    "house": BuiltIn("house", lambda _, rules: House(rules.hit_soft_17), _HOUSE),
+    "house": BuiltIn("house", lambda _, role: House(role.game.rules.hit_soft_17), _HOUSE),
 }
 USAGE = (
     ", ".join(built_in.usage for built_in in BUILT_INS.values())

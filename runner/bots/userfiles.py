@@ -9,7 +9,7 @@ from types import ModuleType
 
 from pitboss.authorship import users_file_of
 from pitboss.runner.bots.belongings import syntax_of
-from pitboss.runner.bots.factory import AgentFactory, Origin, could_play
+from pitboss.runner.bots.factory import AgentFactory, Origin, likeliest_bots
 from pitboss.runner.bots.loading import Load, lives_in, load
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import Game
@@ -22,7 +22,7 @@ _WANTED = {
 
 
 def load_bot(place: str, name: str | None) -> Origin:
-    return _find(place, name, "bot", _bots_in)
+    return _find(place, name, "bot", likeliest_bots)
 
 
 def load_game(place: str, name: str | None = None) -> object:
@@ -48,10 +48,6 @@ def _find(place: str, name: str | None, noun: str, search: _Search) -> Origin:
     except AttributeError:
         raise InputError(f"{place} has no {name!r}. It defines: {listed}.") from None
     return origin
-
-
-def _bots_in(defined: dict[str, object]) -> list[str]:
-    return [name for name, item in defined.items() if could_play(item)]
 
 
 def _games_in(defined: dict[str, object]) -> list[str]:

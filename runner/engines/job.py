@@ -12,7 +12,7 @@ from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.scores import Scorekeeper
 from pitboss.runner.results.tally import Tally
 from pitboss.table.games.game import GameConfig
-from pitboss.table.luck import Worth
+from pitboss.table.luck import Yardstick
 
 # Takes all of an engine's results so far, so each post replaces the one before.
 Post = Callable[[Tally], None]
@@ -39,7 +39,7 @@ class Job:
     shoes: range
     rounds: int
     concurrency: int | None
-    worth: Worth | None = None  # to measure luck by, if it is wanted
+    luck: Yardstick | None = None  # if that is to be measured
 
     @property
     def most_batches(self) -> int:
@@ -74,7 +74,7 @@ class Job:
         return replace(self, tables=batch.tables, concurrency=batch.concurrency)
 
     def scorekeeper(self) -> Scorekeeper:
-        return Scorekeeper(self.config.rows, self.worth)
+        return Scorekeeper(self.config.rows, self.luck)
 
     def share_done(self, rounds: int, shoes: float) -> float:
         """Roughly how far along the job is, from 0 to 1."""

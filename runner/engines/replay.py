@@ -19,7 +19,7 @@ def replay_command(config: TableConfig, table: int, shoe: int) -> str:
     """The command that plays this shoe again."""
     game = config.game
     command = "compare" if len(config.lineups) > 1 else "play"
-    words = ["pitboss", command, game.spec or game.name, "--seed", config.seed]
+    words: list[object] = ["pitboss", command, game.spec or game.name, "--seed", config.seed]
     if config.cards:
         words += ["--cards", " ".join(card.code for card in config.cards)]
     elif config.one_round_a_shoe:
@@ -36,7 +36,15 @@ def replay_command(config: TableConfig, table: int, shoe: int) -> str:
         specs.pop()
     for spec in specs:
         words += ["--agent", spec]
-    return command_line(config, words)
+    return command_line(config, words + _other_seats(config) * (command == "compare"))
+
+
+def _other_seats(config: TableConfig) -> list[object]:
+    others = [bot for seat, bot in config.lineups[0].items() if seat not in (DEALER, config.seat)]
+    words: list[object] = ["--seat", config.seat] if config.seat != 1 else []
+    if any(bot.spec != config.game.kind.default_player for bot in others):
+        words += [word for bot in others for word in ("--against", bot.spec or bot.name)]
+    return words
 
 
 def command_line(config: TableConfig, start: Sequence[object]) -> str:

@@ -1,6 +1,7 @@
 """A checked description of a table: the game, who sits where, and where the cards come from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from pitboss.agents.counting.counter import ReportedCounts
 from pitboss.authorship import is_built_in
@@ -28,6 +29,7 @@ class TableConfig:
     cards: tuple[Card, ...] | None = None
     scores_every_seat: bool = True
     one_round_a_shoe: bool = False
+    seat: int = 1  # that the rivals take in turn, or that is graded
 
     @property
     def factories(self) -> list[AgentFactory]:
@@ -38,6 +40,10 @@ class TableConfig:
         game = [] if is_built_in(self.game.kind) else [UsersCode(self.game.name, self.game.kind)]
         return [*game, *filter(None, (factory.users_code for factory in self.factories))]
 
+    @cached_property
+    def notes(self) -> set[str]:
+        return {note for factory in self.factories if (note := factory.note)}
+
     @property
     def programs(self) -> int:
         """How many processes a table needs."""
@@ -45,9 +51,9 @@ class TableConfig:
 
     @property
     def scored(self) -> list[tuple[int, int]]:
-        """The (lineup, seat) of each row of a report: every player, or each rival's seat 1."""
+        """The (lineup, seat) of each row of a report: every player, or each rival."""
         if len(self.lineups) > 1 or not self.scores_every_seat:
-            return [(rival, 1) for rival in range(len(self.lineups))]
+            return [(rival, self.seat) for rival in range(len(self.lineups))]
         return [(0, seat) for seat in range(1, self.game.players + 1)]
 
     @property

@@ -29,22 +29,32 @@ class Difference:
 
 @dataclass(frozen=True)
 class ChartReport(Tabular):
-    """`cells["hard 16"]["10"]` is a code such as "Rh". The differences come costliest first."""
+    """`cells["hard 16"]["10"]` is a code such as "Rh". The differences come costliest first.
+
+    In duel, what `basic_ev` and the differences call basic is `best`.
+    """
 
     agent: str
-    rules: Rules
+    rules: Rules | None
     cells: Codes = field(repr=False)
     ev: float
     basic_ev: float
     differences: list[Difference] = field(repr=False)
     notes: list[str]
+    game: str = field(default="casino", kw_only=True)
 
     def to_rows(self) -> list[Record]:
         """One row for each hand, with a column for each upcard."""
         return [{"hand": hand, **codes} for hand, codes in self.cells.items()]
 
     def _caption(self) -> str:
-        return f"{self.agent} under {self.rules}: {self.ev:+.3%} a round"
+        return f"{self.agent} {self._setting()}: {self.ev:+.3%} a round"
+
+    def _setting(self) -> str:
+        return f"under {self.rules}" if self.rules else f"in {self.game}"
+
+    def _standard(self) -> str:
+        return "basic" if self.rules else "best"
 
     def _summary(self) -> str:
         return f"Exact expectation: {self.ev:+.4%}"

@@ -159,7 +159,7 @@ def _chart(report: ChartReport) -> Figure:
     figure = Figure((8, 15) if is_counter else (6, 10.5), layout="constrained")
     panel = figure.subplots()
     figure.suptitle(
-        f"{_short(report.agent)}, under {report.rules}\n{report._summary()}", weight="bold"
+        f"{_short(report.agent)}, {report._setting()}\n{report._summary()}", weight="bold"
     )
     rows = report.cells.values()
     marked = set() if is_counter else {(cell.hand, cell.upcard) for cell in report.differences}
@@ -183,7 +183,7 @@ def _chart(report: ChartReport) -> Figure:
     panel.set_yticks(range(len(rows)), list(report.cells))
     panel.tick_params(length=0, labeltop=True, labelbottom=False)
     panel.set(xlim=(-0.5, len(upcards) - 0.5), ylim=(len(rows) - 0.5, -0.5))
-    legend = INDEX_LEGEND if is_counter else "* differs from basic strategy."
+    legend = INDEX_LEGEND if is_counter else f"* differs from {report._standard()} strategy."
     panel.set_xlabel("\n".join([*CODE_LEGEND, legend]))
     return figure
 

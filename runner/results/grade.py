@@ -7,6 +7,7 @@ from pitboss.runner.results.reports import counted
 from pitboss.runner.results.tabular import Tabular
 from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
+from pitboss.table.spots import Rivals
 
 
 @dataclass(frozen=True)
@@ -16,16 +17,20 @@ class Mistake:
     shoe: int
     round: int
     hand: list[str]
-    upcard: str
+    upcard: str | None
     played: str
     best: str
     cost: float
     replay: str | None
+    rivals: Rivals | None = None
 
 
 @dataclass(frozen=True)
 class Habit:
-    """The same mistake, however often it was made in one situation, such as "hard 16 v 10"."""
+    """One mistake, however often it was made in one situation, such as "hard 16 v 10".
+
+    In showdown the situation has the play in it too, as in "sticks while behind, on 17 or more".
+    """
 
     situation: str
     times: int
@@ -41,7 +46,7 @@ class Grade(Tabular):
     agent: str | None  # an old saved game does not say
     seed: int | None
     seat: int
-    dealer: str
+    dealer: str | None
     rules: Rules | None
     counting: bool
     complete: bool
@@ -57,6 +62,7 @@ class Grade(Tabular):
     costliest: list[Mistake] = field(repr=False)
     habits: list[Habit] = field(repr=False)
     notes: list[str]
+    basis: str = "on a fresh shoe"  # how the decisions were valued
 
     def to_dict(self) -> Record:
         """The same data as `--format json`."""
@@ -68,7 +74,9 @@ class Grade(Tabular):
         return [plain(mistake) | {"hand": " ".join(mistake.hand)} for mistake in self.costliest]
 
     def _caption(self) -> str:
-        cost = f"They cost {self.total_cost:.3f} units in {counted(self.rounds, 'round')}."
+        cost = (
+            f"They cost {self.total_cost:.3f} {unit_of(self)} in {counted(self.rounds, 'round')}."
+        )
         return " ".join([f"{headline(self)}: {mistakes_made(self)}.", cost, *self.notes])
 
 
@@ -80,3 +88,7 @@ def headline(grade: Grade) -> str:
 
 def mistakes_made(grade: Grade) -> str:
     return f"{counted(grade.mistakes, 'mistake')} in {counted(grade.decisions, 'decision')}"
+
+
+def unit_of(grade: Grade) -> str:
+    return "units" if grade.dealer else "wins"

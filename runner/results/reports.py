@@ -30,13 +30,15 @@ class Report(Tabular):
     limits: Limits | None = field(default=None, kw_only=True)
     notes: list[str] = field(default_factory=list, kw_only=True)
 
-    scored_by: ScoredBy = field(default="money", kw_only=True, repr=False)  # only for the wording
+    # These two are only for the wording.
+    scored_by: ScoredBy = field(default="money", kw_only=True, repr=False)
+    has_judge: bool = field(default=True, kw_only=True, repr=False)
 
     def to_dict(self) -> Record:
         """The same data as `--format json`."""
         record: Record = plain(self)
         idle = self._idle_fields()
-        del record["scored_by"]
+        del record["scored_by"], record["has_judge"]
         for entry in record[fields(self)[-1].name]:
             for row in (entry, *entry["true_counts"]):
                 for name in idle & row.keys():

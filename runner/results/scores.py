@@ -1,13 +1,14 @@
 """Watches the messages of each round, and adds each shoe to a tally."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from operator import mul, sub
+from itertools import groupby
+from operator import itemgetter, mul, sub
 
 from pitboss.agents.counting.counter import CountedBet, ReportedCounts
 from pitboss.runner.results.tally import SeatTally, Tally
-from pitboss.table.luck import GRAINS_A_CHIP, Luck, Worth
+from pitboss.table.luck import GRAINS_A_CHIP, Meter, Yardstick
 from pitboss.table.messages import BetPlaced, CasinoResult, Message, RoundEnded
 from pitboss.table.money import to_chips
 
@@ -15,10 +16,9 @@ from pitboss.table.money import to_chips
 class SeatScore:
     """One seat's rounds in the shoe being played. Money is for a bet of 1."""
 
-    def __init__(self, seat: int, reported: ReportedCounts, worth: Worth | None) -> None:
+    def __init__(self, seat: int, reported: ReportedCounts) -> None:
         self._seat = seat
         self._reported = reported
-        self._luck = Luck(worth, seat) if worth else None
         self._bets: list[int] = []
         self._chips: list[int] = []
         self._grains_of_luck: list[int] = []
@@ -26,7 +26,7 @@ class SeatScore:
         self._outcomes: list[str] = []  # of the finished rounds
         self._winning_totals: list[int] = []
 
-    def add_round(self, messages: list[Message]) -> None:
+    def add_round(self, messages: list[Message], luck: Mapping[int, int] | None) -> None:
         """An abandoned round wins nothing. Its luck must still count, or there would be a bias."""
         ended, bet, chips = messages[-1], 1, 0
         if type(ended) is RoundEnded:
@@ -38,8 +38,8 @@ class SeatScore:
             bet = self._note_bet(messages)
         self._bets.append(bet)
         self._chips.append(chips)
-        if self._luck:
-            self._grains_of_luck.append(self._luck.follow(messages))
+        if luck:
+            self._grains_of_luck.append(luck[self._seat])
 
     def winnings(self) -> list[list[int]]:
         """Each ledger's result in each round."""
@@ -69,7 +69,7 @@ class SeatScore:
                     ledger.by_count[count].add_shoe(finished, net)
 
     def _ledgers(self) -> list[list[int]]:
-        if not self._luck:
+        if not self._grains_of_luck:
             return [self._chips]
         rounds = zip(self._chips, self._grains_of_luck, strict=True)
         adjusted = [chips * GRAINS_A_CHIP - luck for chips, luck in rounds]
@@ -85,18 +85,23 @@ class SeatScore:
 
 
 class ShoeScore:
-    """`scored` holds the rival, seat and counts of each row. With `worth`, luck is measured."""
+    """`scored` holds the rival, seat and counts of each row of the report."""
 
     def __init__(
-        self, scored: Sequence[tuple[int, int, ReportedCounts]], worth: Worth | None = None
+        self, scored: Sequence[tuple[int, int, ReportedCounts]], luck: Yardstick | None = None
     ) -> None:
         self.rounds = self._abandoned = 0
-        self.seats = [(rival, SeatScore(seat, counts, worth)) for rival, seat, counts in scored]
+        self.seats = [(rival, SeatScore(seat, counts)) for rival, seat, counts in scored]
+        self._meters: dict[int, Meter] = {}
+        if luck:
+            for rival, rows in groupby(scored, itemgetter(0)):
+                self._meters[rival] = luck.meter([seat for _, seat, _ in rows])
 
     def add_round(self, rivals: list[list[Message]]) -> None:
         """Take each rival's messages of a round. All rivals finish it, or none does."""
+        lucks = {n: meter.follow(rivals[n]) for n, meter in self._meters.items()}
         for rival, score in self.seats:
-            score.add_round(rivals[rival])
+            score.add_round(rivals[rival], lucks.get(rival))
         if type(rivals[0][-1]) is RoundEnded:
             self.rounds += 1
         else:
@@ -113,16 +118,16 @@ class Scorekeeper:
     """Adds each shoe to a tally as it ends, whichever table played it."""
 
     def __init__(
-        self, rows: Sequence[tuple[int, int, ReportedCounts]], worth: Worth | None
+        self, rows: Sequence[tuple[int, int, ReportedCounts]], luck: Yardstick | None
     ) -> None:
-        self._rows, self._worth = rows, worth
+        self._rows, self._luck = rows, luck
         self._tally = Tally.empty(len(rows))
         self._open: set[ShoeScore] = set()
 
     @contextmanager
     def open_shoe(self) -> Iterator[ShoeScore]:
         """A shoe that is cut short stays open, for the partial results."""
-        shoe = ShoeScore(self._rows, self._worth)
+        shoe = ShoeScore(self._rows, self._luck)
         self._open.add(shoe)
         yield shoe
         self._open.remove(shoe)

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
-from pitboss.table.cards import VALUES
-from pitboss.table.games.duel import Duel
+from pitboss.table.hands import BLACKJACK
 from pitboss.table.odds.dealer import DealerOdds
-from pitboss.table.odds.hands import Counts, Floats, all_hands, counts_of, full_shoe
+from pitboss.table.odds.hands import Counts, Floats, all_hands, counts_of
 from pitboss.table.odds.paths import (
     Ways,
     after_one_card,
@@ -20,27 +19,7 @@ from pitboss.table.odds.paths import (
     refuse_thin_shoe,
     spot_of,
 )
-from pitboss.table.spots import Action, Strategy
-
-
-def duel_odds(player: Strategy, dealer: Strategy) -> tuple[float, dict[int, float]]:
-    """The chance of a push, and of a win with each total."""
-    hands = all_hands()
-    deck = full_shoe(Duel.decks)
-    push = 0.0
-    wins: dict[int, float] = defaultdict(float)
-    for upcard, upcard_chance in zip(VALUES, deck / deck.sum(), strict=True):
-        shoe = deck - counts_of([upcard])
-        for total, stops in _stands_by_total(player, upcard).items():
-            stood = list(stops)
-            chances = upcard_chance * chances_of(stops, counts_of([]), shoe.reshape(1, -1))[0]
-            house, out = DealerOdds(dealer, upcard, shoe, total), hands.keys[stood]
-            tie = house.ties(total, out)
-            push += float(chances @ tie)
-            wins[total] += float(chances @ (1 - (house.taken(np.array(total), out) + tie) / 2))
-    # A win is what the other outcomes leave, so a total that cannot win is left with rounding.
-    totals = {total: wins[total] for total in sorted(wins, reverse=True) if wins[total] > 1e-14}
-    return push, totals
+from pitboss.table.spots import HIT_OR_STAND, Action, Strategy
 
 
 def _stands_by_total(player: Strategy, upcard: int) -> dict[int, Ways]:
@@ -60,7 +39,7 @@ class DuelHands:
     def __init__(
         self, dealer: Strategy, upcard: int, shoe: Counts, holding: Sequence[int] = ()
     ) -> None:
-        self._dealer = dealer
+        self._house = cache(partial(DealerOdds, dealer, upcard, shoe))  # by the total to beat
         self._upcard = upcard
         self._shoe = shoe
         self._hands = all_hands()
@@ -69,9 +48,25 @@ class DuelHands:
     def values_in_play(self, cards: Sequence[int]) -> dict[Action, float]:
         refuse_thin_shoe(self._shoe, cards, self._upcard)
         hand = self._hands.number(cards)
-        return {action: float(values[hand]) for action, values in self._values.items()}
+        legal = HIT_OR_STAND if self._hands.totals[hand] < BLACKJACK else {Action.STAND}
+        return {action: float(it[hand]) for action, it in self._values.items() if action in legal}
 
-    def expectation(self) -> float:
+    def outcomes(self, player: Strategy) -> tuple[float, dict[int, float]]:
+        """The chance of a push, and of a win with each total."""
+        push, wins = 0.0, {}
+        for total, stops in _stands_by_total(player, self._upcard).items():
+            chances = chances_of(stops, counts_of([]), self._shoe[np.newaxis])[0]
+            house, out = self._house(total), self._hands.keys[list(stops)]
+            tie = house.ties(total, out)
+            push += float(chances @ tie)
+            wins[total] = float(chances @ (1 - (house.taken(np.array(total), out) + tie) / 2))
+        return push, wins
+
+    def expectation(self, player: Strategy | None = None) -> float:
+        """Under the strategy, or else under the best play of each exact hand."""
+        if player:
+            push, wins = self.outcomes(player)
+            return 2 * sum(wins.values()) + push - 1
         deals = grow(grow({self._hands.number([]): 1}))
         best = np.maximum(*self._values.values())[list(deals)]
         return float(chances_of(deals, counts_of([]), self._shoe[np.newaxis])[0] @ best)
@@ -83,6 +78,6 @@ class DuelHands:
         stand = np.zeros(len(hands))  # what comes back: 2 for a win and 1 for a push
         for total in set(hands.total_array[wanted].tolist()):
             level = wanted[hands.total_array[wanted] == total]
-            house = DealerOdds(self._dealer, self._upcard, self._shoe, total)
+            house = self._house(total)
             stand[level] = 2 - house.taken(np.array(total), hands.keys[level])
         return {Action.HIT: after_one_card(stand, self._shoe)[1] - 1, Action.STAND: stand - 1}

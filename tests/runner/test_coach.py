@@ -63,7 +63,7 @@ def test_json_lines_stay_clean(coached):
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("--coach", "duel and casino"),
+        ("--coach --counting", "--counting does not apply to showdown"),
         ("casino --coach --agent basic", "pitboss grade"),
         ("casino --counting", "without --coach"),
     ],

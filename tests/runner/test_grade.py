@@ -251,8 +251,8 @@ def test_a_failed_run_is_saved_and_graded(tmp_path, concurrency):
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("showdown", "duel, casino"),
-        ("casnio", "duel, casino or a saved game"),
+        ("showdown --dealer chase", "no dealer"),
+        ("casnio", "showdown, duel, casino or a saved game"),
         ("casino --rounds 5 --decisions 5", "one or the other"),
         ("casino --penetration 0.5", "without --counting"),
         ("casino --seat 2", "--seat does not apply"),

@@ -129,7 +129,7 @@ def test_other_files_are_told_what_they_are(cli, saved):
     for text, said in (
         ("", "holds no game"),
         (duel * 2, "must hold one game"),
-        (cli("play --format jsonl").out, "a game of showdown"),
+        (duel.replace('"duel"', '"poker"'), "a game of poker"),
         (cli("play duel --format jsonl --log results").out, "--log results"),
         (duel.replace('"chase"', '"evil.py:dealer"'), "give that dealer yourself"),
     ):

@@ -123,8 +123,10 @@ class Peeks(Agent):
     async def decide(self, turn):
         if self.game is None:
             games = (item for item in gc.get_objects() if type(item) is Duel)
-            self.game = next(game for game in games if vars(game).get("player") is turn.hand)
-        dealer = self.game.dealer.with_card(self.game.hole_card).total
+            self.game = next(
+                game for game in games if vars(game).get("hands", {}).get(1) is turn.hand
+            )
+        dealer = self.game.hands[0].total
         return "hit" if turn.hand.total < (12 if dealer < 17 else min(dealer + 1, 21)) else "stand"
 
 
@@ -133,8 +135,3 @@ def test_a_bot_that_sees_hidden_cards_is_suspected():
     (note,) = compare("duel", agents=[bots.timid, Peeks], **run).notes
     assert "the luck of Peeks" in note
     assert "seeing cards that it should not" in note
-
-
-def test_showdown_has_no_such_option():
-    with pytest.raises(InputError, match="--remove-luck does not apply to showdown"):
-        simulate("showdown", remove_luck=True)

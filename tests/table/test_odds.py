@@ -117,8 +117,9 @@ def test_odds_agree_with_dealt_cards_under_rare_rules(rules):
 @pytest.mark.parametrize(
     ("game", "arguments", "complaint"),
     [
-        ("showdown", {}, "duel, casino"),
-        ("duel", {"hand": "10 6"}, "does not apply to duel"),
+        ("poker", {}, "showdown, duel, casino"),
+        ("showdown", {"hand": "10 6"}, "does not apply to showdown"),
+        ("duel", {"players": 1}, "for one player"),
         ("casino", {"hand": "10 6"}, "needs the dealer's --upcard"),
         ("casino", {"hand": "K Q 5", "upcard": 2}, "not bust"),
         ("casino", {"hand": "A A", "upcard": "A", "seen": "A A", "rules": "1D"}, "5 copies"),

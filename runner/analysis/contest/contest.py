@@ -19,6 +19,7 @@ from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.results.standings import Disqualification
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.failures import AgentError
+from pitboss.table.messages import DEALER
 from pitboss.table.money import Limits
 
 T = TypeVar("T")
@@ -91,7 +92,8 @@ class Contest(ABC):
         pools = {entrant: Pool() for entrant in entrants}
         hurry = True
         try:
-            yield {e: e.factory(self.config.game, pool, self.scratch) for e, pool in pools.items()}
+            game, dealer = self.config.game, self.config.lineups[0].get(DEALER)
+            yield {e: e.factory(game, dealer, pool, self.scratch) for e, pool in pools.items()}
             hurry = False
         finally:
             with anyio.CancelScope(shield=True):

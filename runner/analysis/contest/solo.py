@@ -22,7 +22,7 @@ class SoloContest(Contest):
     def __init__(self, job: Job, entrants: list[Entrant], rounds: int, lanes: int) -> None:
         super().__init__(job.config, entrants, rounds, lanes)
         self._job = job
-        self.is_luck_removed = job.worth is not None
+        self.is_luck_removed = job.luck is not None
         self._totals = {entrant: SeatTally() for entrant in entrants}
         self._blocks: dict[Entrant, dict[int, tuple[int, float]]] = {e: {} for e in entrants}
 

@@ -1,20 +1,24 @@
 """Follows one seat through a table's messages, and values each decision that it makes."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
-from pitboss.runner.analysis.grading.values import DECLINE, INSURE, Choice, Valuer, Values
+from pitboss.runner.bots.checked import judging
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.hooks import GiveUp
+from pitboss.runner.judges.judge import DECLINE, INSURE, Choice, Judge, Values
 from pitboss.table.cards import VALUES
+from pitboss.table.errors import InputError
+from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import Answer, CardShown, InsuranceRequest, Message, ShoeStarted, Turn
 from pitboss.table.odds.hands import Counts
-from pitboss.table.odds.paths import TooFewCards
+from pitboss.table.spots import STAND
 
 _ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
 class Appraisal:
-    """`values` is empty if too few cards are left. `basic` is what casino's `basic` would do."""
+    """`values` is empty if they are not known. `basic` is what casino's `basic` would do."""
 
     choice: Choice
     values: Values
@@ -23,14 +27,10 @@ class Appraisal:
 
     @property
     def best(self) -> str:
-        """In a tie, `basic`'s answer."""
-        if self.basic and not self.cost(self.basic):
-            return self.basic
+        """In a tie, `basic`'s answer, or else to stand."""
+        if (usual := self.basic or STAND.value) in self.values and not self.cost(usual):
+            return usual
         return max(self.values, key=self.values.__getitem__)
-
-    @property
-    def situation(self) -> str:
-        return str(self.choice.spot) if isinstance(self.choice, Turn) else "insurance"
 
     def cost(self, played: str) -> float:
         cost = max(self.values.values()) - self.values[played] if self.values else 0.0
@@ -43,9 +43,9 @@ class Appraisal:
 class Appraiser:
     """With `counting`, values rest on all the cards seen since the shuffle."""
 
-    def __init__(self, valuer: Valuer, seat: int, counting: bool) -> None:
+    def __init__(self, judge: Judge, seat: int, counting: bool) -> None:
         self.unseen: Counts | None = None  # or unknown, once the discards are back in play
-        self._valuer = valuer
+        self._judge, self._basic = judge, judge.basic()
         self._seat = seat
         self._counting = counting
         self._asked: Choice | None = None
@@ -53,7 +53,7 @@ class Appraiser:
     def follow(self, message: Message) -> tuple[Appraisal, str] | None:
         """If this is the seat's answer to a choice, its appraisal and the word for the answer."""
         if isinstance(message, ShoeStarted):
-            self.unseen = None if message.origin == "discards" else self._valuer.full_shoe.copy()
+            self.unseen = None if message.origin == "discards" else self._judge.full_shoe.copy()
         elif isinstance(message, CardShown) and self.unseen is not None:
             self.unseen[message.card.value - VALUES[0]] -= 1
         elif isinstance(message, Choice) and message.seat == self._seat:
@@ -65,15 +65,29 @@ class Appraiser:
         return None
 
     def appraise(self, choice: Choice) -> Appraisal:
-        values: Values = {}
-        with suppress(TooFewCards):
-            if not self._counting:
-                values = self._valuer.values(choice)
-            elif self.unseen is not None:
-                values = self._valuer.values(choice, self.unseen)
+        is_lost = self._counting and self.unseen is None
+        values = (
+            {} if is_lost else self._judge.values(choice, self.unseen if self._counting else None)
+        )
         return Appraisal(choice, values, self._basics_answer(choice), not self._counting)
 
     def _basics_answer(self, choice: Choice) -> str | None:
-        if (basic := self._valuer.basic) is None:
+        if (basic := self._basic) is None:
             return None
         return DECLINE if isinstance(choice, InsuranceRequest) else basic(choice.spot).value
+
+
+def judge_for_grades(
+    game: GameConfig, dealer: AgentFactory | None, counting: bool, give_up: GiveUp | None
+) -> Judge:
+    if dealer and dealer.strategy is None:
+        raise InputError(
+            f"Nothing can be valued exactly against the dealer {dealer.name}, which may keep "
+            "state. Give a strategy: a function of a Spot, or one such as stand-on:17."
+        )
+    with judging(game, dealer, "Grading", give_up) as judge:
+        if counting and not judge.can_count:
+            raise InputError(f"--counting does not apply to {game.name}, valued {judge.basis}.")
+        if dealer and dealer.users_code:
+            judge.best_ev(1)  # which asks the dealer all that will be asked later
+    return judge

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pitboss.runner.analysis.grading.appraiser import Appraisal, Appraiser
 from pitboss.runner.analysis.grading.costs import CostTally
 from pitboss.runner.analysis.grading.replay import replay_of
-from pitboss.runner.analysis.grading.values import Valuer
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.judges.judge import Judge
 from pitboss.runner.results.estimates import Estimate, derived
 from pitboss.runner.results.grade import Grade, Habit, Mistake
 from pitboss.runner.results.reports import counted
@@ -19,17 +20,20 @@ from pitboss.table.messages import (
     RoundEnded,
     RoundStarted,
     ShoeStarted,
+    Turn,
 )
 
 MOST_LISTED = 100
 
 
 class Gradebook:
-    def __init__(self, valuer: Valuer, seat: int, counting: bool) -> None:
-        self.appraiser = Appraiser(valuer, seat, counting)
+    def __init__(
+        self, judge: Judge, dealer: AgentFactory | None, seat: int, counting: bool
+    ) -> None:
+        self.appraiser = Appraiser(judge, seat, counting)
         self.decisions = 0
         self.costs = CostTally()
-        self._valuer, self._seat, self._counting = valuer, seat, counting
+        self.judge, self._dealer, self.seat, self.counting = judge, dealer, seat, counting
         self._ungraded = 0
         self._costliest: list[Mistake] = []
         self._habits: dict[tuple[str, str, str], Habit] = {}
@@ -58,19 +62,19 @@ class Gradebook:
     ) -> Grade:
         """`fresh` says that every round was the first of a shoe, so that `best_ev` applies."""
         self._enter_slips()
-        game, cost = self._valuer.game, self.costs.estimate()
-        best = self._valuer.best_ev if fresh else None
+        game, cost = self.judge.game, self.costs.estimate()
+        best = self.judge.best_ev(self.seat) if fresh else None
         if self._ungraded:
             skipped = counted(self._ungraded, "decision")
-            notes = [*notes, f"Too few cards were left to value {skipped}. They count as no cost."]
+            notes = [*notes, f"{self.judge.unvalued} {skipped}. They count as no cost."]
         return Grade(
             game=game.name,
             agent=agent,
             seed=seed,
-            seat=self._seat,
-            dealer=self._valuer.dealer.name,
+            seat=self.seat,
+            dealer=self._dealer.name if self._dealer else None,
             rules=game.house_rules,
-            counting=self._counting,
+            counting=self.counting,
             complete=complete,
             rounds=self.costs.rounds,
             decisions=self.decisions,
@@ -79,11 +83,12 @@ class Gradebook:
             total_cost=self.costs.total,
             cost=cost,
             best_ev=best,
-            basic_ev=self._valuer.basic_ev if fresh else None,
+            basic_ev=self.judge.basic_ev() if fresh else None,
             expected_ev=None if best is None else _less(best, cost),
             costliest=list(self._costliest),
             habits=sorted(self._habits.values(), key=lambda habit: -habit.total_cost),
             notes=notes,
+            basis="on the cards seen" if self.counting else self.judge.basis,
         )
 
     def _count(self, appraisal: Appraisal, played: str) -> None:
@@ -99,8 +104,9 @@ class Gradebook:
             mistake = self._mistake(appraisal, played)
             insort(self._costliest, mistake, key=lambda listed: -listed.cost)
             del self._costliest[MOST_LISTED:]
-            key = (appraisal.situation, played, mistake.best)
-            habit = self._habits.get(key) or Habit(appraisal.situation, 0, 0.0, mistake)
+            situation = self.judge.habit(appraisal.choice, played)
+            key = (situation, played, mistake.best)
+            habit = self._habits.get(key) or Habit(situation, 0, 0.0, mistake)
             self._habits[key] = replace(
                 habit,
                 times=habit.times + 1,
@@ -109,22 +115,23 @@ class Gradebook:
             )
 
     def _mistake(self, appraisal: Appraisal, played: str) -> Mistake:
-        messages, valuer = self._this_round, self._valuer
+        messages, upcard = self._this_round, _upcard(self._this_round)
         is_finished = isinstance(messages[-1], RoundEnded)
         return Mistake(
             shoe=self._shoe,
             round=self._round,
             hand=[card.code for card in appraisal.choice.hand.cards],
-            upcard=_upcard(messages).code,
+            upcard=upcard.code if upcard else None,
             played=played,
             best=appraisal.best,
             cost=appraisal.cost(played),
-            replay=replay_of(messages, valuer.game, valuer.dealer) if is_finished else None,
+            replay=replay_of(messages, self.judge.game, self._dealer) if is_finished else None,
+            rivals=appraisal.choice.rivals if isinstance(appraisal.choice, Turn) else None,
         )
 
 
-def _upcard(messages: list[Message]) -> Card:
-    return next(m.card for m in messages if isinstance(m, CardShown) and m.seat == DEALER)
+def _upcard(messages: list[Message]) -> Card | None:
+    return next((m.card for m in messages if isinstance(m, CardShown) and m.seat == DEALER), None)
 
 
 def _less(value: float, cost: Estimate) -> Estimate:

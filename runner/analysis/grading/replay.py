@@ -19,7 +19,9 @@ from pitboss.table.messages import (
 )
 
 
-def replay_of(finished_round: Sequence[Message], game: GameConfig, dealer: AgentFactory) -> str:
+def replay_of(
+    finished_round: Sequence[Message], game: GameConfig, dealer: AgentFactory | None
+) -> str:
     cards = " ".join(card.code for card in _as_dealt(finished_round))
     words = ["pitboss", "play", game.name, "--cards", cards]
     for seat in range(1, game.players + 1):
@@ -30,7 +32,9 @@ def replay_of(finished_round: Sequence[Message], game: GameConfig, dealer: Agent
         ]
         words += ["--agent", f"script:{','.join(answers)}"]
     game = GameConfig(game.kind, game.players, game.rules)  # a stacked shoe has no cut card
-    table = TableConfig(game, ({DEALER: dealer},), 0, DEFAULT_TIMEOUT, BACKENDS[0])
+    table = TableConfig(
+        game, ({DEALER: dealer} if dealer else {},), 0, DEFAULT_TIMEOUT, BACKENDS[0]
+    )
     return command_line(table, words)
 
 

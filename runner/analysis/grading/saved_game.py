@@ -18,6 +18,7 @@ from pitboss.table.games import GAMES, new_croupier
 from pitboss.table.games.casino import Casino
 from pitboss.table.games.duel import Duel
 from pitboss.table.games.game import GameConfig
+from pitboss.table.games.showdown import Showdown
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.messages import DEALER, Answer, Message, Question
 from pitboss.table.records import message_record
@@ -26,6 +27,7 @@ from pitboss.table.shoe import OutOfCards, Shoe
 
 # Fields that the cards and the answers do not settle.
 _UNCHECKED = ("number", "least", "most", "true_count")
+_FOR_EACH_SEAT = ("bet_request", "card_shown")
 _SAME_THROUGHOUT = ("game", "seed", "table", "agents", "dealer", "rules")
 
 
@@ -50,18 +52,19 @@ def read_header(lines: SavedLines) -> Header:
     for name, kind in (("game", str), ("seed", int), ("agents", list), ("dealer", str)):
         if not isinstance(first.get(name), kind | None):
             raise lines.refuse(number, f'"{name}" cannot be {_shown(first[name])}.')
-    unnamed = Casino if first.get("rules") else Duel if first.get("size") != len(DECK) else None
+    unnamed = Casino if first.get("rules") else Duel if first.get("size") != len(DECK) else Showdown
     game = GAMES.get(first["game"]) if first.get("game") else unnamed
-    if game is None or not issubclass(game, Duel | Casino):
-        name = first.get("game") or "showdown"
-        raise lines.refuse(number, f"this is a game of {name}. Only duel and casino are graded.")
+    if game is None:
+        cause = f"this is a game of {first['game']}. Only showdown, duel and casino are graded."
+        raise lines.refuse(number, cause)
     try:
         rules = Rules(first.get("rules"))
     except InputError as error:
         raise lines.refuse(number, str(error)) from None
-    bets = sum(line.record["type"] == "bet_request" for line in lines.rest_of_round())
-    agents = first.get("agents")
-    players = min(max(bets, len(agents or ()), 1), game.player_counts[-1])
+    dealt = [line.record for line in lines.rest_of_round() if line.record["type"] in _FOR_EACH_SEAT]
+    seats = {record["seat"] for record in dealt if type(record.get("seat")) is int} - {DEALER}
+    agents, counts = first.get("agents"), game.player_counts
+    players = min(max(len(seats), len(agents or ()), counts[0]), counts[-1])
     if agents is not None and len(agents) != players:
         raise lines.refuse(number, f"it names {len(agents)} agents for {players} seats.")
     names = agents and list(map(str, agents))

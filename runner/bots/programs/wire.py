@@ -31,7 +31,7 @@ TABLE_CLOSED = "table_closed"
 _FIELDS: dict[Any, list[str]] = {
     kind: [field.name for field in public_fields(kind)]
     for kind in vars(messages).values()
-    if is_dataclass(kind)
+    if isinstance(kind, type) and is_dataclass(kind)
 }
 _TYPES = {record_type(kind): kind for kind in _FIELDS}
 _NO_CARDS_TEXT = json.dumps(plain(NO_CARDS))

@@ -9,13 +9,15 @@ from pitboss.runner.results.outputs import draw
 
 @command(
     spec_argument("agent"),
-    options="rules plot",
+    options="game rules plot",
     data="csv",
     example='pitboss chart basic --rules "2D H17"',
 )
-def chart(screen: Screen, format: str, agent: str, rules: str | None, plot: str | None) -> None:
+def chart(
+    screen: Screen, format: str, agent: str, game: str, rules: str | None, plot: str | None
+) -> None:
     """Show a strategy or a counter as a chart. AGENT is a SPEC."""
-    charting = plan_chart(agent, rules, plot, screen.give_up)
+    charting = plan_chart(agent, game, rules, plot, screen.give_up)
     for note in charting.notes:
         screen.note(f"Note: {note}")
     is_csv = format == "csv"

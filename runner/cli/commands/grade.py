@@ -18,13 +18,13 @@ from pitboss.table.errors import InputError
     data="json",
     example="pitboss grade casino --agent bot.py --decisions 200 --save run.jsonl",
     agents="the bot to grade",
-    players="casino: 1 to 7 seats, with basic in the others (default 1)",
+    players="the seats; the others stand on 17 in showdown, and play basic in casino",
     rounds="in place of --decisions, the rounds to play",
     concurrency="rounds in play at once, for a bot that waits (default 1)",
     save="also write the game to a new FILE.jsonl, round by round",
 )
 def grade(screen: Screen, format: str, **options: Any) -> None:
-    """Price a bot's mistakes. GAME is duel or casino, and FILE is a saved game."""
+    """Price a bot's mistakes. GAME is showdown, duel or casino, and FILE is a saved game."""
     if len(options["agents"]) > 1:
         raise InputError("grade takes one --agent. To set several side by side, use compare.")
 

@@ -19,6 +19,9 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
     "The table": {
         "players": ("N", "showdown: 2 to 6 (default 3); duel: 1; casino: 1 to 7 (default 1)"),
         "agent": ("SPEC", "repeat to fill seats in order; in compare, the rivals"),
+        "against": ("SPEC", "repeat to fill the other seats in order; the last fills the rest"),
+        "seat": ("N", "the seat to grade, in showdown or a saved game (default 1)"),
+        "game": ("casino|duel", "the game to judge it in (default casino)"),
         "dealer": ("SPEC", "the dealer's agent, in duel and casino"),
         "rules": ("TEXT", 'casino\'s rules, such as "6D H17 DAS LS"'),
         "limits": ("A-B", "casino's least and most bet (default 0-10000)"),
@@ -30,7 +33,7 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "cards": ("LIST", 'a stacked shoe, such as "AS 10h K 7"'),
         "table": ("T", "with --seed, go straight to this table of a run"),
         "shoe": ("K", "with --seed, go straight to this shoe of it"),
-        "hand": ("CARDS", 'in casino, value each action for this hand, such as "10 6"'),
+        "hand": ("CARDS", 'value each action for this hand, such as "10 6"'),
         "upcard": ("CARD", "the dealer's card against --hand"),
         "seen": ("CARDS", "with --hand, other cards that are out of the shoe"),
     },
@@ -54,7 +57,6 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
     "Grading": {
         "coach": ("", "grade each decision of a human as it is made"),
         "counting": ("", "value each decision on all the cards seen since the shuffle"),
-        "seat": ("N", "the seat to grade in a saved game (default 1)"),
     },
     "The counter": {
         "top": ("N", "keep only the N plays that gain most"),
@@ -149,12 +151,12 @@ def _option(name: str) -> click.Option:
     settings: dict[str, Any] = {"metavar": value, "help": purpose, "callback": _has_a_value}
     if "|" in value:
         settings["type"] = click.Choice(value.split("|"))
-        settings["default"] = "agents" if name == "engine" else None
+        settings["default"] = value.split("|")[0] if name in ("engine", "game") else None
     elif value in ("SPEC", "FILE"):
         settings["shell_complete"] = partial(_complete, BUILT_INS if value == "SPEC" else ())
     if name == "agent":
         return click.Option(["--agent", "agents"], multiple=True, **settings)
-    return click.Option([f"--{name}"], **settings)
+    return click.Option([f"--{name}"], multiple=name == "against", **settings)
 
 
 def _has_a_value(_ctx: click.Context, param: click.Parameter, value: Any) -> Any:

@@ -8,22 +8,29 @@ from rich.text import Text
 
 from pitboss.agents.counting.counter import HI_LO
 from pitboss.agents.human import Aside
-from pitboss.runner.analysis.grading.appraiser import Appraisal
+from pitboss.runner.analysis.grading.appraiser import Appraisal, judge_for_grades
 from pitboss.runner.analysis.grading.gradebook import Gradebook
-from pitboss.runner.analysis.grading.values import DECLINE, Choice, Valuer
-from pitboss.runner.api.inputs import read_worth
+from pitboss.runner.api.inputs import read_luck
 from pitboss.runner.api.play import TablePlay
 from pitboss.runner.cli.display.grades import cost_text, habit_lines
 from pitboss.runner.cli.display.words import amount, seat_text
 from pitboss.runner.hooks import GiveUp
+from pitboss.runner.judges.judge import DECLINE, Choice
 from pitboss.runner.results.reports import counted
 from pitboss.table.cards import DECK, VALUES
 from pitboss.table.errors import InputError
-from pitboss.table.luck import GRAINS, Luck, Worth
-from pitboss.table.messages import DEALER, BetPlaced, Message, Question, RoundEnded, RoundStarted
+from pitboss.table.luck import GRAINS, Meter
+from pitboss.table.messages import (
+    DEALER,
+    BetPlaced,
+    Ending,
+    Message,
+    Question,
+    RoundEnded,
+)
+from pitboss.table.spots import STAND
 
 _HABITS_SHOWN = 3
-_TOO_FEW = "Too few cards are left to value this."
 
 
 class Coaches:
@@ -33,12 +40,14 @@ class Coaches:
         self, run: TablePlay, counting: bool, tell: Callable[[Text], None], give_up: GiveUp
     ) -> None:
         config, seats = run.config, [seat for seat in run.people if seat != DEALER]
-        if DEALER not in config.lineups[0]:
-            raise InputError("--coach is for duel and casino: pitboss play casino --coach")
+        luck, dealer = read_luck(config, "--coach"), config.lineups[0].get(DEALER)
         if not seats:
             raise InputError("--coach needs --agent human. For a bot, use pitboss grade.")
-        valuer, worth = Valuer(config.game, config.lineups[0][DEALER], give_up), read_worth(config)
-        self._by_seat = {seat: Coach(valuer, worth, seat, counting, tell) for seat in seats}
+        judge = judge_for_grades(config.game, dealer, counting, give_up)
+        self._by_seat = {
+            seat: Coach(Gradebook(judge, dealer, seat, counting), luck.meter([seat]), tell)
+            for seat in seats
+        }
 
     def follow(self, message: Message) -> None:
         for coach in self._by_seat.values():
@@ -54,28 +63,28 @@ class Coaches:
 class Coach:
     """For one seat. `tell` shows the person a line."""
 
-    def __init__(
-        self, valuer: Valuer, worth: Worth, seat: int, counting: bool, tell: Callable[[Text], None]
-    ) -> None:
-        self._book = Gradebook(valuer, seat, counting)
-        self._luck = Luck(worth, seat)
-        self._seat, self._counting, self._tell = seat, counting, tell
-        self._bet, self._luck_of_round = 1, 0
+    def __init__(self, book: Gradebook, luck: Meter, tell: Callable[[Text], None]) -> None:
+        self._book, self._luck, self._tell = book, luck, tell
+        self._seat, self._counting, self._game = book.seat, book.counting, book.judge.game
+        self._unit = "units" if self._game.has_dealer else "wins"
+        self._unvalued = f"{book.judge.unvalued} this."
+        self._bet = 1
+        self._unmeasured: list[Message] = []
         self._net, self._lucky, self._lost_to_slips = Fraction(0), 0.0, 0.0
 
     def follow(self, message: Message) -> None:
-        if isinstance(message, RoundStarted):
-            self._luck_of_round = 0
-        self._luck_of_round += self._luck.follow([message])
+        self._unmeasured.append(message)
         if decision := self._book.follow(message):
             appraisal, played = decision
             self._lost_to_slips += self._bet * appraisal.cost(played) * appraisal.is_mistake(played)
             self._tell(self._verdict(appraisal, played))
         elif isinstance(message, BetPlaced) and message.seat == self._seat:
             self._bet = message.bet
-        elif isinstance(message, RoundEnded):
-            self._net += message.seats[self._seat - 1].net
-            self._lucky += self._bet * self._luck_of_round / GRAINS
+        elif isinstance(message, Ending):
+            luck, self._unmeasured = self._luck.follow(self._unmeasured)[self._seat], []
+            if isinstance(message, RoundEnded):
+                self._net += message.seats[self._seat - 1].net
+                self._lucky += self._bet * luck / GRAINS
 
     def asides(self, question: Question) -> dict[str, Aside]:
         asides = {}
@@ -89,6 +98,8 @@ class Coach:
         grade = self._book.grade(None, None, True, [], fresh=False)
         title = Text.assemble(("The coach, to ", "bold"), seat_text(self._seat))
         lines: list[RenderableType] = ["", title]
+        if not self._game.has_dealer:
+            lines += [Text(f"Decisions are valued {grade.basis}.", "dim")]
         if graded := grade.decisions - grade.ungraded:
             right = graded - grade.mistakes
             lines += [
@@ -97,27 +108,31 @@ class Coach:
         else:
             lines += ["There was no decision to grade."]
         if grade.mistakes:
+            at_your_bets = ", at the bets that you made" * self._game.has_dealer
             slips, cost = counted(grade.mistakes, "slip"), cost_text(self._lost_to_slips)
-            lines += [f"Your {slips} cost {cost} units, at the bets that you made."]
+            lines += [f"Your {slips} cost {cost} {self._unit}{at_your_bets}."]
         if grade.rounds:
             net, luck, rest = (
                 amount(units, "+") for units in (self._net, self._lucky, self._net - self._lucky)
             )
-            lines += [f"Your result was {net} units: {luck} from luck, and {rest} without it."]
+            lines += [
+                f"Your result was {net} {self._unit}: {luck} from luck, and {rest} without it."
+            ]
         if grade.habits:
-            lines += ["", "The costliest slips, for a bet of 1:"]
+            lines += ["", f"The costliest slips{', for a bet of 1' * self._game.has_dealer}:"]
         return [*lines, *habit_lines(grade.habits, _HABITS_SHOWN)[1:], *grade.notes]
 
     def _verdict(self, appraisal: Appraisal, played: str) -> Text:
         if not appraisal.values:
-            return _line(_TOO_FEW, "dim")
+            return _line(self._unvalued, "dim")
         cost, best, basic = appraisal.cost(played), appraisal.best, appraisal.basic
         if appraisal.is_mistake(played):
-            at_stake = f" a unit, {cost_text(cost * self._bet)} on your bet" * (self._bet > 1)
-            slip = f"Better: {_words(best)}. That cost {cost_text(cost)}{at_stake or ' units'}."
+            at_stake = f"a unit, {cost_text(cost * self._bet)} on your bet" * (self._bet > 1)
+            price = f"{cost_text(cost)} {at_stake or self._unit}"
+            slip = f"Better: {self._words(best)}. That cost {price}."
             return _line(slip + self._unlike_basic(appraisal), "bold red")
         if cost:
-            exact = f"For these exact cards, {_words(best)} is better by {cost_text(cost)}."
+            exact = f"For these exact cards, {self._words(best)} is better by {cost_text(cost)}."
             return _line(f"Right by basic strategy. {exact}", "green")
         return _line("Right." + self._unlike_basic(appraisal) * (played != basic), "green")
 
@@ -125,17 +140,27 @@ class Coach:
         if appraisal.basic in (None, appraisal.best):
             return ""
         cards = "the cards seen" if self._counting else "these exact cards"
-        return f" Basic strategy would {_words(str(appraisal.basic))}, but {cards} change that."
+        return (
+            f" Basic strategy would {self._words(str(appraisal.basic))}, but {cards} change that."
+        )
 
     def _hint(self, choice: Choice) -> Text:
         appraisal = self._book.appraiser.appraise(choice)
         if not appraisal.values:
-            usual = f" Basic strategy would {_words(appraisal.basic)}." if appraisal.basic else ""
-            return _line(_TOO_FEW + usual, "cyan")
+            usual = (
+                f" Basic strategy would {self._words(appraisal.basic)}." if appraisal.basic else ""
+            )
+            return _line(self._unvalued + usual, "cyan")
         ranked = sorted(appraisal.values.items(), key=lambda item: -item[1])
-        values = ", ".join(f"{answer} {value:+.3f}" for answer, value in ranked)
-        advice = f"{_words(appraisal.best).capitalize()} ({values})."
+        values = ", ".join(f"{self._verb(answer)} {value:+.3f}" for answer, value in ranked)
+        advice = f"{self._words(appraisal.best).capitalize()} ({values})."
         return _line(advice + self._unlike_basic(appraisal), "cyan")
+
+    def _words(self, answer: str) -> str:
+        return "decline insurance" if answer == DECLINE else self._verb(answer)
+
+    def _verb(self, answer: str) -> str:
+        return self._game.kind.stand_word if answer == STAND else answer
 
     def _count(self) -> Text:
         unseen = self._book.appraiser.unseen
@@ -149,7 +174,3 @@ class Coach:
 
 def _line(text: str, style: str) -> Text:
     return Text(f"Coach: {text}", style)
-
-
-def _words(answer: str) -> str:
-    return "decline insurance" if answer == DECLINE else answer

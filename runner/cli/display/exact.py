@@ -22,7 +22,9 @@ _COSTLIEST = 10
 
 
 def odds_lines(odds: Odds, is_ascii: bool) -> list[RenderableType]:
-    return _casino(odds) if odds.rules else _duel(odds, is_ascii)
+    if odds.seats:
+        return _seats(odds)
+    return _duel(odds, is_ascii) if odds.winning_totals is not None else _values(odds)
 
 
 def chart_lines(report: ChartReport) -> list[RenderableType]:
@@ -40,11 +42,27 @@ def _duel(odds: Odds, is_ascii: bool) -> list[RenderableType]:
     for outcome, chance in (("Win", odds.win), ("Push", odds.push), ("Loss", odds.loss)):
         table.add_row(outcome, f"{chance:.5%}")
     totals = bars(odds.winning_totals or {}, "Chance", ".5%", is_ascii)
-    return [Text(title, "bold"), "", table, "", totals]
+    return [
+        Text(title, "bold"),
+        "",
+        table,
+        "",
+        f"It wins {odds.ev:+.7f} units a round.",
+        "",
+        totals,
+    ]
 
 
-def _casino(odds: Odds) -> list[RenderableType]:
-    game = f"casino {odds.rules}" + ("" if odds.dealer == "house" else f", dealer {odds.dealer}")
+def _seats(odds: Odds) -> list[RenderableType]:
+    table = new_table("Seat", "Share of the win", "Agent", numbers=1)
+    for seat in odds.seats or ():
+        table.add_row(str(seat.seat), f"{seat.ev:.4%}", Text(seat.agent))
+    return [Text(f"{odds.game}: exact, for an endless deck", "bold"), "", table]
+
+
+def _values(odds: Odds) -> list[RenderableType]:
+    game = f"{odds.game} {odds.rules or ''}".strip()
+    game += "" if odds.dealer == "house" else f", dealer {odds.dealer}"
     if odds.actions is None:
         play = odds.agent or "the best play for each exact hand"
         return [
@@ -60,7 +78,7 @@ def _casino(odds: Odds) -> list[RenderableType]:
 
 def _grid(report: ChartReport, marked: set[tuple[str, str]], width: int) -> list[RenderableType]:
     """A counter's cell takes a line for each of its plays."""
-    lines: list[RenderableType] = [Text(f"{report.agent}, under {report.rules}", "bold")]
+    lines: list[RenderableType] = [Text(f"{report.agent}, {report._setting()}", "bold")]
     heading, kind = " " * 9 + "".join(f" {up:{width}}" for up in UPCARDS).rstrip(), None
     for hand, codes in report.cells.items():
         if kind != (kind := hand.split()[0]):
@@ -77,15 +95,17 @@ def _grid(report: ChartReport, marked: set[tuple[str, str]], width: int) -> list
 
 
 def _costs(report: ChartReport) -> list[RenderableType]:
+    standard = report._standard()
     expectation = Text(
         f"Exact expectation: {report.ev:+.7f} units a round from a fresh shoe ({report.ev:+.4%})",
         "bold",
     )
     if not report.differences:
-        return ["No cell differs from basic.", expectation]
-    table = new_table("Costliest", "Plays", "Basic", "Units lost a round", numbers=3)
+        return [f"No cell differs from {standard}.", expectation]
+    table = new_table("Costliest", "Plays", standard.title(), "Units lost a round", numbers=3)
     for cell in report.differences[:_COSTLIEST]:
         table.add_row(f"{cell.hand} v {cell.upcard}", cell.play, cell.basic, f"{cell.cost:.7f}")
-    count = f"* Differs from basic, in {counted(len(report.differences), 'cell')}."
-    basic = f"Basic strategy:    {report.basic_ev:+.7f} units a round ({report.basic_ev:+.4%})"
+    count = f"* Differs from {standard}, in {counted(len(report.differences), 'cell')}."
+    label = f"{standard.title()} strategy:"
+    basic = f"{label:19}{report.basic_ev:+.7f} units a round ({report.basic_ev:+.4%})"
     return [count, "", table, "", expectation, basic]

@@ -6,15 +6,15 @@ from rich.text import Text
 
 from pitboss.runner.cli.display.screen import Unbroken
 from pitboss.runner.cli.display.tables import new_table, shown
-from pitboss.runner.results.grade import Grade, Habit, headline, mistakes_made
+from pitboss.runner.results.grade import Grade, Habit, headline, mistakes_made, unit_of
 from pitboss.runner.results.reports import counted
 
 _ROWS = 10
 
 
 def grade_lines(grade: Grade) -> list[RenderableType]:
-    basis = "the cards seen" if grade.counting else "a fresh shoe"
-    facts = f"{counted(grade.rounds, 'round')}, dealer {grade.dealer}, valued on {basis}"
+    dealer = f", dealer {grade.dealer}" if grade.dealer else f" in seat {grade.seat}"
+    facts = f"{counted(grade.rounds, 'round')}{dealer}, valued {grade.basis}"
     lines: list[RenderableType] = [
         Text(headline(grade), "bold" if grade.complete else "bold yellow"),
         Text(facts, "dim"),
@@ -29,13 +29,18 @@ def grade_lines(grade: Grade) -> list[RenderableType]:
 def habit_lines(habits: list[Habit], most: int) -> list[RenderableType]:
     if not habits:
         return []
-    table = new_table("", "Times", "Cost", "Hand", "Played", "Best", "Worst case", numbers=2)
+    has_rivals = habits[0].costliest.rivals is not None
+    columns = ("Habit", "Worst case") if has_rivals else ("Hand", "Played", "Best", "Worst case")
+    table = new_table("", "Times", "Cost", *columns, numbers=2)
     replays: list[RenderableType] = []
     for row, habit in enumerate(habits[:most], start=1):
         worst = habit.costliest
-        case = f"{' '.join(worst.hand)} v {worst.upcard}"
+        against = ", ".join(map(str, worst.rivals.totals)) if worst.rivals else worst.upcard
+        plays = () if has_rivals else (worst.played, worst.best)
         figures = (f"{habit.times:,}", cost_text(habit.total_cost))
-        table.add_row(str(row), *figures, habit.situation, worst.played, worst.best, case)
+        table.add_row(
+            str(row), *figures, habit.situation, *plays, f"{' '.join(worst.hand)} v {against}"
+        )
         if worst.replay:
             replays.append(Unbroken(f"{row:<2} {worst.replay}"))
     lines: list[RenderableType] = ["", table]
@@ -54,14 +59,16 @@ def cost_text(cost: float) -> str:
 
 
 def _figures(grade: Grade) -> Table:
-    table = new_table("For a bet of 1", "Estimate", "95% interval", "Unit", numbers=2)
-    table.add_row("Cost in all", cost_text(grade.total_cost), "", "units")
-    table.add_row("Cost", *shown(grade.cost), "units a round", style="bold")
+    unit, sign = unit_of(grade), "+" if grade.dealer else ""
+    title, each = "For a bet of 1" if grade.dealer else "", f"{unit} a round"
+    table = new_table(title, "Estimate", "95% interval", "Unit", numbers=2)
+    table.add_row("Cost in all", cost_text(grade.total_cost), "", unit)
+    table.add_row("Cost", *shown(grade.cost), each, style="bold")
     if grade.expected_ev:
-        table.add_row("This bot wins", *shown(grade.expected_ev, sign="+"), "units a round")
+        table.add_row("This bot wins", *shown(grade.expected_ev, sign=sign), each)
     for name, value in (("basic wins", grade.basic_ev), ("The best play wins", grade.best_ev)):
         if value is not None:
-            table.add_row(name, f"{value:+.5f}", "exact", "units a round")
+            table.add_row(name, f"{value:{sign}.5f}", "exact", each)
     return table
 
 

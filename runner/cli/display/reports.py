@@ -40,8 +40,9 @@ def _simulation(report: Report, is_ascii: bool) -> list[RenderableType]:
 def _comparison(report: Report) -> list[RenderableType]:
     parts = heading(report)
     first, *others = entries(report)
+    where = f", in seat {first.seat}" * (first.seat != 1)
     for number, rival in enumerate(entries(report), start=1):
-        parts += ["", Text(f"Rival {number}: {rival.agent}", "bold cyan")]
+        parts += ["", Text(f"Rival {number}: {rival.agent}{where}", "bold cyan")]
         parts += [seat_table(rival, report), *casino_details(rival)]
     unit = "wins a round" if shares_wins(report) else "units a round"
     table = new_table("On the same cards", "Difference", "95% interval", "Unit", numbers=2)
@@ -57,7 +58,7 @@ def _comparison(report: Report) -> list[RenderableType]:
     ]
     parts += ["", *(_verdict(rival, first) for rival in others)]
     is_close = any(r.verdict == "too close to call" and not _is_alike(r) for r in others)
-    if is_close and report.dealer and not first.luck:
+    if is_close and report.has_judge and not first.luck:
         parts.append("Try --remove-luck, which often settles it in far fewer rounds.")
     return parts
 

@@ -72,6 +72,14 @@ def seat_table(seat: SeatReport, report: Report) -> Table:
     if shares_wins(report):
         share = shown(seat.ev, percent=True)
         table.add_row("Share of all wins", amount(seat.net), *share, "of rounds", style="bold")
+        for name, estimate, sign in (
+            ("  luck removed", seat.adjusted_ev, ""),
+            ("  luck", seat.luck, "+"),
+        ):
+            if estimate:
+                table.add_row(
+                    name, "", *shown(estimate, True, sign), "of rounds", style="bold" * (not sign)
+                )
         return table
     won = shown(seat.ev, sign="+")
     table.add_row("Units won", amount(seat.net, "+"), *won, "units a round", style="bold")

@@ -17,7 +17,7 @@ from pitboss.runner.engines.table_config import TableConfig
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.messages import Ending, InsuranceRequest, Message, RoundEnded, Turn
 
-# A round takes about 1.3 decisions. These are kept back for rounds whose length is not yet known.
+# A round takes 1 or 2 decisions. These are kept back for rounds whose length is not yet known.
 _RESERVE_A_ROUND, _RESERVE_FOR_A_LONG_ONE = 3, 6
 # Shoes for each table that may be played while an earlier one keeps them from being handed on.
 _MOST_AHEAD = 4
@@ -25,15 +25,15 @@ _MOST_AHEAD = 4
 
 @dataclass(frozen=True)
 class Budget:
-    """So many of seat 1's decisions, or so many finished rounds."""
+    """So many of one seat's decisions, or so many finished rounds."""
 
     size: int
     in_rounds: bool = False
 
-    def is_spent_by(self, message: Message) -> bool:
+    def is_spent_by(self, message: Message, seat: int = 1) -> bool:
         if self.in_rounds:
             return isinstance(message, RoundEnded)
-        return isinstance(message, Turn | InsuranceRequest) and message.seat == 1
+        return isinstance(message, Turn | InsuranceRequest) and message.seat == seat
 
     def reserve(self, rounds: int) -> int:
         if self.in_rounds or not rounds:
@@ -86,7 +86,7 @@ class BudgetedPlay:
     async def _play_shoes(self) -> None:
         def observe(_table: int, _rival: int, message: Message) -> None:
             shoe.rounds[-1].append(message)
-            shoe.spent += self._budget.is_spent_by(message)
+            shoe.spent += self._budget.is_spent_by(message, self._config.seat)
 
         with self.supervisor.guard():
             async with AsyncExitStack() as stack:

@@ -38,6 +38,7 @@ class LiveTable:
         self.config = config
         self._table = table
         self._supervisor = supervisor
+        supervisor.notes |= config.notes
         linger = partial(audience.linger, table) if audience else None
         self.coordinators = [
             Coordinator(

@@ -58,7 +58,7 @@ class CompiledEngine(Engine):
         """The rivals' records after up to this many shoes, and how many were played."""
         rivals, arrays = self._arrays.rivals.copy(), self._arrays
         arguments = (rivals, arrays.plays, arrays.automaton, self._cursor, shoes)
-        play = load(getattr(entry, self.job.config.game.name), arguments, self._say_so)
+        play = load(getattr(entry, str(self.job.config.game.judge)), arguments, self._say_so)
         return rivals, play(*arguments)
 
     def _say_so(self) -> None:

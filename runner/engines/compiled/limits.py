@@ -10,15 +10,11 @@ from pitboss.agents.counting.playbook import BookCounter
 from pitboss.authorship import user_traceback
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.table_config import TableConfig
+from pitboss.runner.judges import judges_name
 from pitboss.table.errors import InputError
 from pitboss.table.failures import AgentError, describe_failure, seat_name
-from pitboss.table.games.casino import Casino
-from pitboss.table.games.duel import Duel
-from pitboss.table.games.showdown import Showdown
 from pitboss.table.rules import refuse_unlisted
 
-# Only these very classes, since a subclass may change any rule. Each has its entry point.
-GAMES = (Showdown, Duel, Casino)
 _RULES = (
     "1D 2D 3D 4D 5D 6D 7D 8D S17 H17 DAS NDAS DA2 D9 D10 NS LS ES10 ES SPL0 SPL1 SPL2 SPL3 "
     "NRSA RSA NHSA HSA PEEK ENHC NOBO OBO 3:2 6:5 1:1 7:5 2:1"
@@ -38,6 +34,8 @@ _COUNTER_BEHAVIOUR = (
 
 def obstacle(factory: AgentFactory) -> str | None:
     """Why the agent is not only data, as far as can be told without running it."""
+    if factory.sees_rivals:
+        return "it sees its rivals"
     if factory.strategy is not None or factory.kind is BookCounter:
         return None
     if not issubclass(factory.kind, CardCounter):
@@ -86,8 +84,7 @@ def fixed_counter(
 
 
 def refuse_uncompilable(config: TableConfig) -> None:
-    if config.game.kind not in GAMES:
-        raise InputError(f"The compiled engine cannot play {config.game.name}.")
+    judges_name(config.game, "The compiled engine")  # which is also its entry point's
     refuse_unlisted(config.game.rules, _RULES, "The compiled engine")
     for factory in config.factories:
         if reason := obstacle(factory):

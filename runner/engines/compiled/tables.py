@@ -25,6 +25,8 @@ from pitboss.runner.engines.job import Job
 from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.hooks import GiveUp
 from pitboss.table.cards import DECK, VALUES
+from pitboss.table.errors import InputError
+from pitboss.table.luck import Worths
 from pitboss.table.messages import DEALER
 from pitboss.table.rules import Rules
 from pitboss.table.settlement import chips_won
@@ -46,8 +48,10 @@ class CompiledTables:
             _lay_table(t, config)
             for seat, factory in lineup.items():
                 rows.seat(t, seat, factory)
-        if job.worth:
-            rivals["worth"], rivals["measures_luck"] = job.worth, True
+        if isinstance(job.luck, Worths):
+            rivals["worth"], rivals["measures_luck"] = job.luck.table, True
+        elif job.luck:
+            raise InputError(f"In {config.game.name}, --remove-luck needs --engine agents.")
         rivals["watches_cards"] = rivals["measures_luck"] | rivals["counts"].any(axis=1)
         rivals["ramp"] = rivals["ramp"].clip(*config.game.limits)
         rivals["bet"] = rivals["ramp"][..., 0]  # which only a counter changes
@@ -61,6 +65,7 @@ def _lay_table(t: Table, config: TableConfig) -> None:
     t["shares_wins"], t["has_naturals"] = game.scored_by == "shared wins", game.has_bets
     t["players"] = config.game.players
     t["scored"] = max(seat for _, seat in config.scored)
+    t["first"] = config.scored[0][1]
     t["has_gaps"] = len(config.scored) > 1
     t["full_size"] = size = game.decks * len(DECK)
     t["fresh_cards"][:size] = [card.value for card in DECK] * game.decks
@@ -84,7 +89,7 @@ class _Rows:
 
     def __init__(self, config: TableConfig, give_up: GiveUp | None) -> None:
         self.blocks: list[Bytes] = []
-        self.notes: set[str] = set()
+        self.notes = set(config.notes)
         self._game = config.game
         self._give_up = give_up
         self._first_rows: dict[tuple[int, bool], int] = {}

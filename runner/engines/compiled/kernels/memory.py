@@ -54,6 +54,7 @@ TABLE = np.dtype(
         *((name, _INT) for name in ("players", "shares_wins", "scored", "full_size", "cut")),
         *((name, _INT) for name in ("has_naturals", "peek", "most_splits", "measures_luck")),
         ("watches_cards", _INT),  # for a counter or for luck
+        ("first", np.uint64),  # the seat of the report's first row
         ("has_gaps", _INT),  # between its seats or rivals
         ("payouts", np.int16, PAYOUTS),
         ("fresh_cards", np.uint8, _CARDS),

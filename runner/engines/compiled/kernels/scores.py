@@ -70,14 +70,15 @@ def score_round(t: Table, first: Table, is_finished: bool) -> None:
     """`first` is the first rival's table. An abandoned round has only its luck."""
     if seldom(not is_finished):
         t.abandoned += 1
-    first_net = first.unit_net[1] * is_finished * first.bet[1]
+    first_net = first.unit_net[t.first] * is_finished * first.bet[t.first]
     for seat in seats(t.scored):
         chips = t.unit_net[seat] * is_finished
         if is_finished:
             score_outcome(t, seat)
         enter(t, seat, PLAIN, chips, first_net, is_finished)
         if seldom(t.measures_luck):
-            enter_luck(t, seat, chips, first_net, first.luck[1] * first.bet[1], is_finished)
+            first_luck = first.luck[t.first] * first.bet[t.first]
+            enter_luck(t, seat, chips, first_net, first_luck, is_finished)
 
 
 @inlined
