@@ -5,11 +5,10 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeVar
 
 from pitboss.agents.agent import Agent
-from pitboss.agents.strategies import ACTION_WORDS
 from pitboss.table.errors import PlayerLeft
 from pitboss.table.hands import Hand
 from pitboss.table.messages import BetRequest, InsuranceRequest, Question, Turn
-from pitboss.table.spots import Action, in_order
+from pitboss.table.spots import STAND, Action, action_words, in_order
 
 T = TypeVar("T")
 
@@ -55,9 +54,10 @@ class Human(Agent):
         self._asides = asides
 
     async def decide(self, turn: Turn) -> Action:
-        words = ACTION_WORDS | {key: action for action, key in _KEYS.items()}
+        names = {action: action.value for action in Action} | {STAND: turn._stand_word}
+        words = action_words(names[STAND]) | {key: action for action, key in _KEYS.items()}
         answers = {word: action for word, action in words.items() if action in turn.legal}
-        menu = ", ".join(f"{action} ({_KEYS[action]})" for action in in_order(turn.legal))
+        menu = ", ".join(f"{names[action]} ({_KEYS[action]})" for action in in_order(turn.legal))
         return self._choose(turn, _situation(turn), answers, menu)
 
     async def insure(self, request: InsuranceRequest) -> bool:
@@ -98,10 +98,14 @@ def _shown(hand: Hand) -> str:
     return f"{hand} = {'soft ' if hand.soft else ''}{hand.total}"
 
 
+def _total(hand: Hand) -> str:
+    return f"{hand.total}{' (bust)' * hand.bust}"
+
+
 def _situation(turn: Turn) -> str:
     text = f"you hold {_shown(turn.hand)}."
     if turn.upcard and turn.seat:
         text += f" The dealer shows {turn.upcard}."
     elif turn.others:
-        text += f" Against you: {', '.join(str(hand.total) for hand in turn.others)}."
+        text += f" Against you: {', '.join(map(_total, turn.others))}."
     return text

@@ -85,7 +85,8 @@ async def answer_of(agent: Agent, question: Question) -> Answer:
         value = await awaitable(agent.insure(question), "insure")
     else:
         assert isinstance(question, BetRequest)
-        return agent._message_for_bet(question, await awaitable(agent.bet(question), "bet"))
+        bet = await awaitable(agent.bet(question), "bet")
+        return agent.__class__._message_for_bet(agent, question, bet)  # which a mock would replace
     return new_answer(question.seat, question.number, value)
 
 

@@ -58,10 +58,6 @@ class House:
         return HIT if hits else STAND
 
 
-ACTION_WORDS = {action.value: action for action in Action} | {
-    "stick": Action.STAND,
-    "stay": Action.STAND,
-}
 INSURE = "insure"
 
 
@@ -72,8 +68,7 @@ class Scripted(Agent):
     async def decide(self, turn: Turn) -> Action:
         if not self.words:
             raise Foul(f"ran out of answers on {turn.hand}.")
-        word = self.words.popleft()
-        return turn.accept(ACTION_WORDS.get(word, word))
+        return turn.accept(self.words.popleft())
 
     async def insure(self, request: InsuranceRequest) -> bool:
         accepts = bool(self.words) and self.words[0] == INSURE

@@ -1,6 +1,5 @@
 """Draws the README's picture with the code that draws `--watch`."""
 
-from pitboss.table.games.game import GameConfig
 import io
 import re
 from pathlib import Path
@@ -12,6 +11,7 @@ from pitboss import Turn, play
 from pitboss.runner.cli.display.watch import drawing
 from pitboss.runner.cli.display.watch.scene import Scene
 from pitboss.table.games.casino import Casino
+from pitboss.table.games.game import GameConfig
 
 SEED, WIDTH = 3, 80
 NAMES = {0: "house", 1: "hilo", 2: "basic", 3: "basic"}

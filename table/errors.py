@@ -1,5 +1,9 @@
 """The errors that the rules themselves raise. Each says whose fault it was."""
 
+from typing import Literal
+
+FailureKind = Literal["timeout", "illegal", "exception", "other"]
+
 
 class InputError(ValueError):
     """A bad option, card list, rule, chart or bot file. Nothing was played."""
@@ -7,6 +11,10 @@ class InputError(ValueError):
 
 class Foul(Exception):
     """What an agent did wrong, worded to follow its name."""
+
+    def __init__(self, deed: str, kind: FailureKind = "illegal") -> None:
+        super().__init__(deed)
+        self.kind = kind
 
 
 class PlayerLeft(Exception):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pitboss.table.errors import Foul
+from pitboss.table.errors import FailureKind, Foul
 from pitboss.table.messages import Message
 
 
@@ -16,19 +16,32 @@ class RunError(Exception):
 class AgentError(RunError):
     """An agent failed. `seat` is 0 for the dealer, and `messages` are the failing round's.
 
-    For a failure at a table, the text's parts are also the fields `reason`, `details` and `replay`.
+    Its `kind` is "timeout" for a late answer, "illegal" for a wrong one, and "exception" if the
+    agent raised or exited. It is "other" if no one agent failed. For a failure at a table,
+    the text's parts are also the fields `reason`, `details` and `replay`.
     """
 
     reason = details = replay = ""
 
-    def __init__(self, text: str, seat: int = 1, messages: Sequence[Message] = ()) -> None:
+    def __init__(
+        self,
+        text: str,
+        seat: int = 1,
+        messages: Sequence[Message] = (),
+        kind: FailureKind = "other",
+    ) -> None:
         super().__init__(text)
         self.seat = seat
+        self.kind = kind
         self.messages = list(messages)
 
 
 def seat_name(seat: int, agent: str) -> str:
     return f"Seat {seat} ({agent})" if seat else f"The dealer ({agent})"
+
+
+def kind_of(error: BaseException) -> FailureKind:
+    return error.kind if isinstance(error, Foul) else "exception"
 
 
 def describe_failure(error: BaseException) -> str:

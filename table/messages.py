@@ -179,6 +179,7 @@ class Turn(Question):
     others: tuple[Hand, ...] = ()
     to_beat: int | None = None
     rivals: Rivals | None = field(default=None, compare=False)  # in a game with no dealer
+    _stand_word: str = field(default="stand", repr=False, compare=False)
 
     @classmethod
     def of(
@@ -229,7 +230,7 @@ class Turn(Question):
     def accept(self, answer: object) -> Action:
         if type(answer) is Action and answer in self.legal:
             return answer
-        return legal_action(answer, self.legal, self.hand)
+        return legal_action(answer, self.legal, self.hand, self._stand_word)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -25,7 +25,7 @@ class Action(StrEnum):
 
 HIT, STAND = Action.HIT, Action.STAND  # for hot paths: an enum is slow to look into
 HIT_OR_STAND = frozenset({HIT, STAND})
-_ACTIONS: dict[str, Action] = {action.value: action for action in Action}
+ACTION_WORDS = {action.value: action for action in Action} | {"stick": STAND, "stay": STAND}
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,9 +76,18 @@ def in_order(actions: frozenset[Action]) -> list[Action]:
     return [action for action in Action if action in actions]
 
 
-def legal_action(answer: object, legal: frozenset[Action], hand: object) -> Action:
-    if isinstance(answer, str) and answer in legal:
-        return _ACTIONS[answer]
+def action_words(stand_word: str) -> dict[str, Action]:
+    """The words for actions, in lower case, in a game that has this word for standing."""
+    return {stand_word.lower(): STAND} | ACTION_WORDS
+
+
+def legal_action(
+    answer: object, legal: frozenset[Action], hand: object, stand_word: str = "stand"
+) -> Action:
+    if isinstance(answer, str):
+        action = ACTION_WORDS.get(answer) or action_words(stand_word).get(answer.lower())
+        if action in legal:
+            return action
     raise bad_answer(answer, f"on {hand}", f"Legal: {', '.join(in_order(legal))}.")
 
 

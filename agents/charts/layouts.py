@@ -29,6 +29,7 @@ from pitboss.agents.charts.lines import (
 from pitboss.agents.charts.words import (
     Unreadable,
     is_type,
+    mentions_surrender,
     names_a_hand,
     tidy,
     upcard_in,
@@ -285,7 +286,14 @@ def _find_columns(grid: Grid) -> _Columns | None:
     hand = take(names_a_hand, "hand|total|player|sum")
     if upcard is None or hand is None:
         return None
+    marks = [{it[c] for it in records} for c in types if mentions_surrender(header[c])]
+    if any(len(mark) > 1 for mark in marks) and not any(_surrenders(it[play]) for it in records):
+        raise Unreadable("put each surrender in the column of plays, as Rh or Rs")
     return _Columns(header, hand, upcard, play, types, flags)
+
+
+def _surrenders(code: str) -> bool:
+    return tidy(code).startswith(("r", "su", "sr", "y"))
 
 
 def _read_record(line: Line, columns: _Columns) -> HandLine | Remark:

@@ -26,6 +26,7 @@ from pitboss.runner.checks import (
     refuse,
     whole_range,
 )
+from pitboss.runner.engines.compiled.limits import can_compile
 from pitboss.runner.engines.job import Job
 from pitboss.runner.hooks import Hooks
 from pitboss.runner.results.bets import Bets
@@ -91,7 +92,7 @@ def study(counter: AgentSpec, seating: TableOptions, given: BetsOptions, hooks: 
     game, sit_out = read_game(seating), given.sit_out
     allowed = _read_spread(given.spread, sit_out, game.limits)
     asked = count_of(given.rounds, "--rounds", MAX_ROUNDS)
-    placement = read_placement(given.engine or ENGINES[is_installed("numba")], given.workers, None)
+    placement = read_placement(given.engine or ENGINES[can_compile()], given.workers, None)
     check_counter_file(given.save)
     check_plot_file(given.plot)
     config = read_table(seating)
@@ -128,7 +129,7 @@ def study(counter: AgentSpec, seating: TableOptions, given: BetsOptions, hooks: 
         reported_counts=book.reported_counts,
     )
     save_counter(result.count, game.rules, given.save)
-    draw(result, given.plot)
+    notes += filter(None, [draw(result, given.plot)])
     return result
 
 

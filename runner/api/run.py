@@ -20,7 +20,7 @@ from pitboss.runner.api.inputs import (
 from pitboss.runner.bots.factory import FilePath
 from pitboss.runner.checks import count_of, one_of, real_number, refuse, require
 from pitboss.runner.endings import with_partial
-from pitboss.runner.engines.compiled.limits import refuse_uncompilable
+from pitboss.runner.engines.compiled.limits import can_compile, refuse_uncompilable
 from pitboss.runner.engines.job import Job, Scoreboard
 from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.hooks import Hooks
@@ -98,6 +98,7 @@ class Run:
         reports = [self._seat_report(row, tally) for row in range(len(tally.seats))]
         facts["notes"] = [*filter(None, [self.warning]), *sorted(tally.notes)]
         facts["notes"] += filter(None, map(statistics.suspicion, reports))
+        facts["notes"] += filter(None, (statistics.sameness(it, reports[0]) for it in reports))
         if len(config.lineups) == 1:
             return Simulation(**facts, seats=reports)
         if not isinstance(ending, RunError):  # the rounds before a failure are no fair sample
@@ -165,6 +166,8 @@ def read_placement(engine: str, workers: object, scheduler: object) -> Placement
     compiled = one_of(engine, "--engine", ENGINES) == "compiled"
     if compiled:
         require("numba", "fast", "--engine compiled")
+        if not can_compile():
+            raise InputError("--engine compiled needs numba's compiler. Unset NUMBA_DISABLE_JIT.")
     if scheduler is not None:
         refuse("to a cluster (--scheduler)", workers=workers)
         require("distributed", "cluster", "--scheduler")

@@ -12,8 +12,8 @@ from pitboss.runner.hooks import GiveUp
 from pitboss.runner.judges import judge_of
 from pitboss.runner.watchdog.stalls import watched
 from pitboss.table.context import AT_WORK, DEFAULT_TIMEOUT
-from pitboss.table.errors import InputError
-from pitboss.table.failures import AgentError, describe_failure, seat_name
+from pitboss.table.errors import FailureKind, InputError
+from pitboss.table.failures import AgentError, describe_failure, kind_of, seat_name
 from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import DEALER
 from pitboss.table.spots import Action, legal_action
@@ -76,7 +76,9 @@ class CheckedStrategy:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            raise self._fault(describe_failure(error), user_traceback(error)) from error
+            raise self._fault(
+                kind_of(error), describe_failure(error), user_traceback(error)
+            ) from error
         finally:
             AT_WORK.reset(at_work)
 
@@ -89,7 +91,7 @@ class CheckedStrategy:
                 self._refuse_if_impure()
 
     def blocked(self, where: str) -> AgentError:
-        return self._fault(f"gave no answer for {DEFAULT_TIMEOUT:g} s.", where)
+        return self._fault("timeout", f"gave no answer for {DEFAULT_TIMEOUT:g} s.", where)
 
     def _refuse_if_impure(self) -> None:
         answers = list(self._answers.items())
@@ -103,10 +105,10 @@ class CheckedStrategy:
                 "It can only be played, with --engine agents."
             )
 
-    def _fault(self, deed: str, trace: str) -> AgentError:
+    def _fault(self, kind: FailureKind, deed: str, trace: str) -> AgentError:
         spot, exactly = self.progress[0], ", ".join(map(repr, self.progress))
         lines = (f"{self._name} {deed}", trace, f"It was asked about {spot}: {exactly}")
-        return AgentError("\n".join(filter(None, lines)), self._seat)
+        return AgentError("\n".join(filter(None, lines)), self._seat, kind=kind)
 
 
 @contextmanager

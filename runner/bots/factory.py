@@ -86,7 +86,7 @@ class AgentFactory:
         spec = spec or spec_of(bot)
         target = _unwrapped(bot)
         if isinstance(bot, Agent):
-            return cls(name, spec, lambda: bot, type(bot), is_instance=True)
+            return cls(name, spec, lambda: bot, bot.__class__, is_instance=True)  # as a mock claims
         if isinstance(target, type):
             _check_class(bot, target, name)
             return cls(name, spec, bot, target)

@@ -28,7 +28,7 @@ from pitboss.runner.bots.programs.wire import TABLE_CLOSED, Decoder
 from pitboss.runner.bots.specs import dealer_for, is_python, player_for
 from pitboss.table.context import is_off_the_clock, off_the_clock
 from pitboss.table.errors import InputError
-from pitboss.table.failures import describe_failure
+from pitboss.table.failures import describe_failure, kind_of
 from pitboss.table.games.game import Game, GameConfig
 from pitboss.table.messages import Answer, Message, Question
 from pitboss.table.money import Limits
@@ -50,7 +50,7 @@ class _Host:
         os.dup2(2, 1)
         sys.stdout = sys.stderr
         self._game = game
-        self._decoder = Decoder(game.kind.aces_drop)
+        self._decoder = Decoder(game.kind)
         self._read = lru_cache(2048)(self._decode)
         self._steps = 0
         threading.Thread(target=self._beat, args=(threading.get_ident(),), daemon=True).start()
@@ -99,11 +99,11 @@ class _Host:
             except BaseException as error:
                 with suppress(BaseException):
                     await self._receiver.close()
-                self._fail(_worded(error))
+                self._fail(_worded(error), kind_of(error))
             try:
                 await self._receiver.close()
             except BaseException as error:
-                self._fail(_worded(error))
+                self._fail(_worded(error), kind_of(error))
             self._write(_line({"number": 0, "value": None}))
 
     async def receive(self) -> tuple[tuple[Message, ...], Question | None] | None:
@@ -130,10 +130,10 @@ class _Host:
         record = json.loads(line.decode())
         return None if record["type"] == TABLE_CLOSED else self._decoder.message(record), record
 
-    def _fail(self, text: str) -> NoReturn:
+    def _fail(self, text: str, kind: str = "exception") -> NoReturn:
         sys.stderr.flush()
         error = text if len(text) < 4000 else f"{text[:2000]}...{text[-2000:]}"
-        self._write(_line({"error": error}))
+        self._write(_line({"error": error, "kind": kind}))
         os._exit(1)
 
     def _beat(self, bots_thread: int) -> None:

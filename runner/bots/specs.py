@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pitboss.agents.basic import basic_strategy
 from pitboss.agents.charts import CHART_FORMATS, CHART_SUFFIXES
@@ -14,7 +14,6 @@ from pitboss.agents.counting.counter import CardCounter, check_tables
 from pitboss.agents.counting.systems import SYSTEMS
 from pitboss.agents.human import Human
 from pitboss.agents.strategies import (
-    ACTION_WORDS,
     INSURE,
     House,
     RandomAgent,
@@ -23,7 +22,7 @@ from pitboss.agents.strategies import (
     chase,
     chase_ties,
 )
-from pitboss.runner.bots.factory import AgentFactory, AgentSpec
+from pitboss.runner.bots.factory import AgentFactory, AgentSpec, FilePath
 from pitboss.runner.bots.programs.seat import EXEC, HOSTED
 from pitboss.runner.bots.userfiles import load_bot
 from pitboss.runner.checks import refuse, whole_number
@@ -31,6 +30,7 @@ from pitboss.table.cards import split_words
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.hands import BLACKJACK
+from pitboss.table.spots import action_words
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,8 @@ def dealer_for(spec: AgentSpec | None, game: GameConfig) -> AgentFactory | None:
 
 
 def _factory(spec: AgentSpec, role: Role) -> AgentFactory:
-    text = os.fspath(spec) if isinstance(spec, str | os.PathLike) else None
+    is_text = isinstance(spec, str | os.PathLike) and not callable(spec)  # a mock may be both
+    text = os.fspath(cast(FilePath, spec)) if is_text else None
     bot = spec if text is None else _read_spec(text, role)
     if isinstance(bot, Count):
         from pitboss.runner.bots.counters import counter_for
@@ -160,9 +161,9 @@ def _stand_on(total: str | None, _role: Role) -> object:
     return StandOn(whole_number(total or "", "The N of stand-on:N", 0, BLACKJACK + 1))
 
 
-def _script(answers: str | None, _role: Role) -> object:
+def _script(answers: str | None, role: Role) -> object:
     words = split_words((answers or "").lower())
-    allowed = [*ACTION_WORDS, INSURE]
+    allowed = [*action_words(role.game.kind.stand_word), INSURE]
     for word in words:
         if word not in allowed:
             raise InputError(f"{word!r} cannot be in a script. Allowed: {', '.join(allowed)}.")
@@ -206,7 +207,8 @@ BUILT_INS = {
 }
 USAGE = (
     ", ".join(built_in.usage for built_in in BUILT_INS.values())
-    + ", a chart FILE.csv, a counter FILE.toml, FILE.py, FILE.py:NAME, MODULE:NAME or exec:COMMAND"
+    + ", a chart FILE.csv, a counter FILE.toml, FILE.py, FILE.py:NAME, MODULE:NAME, "
+    "exec:COMMAND for a program, or hosted:SPEC for a bot in a process of its own"
 )
 _WITH_ARGUMENT = [name for name, built_in in BUILT_INS.items() if ":" in built_in.usage]
 

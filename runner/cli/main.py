@@ -9,6 +9,7 @@ import click
 
 from pitboss.build import VERSION
 from pitboss.runner.bots.loading import any_loaded
+from pitboss.runner.bots.specs import USAGE
 from pitboss.runner.cli.commands.options import Command
 from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.watchdog.leaving import leave, sigterm_as_ctrl_c
@@ -57,7 +58,10 @@ class _Commands(click.Group):
         if args[0].startswith("-") if args else not ctx.resilient_parsing:
             args = [word for word in args if word in (*_HELP, "--version")] or ["play", *args]
         ctx.meta["is_named"] = bool(args) and args[0] in COMMANDS
-        return super().parse_args(ctx, args)
+        try:
+            return super().parse_args(ctx, args)
+        except OSError as error:  # from printing the help, before Click has its say
+            ctx.exit(ctx.obj.report(error))
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         self.format_commands(ctx, formatter)
@@ -75,11 +79,20 @@ class _Commands(click.Group):
     cls=_Commands,
     context_settings={"help_option_names": _HELP},
     subcommand_metavar="[COMMAND] [GAME]",
-    epilog="\b\nExample:\n  pitboss --players 5",
+    epilog=f"A SPEC is one of: {USAGE}.\n\n\b\nExample:\n  pitboss --players 5",
 )
 @click.version_option(VERSION, message="pitboss %(version)s")
 def _pitboss(**_: object) -> None:
-    """A blackjack table for bots. The games are showdown, duel and casino.
+    """A blackjack table for bots. Get close to 21 without passing it.
+
+    \b
+    showdown  2 to 6 players take turns to hit or stick, with one deck. An ace
+              is 11. It ends at 21, with one player left, or when all stick.
+    duel      One player hits or stays against a dealer who draws while behind,
+              through six decks. An ace is 11 or 1, and a tie is a push.
+    casino    1 to 7 players bet against the house, and may double, split,
+              insure or surrender, as --rules allow.
+    FILE.py   A game of your own, which extends pitboss.Game.
 
     With no command it plays showdown. Each command has its own --help.
     """

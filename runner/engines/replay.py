@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import subprocess
 from collections.abc import Sequence
 
 from pitboss.authorship import is_built_in
@@ -72,6 +73,4 @@ def command_line(config: TableConfig, start: Sequence[object]) -> str:
 
 
 def _quoted(word: str) -> str:
-    if os.name == "nt":
-        return f'"{word}"' if " " in word else word
-    return shlex.quote(word)
+    return subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(word)

@@ -39,6 +39,9 @@ class Estimate:
         return None if self.low is None or self.high is None else (self.high - self.low) / 2
 
 
+NO_GAP = Estimate(0.0, 0.0, 0.0)  # between rivals who won the same in every shoe
+
+
 def derived(
     estimate: Estimate, function: Callable[[float], float | None], *, falling: bool = False
 ) -> Estimate:

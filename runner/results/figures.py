@@ -1,9 +1,16 @@
 """The pictures. They use matplotlib's `Figure` alone, which needs no screen and no global state."""
 
+import io
+import warnings
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
 
+import matplotlib
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from pitboss.runner.results import standings
@@ -30,6 +37,34 @@ from pitboss.runner.results.seats import SeatReport
 from pitboss.runner.results.tabular import printable
 
 _WIDTH = 8  # inches
+
+
+def picture_of(result: object, form: str) -> tuple[bytes, str]:
+    """The file's contents, and any characters in it that no font could draw."""
+    figure, picture = figure_of(result), io.BytesIO()
+    texts = [text for text in figure.findobj(Text) if not text.get_text().isascii()]
+    fonts, lacking = _fonts_for({letter for text in texts for letter in text.get_text()} - {"\n"})
+    for text in texts:
+        text.set_fontfamily([*text.get_fontfamily(), *fonts])
+    as_text: Any = {"svg.fonttype": "none"} if lacking else {}
+    with warnings.catch_warnings(), matplotlib.rc_context(as_text):
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        figure.savefig(picture, format=form, dpi=130)
+    return picture.getvalue(), "".join(sorted(lacking)) * (form != "svg")
+
+
+def _fonts_for(letters: set[str]) -> tuple[list[str], set[str]]:
+    """The fonts that have what the usual one lacks, and the letters that none has."""
+    names = []
+    usual = font_manager.FontEntry(font_manager.findfont(font_manager.FontProperties()))
+    for entry in (usual, *font_manager.fontManager.ttflist) if letters else ():
+        with suppress(OSError, RuntimeError):  # a font that is gone or damaged
+            font = font_manager.get_font(entry.fname)
+            found = {letter for letter in letters if font.get_char_index(ord(letter))}
+            if found and "Last Resort" not in entry.name:  # whose every letter is a box
+                letters = letters - found
+                names += [entry.name] * (entry is not usual)
+    return names, letters
 
 
 def figure_of(result: object) -> Figure:

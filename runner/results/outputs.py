@@ -1,6 +1,5 @@
 """The files that a command writes. Each path is checked before the run, and written after it."""
 
-import io
 import os
 import sys
 from contextlib import suppress
@@ -44,14 +43,20 @@ def check_plot_file(file: FilePath | None) -> None:
         _import_matplotlib()
 
 
-def draw(result: object, file: FilePath | None) -> None:
+def draw(result: object, file: FilePath | None) -> str | None:
+    """Returns a note for the user, if there is cause for one."""
     if file is None:
-        return
-    from pitboss.runner.results.figures import figure_of
+        return None
+    from pitboss.runner.results.figures import picture_of
 
-    picture = io.BytesIO()
-    figure_of(result).savefig(picture, format=Path(file).suffix[1:].lower(), dpi=130)
-    _PICTURE.write(file, picture.getvalue())
+    picture, lacking = picture_of(result, Path(file).suffix[1:].lower())
+    _PICTURE.write(file, picture)
+    advice = "Install a font that has them, or draw an SVG, whose viewer chooses the font."
+    return (
+        f"No font here has the characters {lacking}, so {file} shows boxes. {advice}"
+        if lacking
+        else None
+    )
 
 
 def _import_matplotlib() -> None:

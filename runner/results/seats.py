@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Literal
 
 from pitboss.agents.counting.counter import ReportedCounts
-from pitboss.runner.results.estimates import Estimate, columns
+from pitboss.runner.results.estimates import NO_GAP, Estimate, columns
 from pitboss.table.records import Record, plain
 
 Verdict = Literal["better", "worse", "too close to call"]
@@ -65,6 +65,9 @@ class SeatReport:
     adjusted_difference: Estimate | None = None
     # What kind `true_counts` are, and where they end. This is for labels, and not in the JSON.
     reported_counts: ReportedCounts = field(default=ReportedCounts(), repr=False)
+
+    def _never_differed(self) -> bool:
+        return self.difference == NO_GAP
 
     def _row(self, leave_out: set[str]) -> Record:
         row: Record = {}

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from pitboss.runner.results.estimates import Estimate, RoundSquares, Z, derived, mean, rate
+from pitboss.runner.results.estimates import NO_GAP, Estimate, RoundSquares, Z, derived, mean, rate
 from pitboss.runner.results.seats import CountResult, SeatReport
 from pitboss.runner.results.tally import (
     ADJUSTED,
@@ -118,6 +118,15 @@ def with_verdict(report: SeatReport, rounds: int) -> SeatReport:
     )
 
 
+def sameness(rival: SeatReport, first: SeatReport) -> str | None:
+    if not rival._never_differed():
+        return None
+    return (
+        f"{rival.agent} and {first.agent} never differed in these rounds. That is no proof that "
+        "they are equally good: they may differ in hands that did not come up."
+    )
+
+
 def suspicion(report: SeatReport) -> str | None:
     """A warning, if the seat has more luck than chance can explain."""
     luck = report.luck
@@ -164,7 +173,7 @@ def _difference(tally: SeatTally, first: SeatTally, kind: int) -> Estimate:
     floor = _floor([tally, first], rounds[GAP_SQUARED], gap, shoes.total(ROUNDS))
     difference = mean(shoes, {NET: 1, FIRST_NET: -1}, ROUNDS, _SCALES[kind], floor)
     is_alike_in_every_shoe = difference == Estimate(0.0) and shoes.total(SHOES) > 1
-    return Estimate(0.0, 0.0, 0.0) if is_alike_in_every_shoe else difference
+    return NO_GAP if is_alike_in_every_shoe else difference
 
 
 def _floor(seats: list[SeatTally], sums: int, products: int, bases: int) -> RoundSquares | None:

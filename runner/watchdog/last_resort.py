@@ -55,4 +55,5 @@ def fault_in(stacks: str) -> AgentError | None:
     if not own or any(is_debugger(frame[1]) for frame in frames):
         return None
     headline = f"{own[0][1]} was stuck in C code, past its time limit (see --timeout)."
-    return AgentError("\n".join([headline, "It was here:", *(frame[0] for frame in own[::-1])]))
+    lines = [headline, "It was here:", *(frame[0] for frame in own[::-1])]
+    return AgentError("\n".join(lines), kind="timeout")

@@ -22,8 +22,8 @@ from pitboss.table.coordination.channels import (
 )
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.coordination.transcript import Page, Transcript
-from pitboss.table.errors import Foul, PlayerLeft
-from pitboss.table.failures import AgentError, describe_failure, seat_name
+from pitboss.table.errors import FailureKind, Foul, PlayerLeft
+from pitboss.table.failures import AgentError, describe_failure, kind_of, seat_name
 from pitboss.table.games.croupier import Round
 from pitboss.table.messages import Answer, Ending, Message, Question, new_answer
 
@@ -146,15 +146,15 @@ class Coordinator:
 
     def blame(self, seat: Seat, error: BaseException) -> AgentError:
         """The fault for an error that came out of the seat's code."""
-        fault = self.fault(seat, describe_failure(error), user_traceback(error))
+        fault = self.fault(seat, kind_of(error), describe_failure(error), user_traceback(error))
         fault.__cause__ = None if isinstance(error, Foul) else error
         return fault
 
-    def fault(self, seat: Seat, deed: str, trace: str = "") -> AgentError:
+    def fault(self, seat: Seat, kind: FailureKind, deed: str, trace: str = "") -> AgentError:
         """An error that places the fault where the seat was, which may be behind the table."""
         page = self._transcript.page_at(seat.inbox.heard)
         lines = [f"{seat_name(seat.number, seat.task.name)} {deed}", trace, self.where_it_is(page)]
-        fault = AgentError("\n".join(filter(None, lines)), seat.number, page.messages)
+        fault = AgentError("\n".join(filter(None, lines)), seat.number, page.messages, kind)
         fault.reason, _, fault.details = "\n".join(filter(None, [deed, trace])).partition("\n")
         fault.replay = self._replay(page.shoe)
         return fault
@@ -170,10 +170,14 @@ class Coordinator:
         deed = "did not return from `aclose`" if seat.closing else deed
         tables = len({coordinator.table for coordinator in self._supervisor.clock.tables})
         hint = f"{tables} tables were alive. If its bots queue for something, lower --concurrency."
-        return self.fault(seat, self._supervisor.clock.past_limit(deed), hint if tables > 1 else "")
+        return self.fault(
+            seat, "timeout", self._supervisor.clock.past_limit(deed), hint if tables > 1 else ""
+        )
 
     def blocking(self, seat: Seat, where: str) -> AgentError:
-        return self.fault(seat, self._supervisor.clock.past_limit("blocked the event loop"), where)
+        return self.fault(
+            seat, "timeout", self._supervisor.clock.past_limit("blocked the event loop"), where
+        )
 
     def _deliver(
         self, asked: Seat | None, question: Question | None
@@ -207,7 +211,7 @@ class Coordinator:
         try:
             value = question.accept(answer.value)
         except Foul as foul:
-            raise self.fault(seat, str(foul)) from None
+            raise self.fault(seat, foul.kind, str(foul)) from None
         if value is answer.value:
             return answer
         if type(answer) is Answer:
@@ -222,7 +226,7 @@ class Coordinator:
         try:
             return await step
         except (anyio.EndOfStream, anyio.BrokenResourceError):
-            raise self.fault(seat, "closed its channel.") from None
+            raise self.fault(seat, "illegal", "closed its channel.") from None
         finally:
             self.waiting_for = None
 
@@ -233,7 +237,7 @@ class Coordinator:
 
     def _stray(self, seat: Seat, answer: object) -> AgentError:
         again = isinstance(answer, Answer) and answer.number == seat.last_answered
-        return self.fault(seat, "answered twice." if again else "answered out of turn.")
+        return self.fault(seat, "illegal", "answered twice." if again else "answered out of turn.")
 
     def _record(self, message: Message) -> None:
         self._page.messages.append(message)

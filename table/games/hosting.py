@@ -41,6 +41,7 @@ class GameCroupier(Croupier):
     def __init__(self, config: GameConfig, announce: Announce) -> None:
         super().__init__(config, announce)
         self._has_dealer, self._aces_drop = config.has_dealer, config.kind.aces_drop
+        self._stand_word = config.kind.stand_word
         self._no_cards = dict.fromkeys([DEALER] * self._has_dealer + [*self.seats], NO_CARDS)
         self.hands = self._no_cards.copy()
         self._hands_in_view = MappingProxyType(self.hands)
@@ -146,7 +147,15 @@ class GameCroupier(Croupier):
         others = () if seat == len(self.seats) == 1 else self.hands_beside(seat)
         rivals = None if self._has_dealer else self._rivals_of(seat, others)
         return new_turn(
-            hand, HIT_OR_STAND, self.upcard, others, to_beat, rivals, seat=seat, number=number
+            hand,
+            HIT_OR_STAND,
+            self.upcard,
+            others,
+            to_beat,
+            rivals,
+            self._stand_word,
+            seat=seat,
+            number=number,
         )
 
     def _rivals_of(self, seat: int, others: tuple[Hand, ...]) -> Rivals:

@@ -105,7 +105,7 @@ def test_a_hosted_bot_plays_as_it_does_at_the_table():
 @given(rule_sets, seeds)
 def test_a_line_is_the_json_of_play_and_reads_back(rules, seed):
     for game, options in (("showdown", {}), ("duel", {}), ("casino", {"rules": rules})):
-        decoder = Decoder(GAMES[game].aces_drop)
+        decoder = Decoder(GAMES[game])
         for message in play(game, agents=["random"], seed=seed, **options).messages:
             if not isinstance(message, Answer):
                 is_shoe = isinstance(message, ShoeStarted)

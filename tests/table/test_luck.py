@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from pitboss import Agent, Card, InputError, RoundAbandoned, Rules, Turn, compare, odds, simulate
+from pitboss import Agent, Card, RoundAbandoned, Rules, Turn, compare, odds, simulate
 from pitboss.agents.strategies import House, chase
 from pitboss.table import messages as m
 from pitboss.table.cards import value_name

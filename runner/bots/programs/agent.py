@@ -15,7 +15,7 @@ from pitboss.runner.bots.programs.process import BotProcess
 from pitboss.runner.bots.programs.seat import Place, Program
 from pitboss.runner.bots.programs.wire import TABLE_CLOSED, line_of, shoe_line
 from pitboss.table.coordination.channels import Inbox, Outbox
-from pitboss.table.errors import Foul
+from pitboss.table.errors import FailureKind, Foul
 from pitboss.table.messages import BetRequest, Message, Question, ShoeStarted, new_answer
 
 _MOST_HELD_BACK = 16_000  # characters, while a host is spared the questions about its bets
@@ -98,11 +98,11 @@ class ProgramAgent(Program):
             await process.send(lines.encode())
             answer = question and await self._answer(process, question)
             if self._complaint:
-                raise Foul(self._complaint)
+                raise Foul(self._complaint, "timeout")
         except Foul as foul:
             self._process = None
             await process.close()
-            raise Foul(self._explained(foul, process)) from None
+            raise Foul(self._explained(foul, process), foul.kind) from None
         self._is_waiting = False
         return answer
 
@@ -112,7 +112,8 @@ class ProgramAgent(Program):
                 self._patience = None
             await anyio.lowlevel.checkpoint()  # or endless empty lines would stop the clock
         if line is None:
-            raise Foul(self._complaint or f"{process.how_it_ended()}.")
+            kind: FailureKind = "timeout" if self._complaint else "exception"
+            raise Foul(self._complaint or f"{process.how_it_ended()}.", kind)
         process.has_started = True
         try:
             reply = json.loads(line.removeprefix(BOM_UTF8).decode())
@@ -120,7 +121,7 @@ class ProgramAgent(Program):
             raise Foul(f"wrote a line that is not JSON: {_shown(line)}{_PRINT_HINT}") from None
         if self._command.is_host and isinstance(reply, dict):
             if "error" in reply:
-                raise Foul(reply["error"])
+                raise Foul(reply["error"], reply.get("kind", "exception"))
             self._listens, self._bets = reply.get("listens", True), reply.get("bets", True)
         if not isinstance(reply, dict) or "value" not in reply:
             form = f'\nAn answer looks like {{"number": {question.number}, "value": ...}}.'

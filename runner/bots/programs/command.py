@@ -26,7 +26,7 @@ class Command:
     @classmethod
     def of(cls, text: str) -> "Command":
         try:
-            words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+            words = _words_of(text)
         except ValueError as error:
             raise InputError(f"Cannot split {EXEC}{text} into words: {error}.") from None
         if not words or "\0" in text:
@@ -47,13 +47,23 @@ class Command:
         return {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"} if self.is_host else {}
 
 
+def _words_of(command: str) -> list[str]:
+    splitter = shlex.shlex(command, posix=True)
+    splitter.whitespace_split, splitter.commenters = True, ""
+    if os.name == "nt":  # where an apostrophe or a backslash is only part of a path
+        splitter.quotes, splitter.escape = '"', ""
+    return list(splitter)
+
+
 def _outline(kind: type[Game]) -> str | dict[str, object]:
     """Where a built-in game's class is, or else the facts that a bot needs. No entrant's process
     runs a user's game, whose faults would then be taken for the entrant's.
     """
     if is_built_in(kind):
         return f"{kind.__module__}:{kind.__name__}"
-    return {fact: getattr(kind, fact) for fact in ("name", "default_dealer", "aces_drop")}
+    return {
+        fact: getattr(kind, fact) for fact in ("name", "default_dealer", "aces_drop", "stand_word")
+    }
 
 
 def exec_spec(*words: str) -> str:

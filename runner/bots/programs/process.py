@@ -40,7 +40,7 @@ class BotProcess:
     async def start(cls, command: Sequence[str], environment: Mapping[str, str]) -> "BotProcess":
         name, *arguments = command
         if not (program := shutil.which(name)):
-            raise Foul(f"could not be started: {_why_not(name)}")
+            raise Foul(f"could not be started: {_why_not(name)}", "exception")
         ours: list[int] = []
         theirs: list[int] = []
         try:
@@ -64,7 +64,7 @@ class BotProcess:
                 )
         except OSError as error:
             theirs += ours
-            raise Foul(f"could not be started: {error.strerror}.") from None
+            raise Foul(f"could not be started: {error.strerror}.", "exception") from None
         finally:
             for end in theirs:
                 os.close(end)

@@ -10,6 +10,7 @@ from typing import Any
 
 from pitboss.table import messages
 from pitboss.table.cards import BY_CODE
+from pitboss.table.games.game import Game
 from pitboss.table.hands import NO_CARDS, Hand
 from pitboss.table.messages import (
     BetRequest,
@@ -140,12 +141,14 @@ _WRITERS: dict[type, Callable[[Any], str]] = {
 class Decoder:
     """Makes each record the message that it was made from."""
 
-    def __init__(self, aces_drop: bool) -> None:
+    def __init__(self, game: type[Game]) -> None:
+        self._stand_word = game.stand_word
+
         @lru_cache(4096)
         def hand_of(*codes: str) -> Hand:
             if not codes:
                 return NO_CARDS
-            return hand_of(*codes[:-1]).with_card(BY_CODE[codes[-1]], aces_drop)
+            return hand_of(*codes[:-1]).with_card(BY_CODE[codes[-1]], game.aces_drop)
 
         def hand(record: Record) -> Hand:
             return hand_of(*record["cards"])
@@ -172,7 +175,7 @@ class Decoder:
         return message
 
     def _make(self, kind: Any, record: Record) -> Any:
-        values = {}
+        values: Record = {"_stand_word": self._stand_word} if kind is Turn else {}
         for name in _FIELDS[kind]:
             value, read = record[name], self._readers.get(name)
             values[name] = read(value) if read and value is not None else value

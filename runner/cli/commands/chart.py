@@ -30,4 +30,4 @@ def chart(
         else:
             screen.show(*chart_lines(report))
     finally:  # a closed pipe must not cost the picture
-        draw(report, plot)
+        screen.warn(draw(report, plot))

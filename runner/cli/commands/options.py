@@ -26,6 +26,7 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "rules": ("TEXT", 'casino\'s rules, such as "6D H17 DAS LS"'),
         "limits": ("A-B", "casino's least and most bet (default 0-10000)"),
         "timeout": ("SECONDS", "an agent's time for one answer (default 10; 0 for none)"),
+        "budget": ("SECONDS", "an entrant's time for all its answers (default: no limit)"),
     },
     "The cards": {
         "seed": ("N", "fixes the cards (default: drawn at random, and shown)"),
@@ -73,6 +74,7 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "remove-luck": ("", "also report the result with the luck of the cards taken out"),
         "bankroll": ("AMOUNT", "in casino, also report the risk of losing this many units"),
         "save": ("FILE", "also write the counter as a FILE.toml"),
+        "report": ("FOLDER", "also write pages to publish, and a CSV, into a new or empty folder"),
         "plot": ("FILE", "also write a picture: PNG, SVG or PDF"),
     },
 }

@@ -44,4 +44,4 @@ def tournament(screen: Screen, format: str, **options: Any) -> None:
     try:
         show(result)
     finally:  # a closed pipe must not cost the picture
-        draw(result, options["plot"])
+        screen.warn(draw(result, options["plot"]))

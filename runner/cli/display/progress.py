@@ -59,7 +59,7 @@ def follow(
     try:
         show(report)
     finally:  # a closed pipe must not cost the picture
-        draw(report, run.plot)
+        screen.warn(draw(report, run.plot))
 
 
 def busy(screen: Screen, text: str) -> Progress:

@@ -15,7 +15,8 @@ from pitboss.runner.cli.display.tables import (
     shown,
 )
 from pitboss.runner.cli.display.words import seat_style
-from pitboss.runner.results.estimates import Estimate
+from pitboss.runner.results import statistics
+from pitboss.runner.results.estimates import NO_GAP, Estimate
 from pitboss.runner.results.reports import Report, Simulation, entries, shares_wins, verdict_words
 from pitboss.runner.results.seats import SeatReport
 
@@ -30,10 +31,10 @@ def _simulation(report: Report, is_ascii: bool) -> list[RenderableType]:
         parts += ["", Text(f"Seat {seat.seat}: {seat.agent}", seat_style(seat.seat))]
         parts += [seat_table(seat, report), *luck_line(seat.ev, seat.adjusted_ev)]
         parts += casino_details(seat)
-        if seat.winning_totals:
-            parts += ["", bars(seat.winning_totals, "Hands won", ",", is_ascii)]
         if report.scored_by == "success rate":
             parts += ["", *duel_summary(report.rounds, seat.winning_totals, report.seconds)]
+        elif seat.winning_totals:
+            parts += ["", bars(seat.winning_totals, "Hands won", ",", is_ascii)]
     return parts
 
 
@@ -47,24 +48,25 @@ def _comparison(report: Report) -> list[RenderableType]:
     unit = "wins a round" if shares_wins(report) else "units a round"
     table = new_table("On the same cards", "Difference", "95% interval", "Unit", numbers=2)
     for number, rival in enumerate(others, start=2):
-        difference = shown(rival.difference or Estimate(), sign="+")
+        difference = _gap(rival.difference or Estimate())
         table.add_row(f"Rival {number} minus rival 1", *difference, unit)
         if rival.adjusted_difference:
-            table.add_row("  luck removed", *shown(rival.adjusted_difference, sign="+"), unit)
+            table.add_row("  luck removed", *_gap(rival.adjusted_difference), unit)
     parts += [
         "",
         table,
         *luck_line(others[0].difference or Estimate(), others[0].adjusted_difference),
     ]
     parts += ["", *(_verdict(rival, first) for rival in others)]
-    is_close = any(r.verdict == "too close to call" and not _is_alike(r) for r in others)
+    is_close = any(r.verdict == "too close to call" and not r._never_differed() for r in others)
     if is_close and report.has_judge and not first.luck:
         parts.append("Try --remove-luck, which often settles it in far fewer rounds.")
     return parts
 
 
-def _is_alike(rival: SeatReport) -> bool:
-    return rival.difference == Estimate(0, 0, 0)
+def _gap(difference: Estimate) -> tuple[str, str]:
+    """A gap that never came up has no spread to give it an interval."""
+    return shown(Estimate(0.0) if difference == NO_GAP else difference, sign="+")
 
 
 def _verdict(rival: SeatReport, first: SeatReport) -> Text:
@@ -75,14 +77,16 @@ def _verdict(rival: SeatReport, first: SeatReport) -> Text:
         style = "bold green" if rival.verdict == "better" else "bold red"
         verdict = Text(f"{rival.agent} {words} than {first.agent}.", style)
         if rival.average_bet != first.average_bet:
-            scores = f"{_score(rival)} against {_score(first)}"
+            scores = (
+                f"{_score(rival)} against {_score(first)}{', with luck removed' * bool(rival.luck)}"
+            )
             verdict.append(
                 f"\nThey bet different amounts, so weigh the risk too: SCORE {scores}.",
                 "not bold default",
             )
         return verdict
-    if _is_alike(rival):
-        advice = "They won exactly the same in every shoe."
+    if rival._never_differed():
+        advice = "They never differed in these rounds."
     elif rival.rounds_to_settle:
         advice = f"If this gap is real, about {rival.rounds_to_settle:,} rounds would settle it."
     else:
@@ -91,6 +95,8 @@ def _verdict(rival: SeatReport, first: SeatReport) -> Text:
 
 
 def _score(seat: SeatReport) -> str:
-    if seat.score_interval is None:
+    """From the same figure as the verdict."""
+    ev = seat.adjusted_ev or seat.ev
+    if not seat.sd or (ev.value or 0) <= 0:
         return "none (it loses)"
-    return "{} ({})".format(*lopsided(seat.score_interval, ",.1f"))
+    return "{} ({})".format(*lopsided(statistics.score(ev, seat.sd), ",.1f"))

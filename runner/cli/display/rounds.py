@@ -35,11 +35,12 @@ def result_lines(ending: Ending, game: GameConfig) -> list[Text]:
         return [Text(text, "bold yellow")]
     if ending.dealer is None:
         return _winners(ending)
-    dealer = _hand_line("Dealer", DEALER, ending.dealer)
     if game.scored_by == "success rate":
         (player,) = ending.seats
         result = Text(f"Result: {_DUEL_RESULTS[player.outcome]}", OUTCOME_STYLES[player.outcome])
-        return [_hand_line("Player", 1, player.hands[0]), dealer, result]
+        hands = (("Player", 1, player.hands[0]), ("Dealer", DEALER, ending.dealer))
+        return [*(_hand_line(*hand) for hand in hands), result]
+    dealer = _marked(_hand_line("Dealer", DEALER, ending.dealer), ending.dealer)
     return [*_players_hands(ending), dealer, *map(_units_won, ending.seats)]
 
 
@@ -47,9 +48,18 @@ def _hand_line(name: str, seat: int, hand: Hand, number: str = "") -> Text:
     return Text.assemble((f"{name} hand{number}:", seat_style(seat)), " ", hand_text(hand))
 
 
+def _marked(line: Text, hand: Hand) -> Text:
+    return line.append(" (bust)", "red") if hand.bust else line
+
+
 def _players_hands(ended: RoundEnded) -> list[Text]:
     return [
-        _hand_line(f"Player {result.seat}", result.seat, hand, f" {n}" if result.hands[1:] else "")
+        _marked(
+            _hand_line(
+                f"Player {result.seat}", result.seat, hand, f" {n}" * bool(result.hands[1:])
+            ),
+            hand,
+        )
         for result in ended.seats
         for n, hand in enumerate(result.hands, start=1)
     ]

@@ -1,5 +1,6 @@
 """A tournament's standings, while it runs and at its end."""
 
+import sys
 import textwrap
 from collections.abc import Iterator
 
@@ -21,17 +22,18 @@ _MOST_NAMES = 5
 
 
 def show_standings(screen: Screen, result: Tournament) -> None:
-    screen.show(*_ranking(result))
+    width = _WIDTH if screen.out.is_terminal else sys.maxsize
+    screen.show(*_ranking(result, width))
     if result.disqualified:
         screen.show("", Text("Disqualified:", "bold red"))
     for out in result.disqualified:
-        screen.show(_wrapped(f"{out.agent} {out.reason}"))
+        screen.show(_wrapped(f"{out.agent} {out.reason}", width))
         if out.details:
             screen.show(Text(textwrap.indent(out.details, "    "), "dim"))
         screen.write(printable(f"    {out.replay}"))  # unbroken, so that it can be copied
 
 
-def _ranking(result: Tournament) -> Iterator[RenderableType]:
+def _ranking(result: Tournament, width: int) -> Iterator[RenderableType]:
     yield Text(title(result), "bold" if result.complete else "bold yellow")
     if result.standings:
         limits = f" The limits are {result.limits}." if result.limits else ""
@@ -40,7 +42,7 @@ def _ranking(result: Tournament) -> Iterator[RenderableType]:
         yield _table(result, result.standings)
     if calls := list(_close_calls(result.standings)):
         yield Text("\nToo close to call:", "bold yellow")
-        yield from map(_wrapped, calls)
+        yield from (_wrapped(call, width) for call in calls)
     elif len(result.standings) > 1:
         yield Text("\nNo place is too close to call.", "bold green")
 
@@ -82,9 +84,9 @@ def _some(group: list[str], names: list[str]) -> str:
     return f"{'the' if is_unbroken else 'some'} {len(group)} from {group[0]} down to {group[-1]}"
 
 
-def _wrapped(text: str) -> Text:
+def _wrapped(text: str, width: int) -> Text:
     wrapper = textwrap.TextWrapper(
-        _WIDTH, "  ", "    ", break_long_words=False, break_on_hyphens=False
+        width, "  ", "    ", break_long_words=False, break_on_hyphens=False
     )
     return Text(wrapper.fill(text))
 

@@ -76,7 +76,8 @@ def _blamed(error: SystemExit, owners: _Owners) -> BaseException:
     for task, owner in owners.items():
         if task.done() and not task.cancelled() and task.exception() is error:
             return owner.coordinator.blame(owner.seat, error)
-    return AgentError(f"An agent {describe_failure(error)}\n{user_traceback(error)}".rstrip())
+    text = f"An agent {describe_failure(error)}\n{user_traceback(error)}"
+    return AgentError(text.rstrip(), kind="exception")
 
 
 def _loop_is_running() -> bool:

@@ -1,7 +1,8 @@
-"""What the compiled engine can play. Asking does not import numba."""
+"""What the compiled engine can play."""
 
 from collections.abc import Callable
 from contextvars import copy_context
+from importlib import import_module
 from inspect import getattr_static
 
 from pitboss.agents.agent import create
@@ -9,6 +10,7 @@ from pitboss.agents.counting.counter import CardCounter, check_tables
 from pitboss.agents.counting.playbook import BookCounter
 from pitboss.authorship import user_traceback
 from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.checks import is_installed
 from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.judges import judges_name
 from pitboss.table.errors import InputError
@@ -30,6 +32,11 @@ _COUNTER_BEHAVIOUR = (
     "running_count",
     "unseen",
 )
+
+
+def can_compile() -> bool:
+    """This loads numba."""
+    return is_installed("numba") and not import_module("numba").config.DISABLE_JIT
 
 
 def obstacle(factory: AgentFactory) -> str | None:
@@ -68,7 +75,7 @@ def fixed_counter(
         counter, twin = (copy_context().run(create, factory.build, seed) for seed in "ab")
     except (Exception, SystemExit) as error:
         text = f"{seat_name(seat, factory.name)} {describe_failure(error)}\n{user_traceback(error)}"
-        raise AgentError(text.rstrip(), seat) from error
+        raise AgentError(text.rstrip(), seat, kind="exception") from error
     assert isinstance(counter, CardCounter)
     if isinstance(counter, BookCounter):
         return counter
