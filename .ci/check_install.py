@@ -33,7 +33,9 @@ def snapshot(source: Path) -> None:
 
 def check_contents(wheel: Path) -> None:
     """A subpackage that pyproject.toml does not list would silently drop out."""
-    sources = (file for folder in FOLDERS for file in (ROOT / folder).rglob("*.py"))
+    sources = (
+        f for top in FOLDERS for kind in ("*.py", "*.html") for f in (ROOT / top).rglob(kind)
+    )
     wanted = {f"pitboss/{file.relative_to(ROOT).as_posix()}" for file in sources}
     wanted |= {f"pitboss/{file.name}" for file in ROOT.glob("pitboss/*.py")}
     wanted |= {"pitboss/py.typed", "pitboss/__init__.pyi"}

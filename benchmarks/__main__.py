@@ -12,6 +12,7 @@ PARTS = (
     "odds",
     "compiled",
     "judging",
+    "showdown",
     "counting",
     "peers",
     "programs",

@@ -15,6 +15,7 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks.measure import Figure
+from benchmarks.tournaments import CLASS, FUNCTION, OBSERVER, PROGRAM, entrants
 
 ROOT = Path(__file__).parent.parent
 MARGIN = 0.0001  # the precision that "an answer" has
@@ -92,6 +93,14 @@ def _command(line: str, emptied: str = "UNUSED") -> Timing:
     return lambda tree: tree.command(line, emptied)
 
 
+def _contest(line: str, sources: list[str]) -> Timing:
+    def timing(tree: Tree) -> float:
+        with entrants(sources) as folder:
+            return tree.command(f"tournament {line} {folder} --seed 1")
+
+    return timing
+
+
 def _works() -> Iterator[tuple[str, Timing, int]]:
     """Each work's name, its timing, and how many pairs to time."""
     for agent in ("basic", "hilo"):
@@ -109,6 +118,13 @@ def _works() -> Iterator[tuple[str, Timing, int]]:
         yield f"start: `{line}`", _command(line), 11
     for game in ("casino", "duel"):
         yield f"first compile: {game}", _command(short.format(game), "NUMBA_CACHE_DIR"), 3
+    yield "table: showdown, strategies", _warm("play('showdown', 'stand-on:17', 5_000).rounds"), 15
+    for game in ("duel", "casino", "showdown"):
+        yield f"contest: {game}, 8 functions", _contest(game, [FUNCTION] * 8), 1
+    yield "contest: showdown, 30 functions", _contest("showdown --rounds 2000", [FUNCTION] * 30), 1
+    for game in ("duel", "casino"):
+        for kind, sources in (("4 classes", [CLASS, OBSERVER] * 2), ("4 programs", [PROGRAM] * 4)):
+            yield f"contest: {game}, {kind}", _contest(f"{game} --rounds 5000", sources), 3
 
 
 @contextmanager
@@ -129,7 +145,8 @@ def figures(revision: str, parts: list[str]) -> Iterator[Figure]:
     with _trees(revision) as (theirs, ours):
         for name, timing, times in _works():
             if name.startswith(tuple(parts) or ""):
-                timing(theirs), timing(ours)
+                for tree in (theirs, ours):  # which fills its caches
+                    timing(tree) if times > 1 else _contest("casino --rounds 9", [FUNCTION])(tree)
                 pairs = [(timing(theirs), timing(ours)) for _ in range(times)]
                 seconds = statistics.median(own for _, own in pairs)
                 gain = statistics.median(other / own for other, own in pairs)

@@ -1,44 +1,55 @@
-"""Default contests of eight quick Python bots, short ones of sixty, and how often equals part."""
+"""Contests of quick Python bots, and how often equals part."""
 
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.measure import Figure
 from benchmarks.programs import cpu_seconds
 from pitboss import tournament
 
-_FUNCTION = """
+FUNCTION = """
 def bot(spot):
     return "hit" if spot.total < {total} else "stand"
 """
-_CLASS = """
+CLASS = """
 from pitboss import Agent
 
 class Bot(Agent):
     async def decide(self, turn):
         return "hit" if turn.hand.total < {total} else "stand"
 """
-_OBSERVER = f"""{_CLASS}
+OBSERVER = f"""{CLASS}
     async def observe(self, message):
         self.latest = message
 """
-_KINDS = (_FUNCTION, _CLASS, _FUNCTION, _OBSERVER)
+_EXAMPLE = Path(__file__).parent.parent / "examples" / "exec" / "bot.py"
+PROGRAM = f"#!{sys.executable}\n{_EXAMPLE.read_text()}"
 
 
-def _contest(game: str, entrants: int, rounds: int | None, most: float | None) -> Figure:
+@contextmanager
+def entrants(sources: list[str]) -> Iterator[str]:
+    """A folder of bots, which stand on different totals."""
     with tempfile.TemporaryDirectory() as folder:
-        for number in range(entrants):
-            source = _KINDS[number % len(_KINDS)].format(total=12 + number % 8)
-            Path(folder, f"bot{number}.py").write_text(source)
+        for number, source in enumerate(sources):
+            file = Path(folder, f"bot{number}" + ".py" * (source is not PROGRAM))
+            file.write_text(source.replace("{total}", str(12 + number % 8)))
+            file.chmod(0o755)
+        yield folder
+
+
+def _contest(game: str, kind: str, sources: list[str], rounds: int | None = None) -> Figure:
+    with entrants(sources) as folder:
         started, cpu, own = time.perf_counter(), cpu_seconds(), time.process_time()
         result = tournament(game, [folder], rounds=rounds, seed=1)
         seconds, cpu = time.perf_counter() - started, cpu_seconds() - cpu
-    assert len(result.standings) == entrants
-    name = f"{game}: {entrants} entrants, {rounds or 'default'} rounds, seconds"
+    assert len(result.standings) == len(sources)
+    name = f"{game}: {len(sources)} {kind}, {rounds or 'default'} rounds, seconds"
     note = f"{cpu:.0f} CPU-seconds, {time.process_time() - own:.0f} of them in the main process"
-    return Figure(name, seconds, most=most, note=note)
+    return Figure(name, seconds, most=120, note=note)
 
 
 def _equals_separated(contests: int = 200) -> Figure:
@@ -52,7 +63,8 @@ def _equals_separated(contests: int = 200) -> Figure:
 
 def figures() -> Iterator[Figure]:
     for game in ("showdown", "duel", "casino"):
-        yield _contest(game, 8, None, 120)
-    for game in ("duel", "showdown"):
-        yield _contest(game, 60, 15, None)
+        yield _contest(game, "functions", [FUNCTION] * 8)
+    yield _contest("showdown", "functions", [FUNCTION] * 30, 2000)
+    for game in ("showdown", "duel"):
+        yield _contest(game, "of mixed kinds", [FUNCTION, CLASS, FUNCTION, OBSERVER] * 2)
     yield _equals_separated()

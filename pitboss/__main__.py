@@ -1,6 +1,7 @@
 """The `pitboss` command, and `python -m pitboss`."""
 
 import gc
+import os
 import sys
 
 
@@ -16,4 +17,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    # `python -m` puts the current folder first, where an entrant's file could hide a module.
+    is_a_clone = os.path.dirname(os.path.dirname(__file__)) == os.getcwd()
+    sys.path.sort(key=lambda entry: entry == os.getcwd() and not is_a_clone)
     main()

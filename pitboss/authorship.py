@@ -27,6 +27,11 @@ def library_of(file: str | Path) -> str | None:
     return "".join(path.relative_to(homes[0]).parts[:1]) if homes else None
 
 
+def may_hold_bots(folder: str) -> bool:
+    """For a folder of `sys.path`. The one that Pitboss is run from counts as a library's."""
+    return is_users(folder) and _real(folder) != _real(__file__).parents[1]
+
+
 def is_users_source(file: str) -> bool:
     return file.endswith(".py") and is_users(file)
 

@@ -16,6 +16,7 @@ from urllib.parse import quote, unquote_to_bytes
 
 __path__: list[str] = []
 _PREFIX = f"{__name__}."
+folders_are_shared = False  # set by the host of an entrant that has no folder of its own
 
 
 def import_file(file: Path) -> ModuleType:
@@ -35,9 +36,9 @@ def file_named_by(module: str) -> Path | None:
 
 
 @contextmanager
-def first_on_path(folder: Path) -> Iterator[None]:
-    """Let code import its neighbours, as a script would."""
-    sys.path.insert(0, str(folder))
+def beside(folder: Path) -> Iterator[None]:
+    """Let code import its neighbours, as a script would, unless they may be its rivals."""
+    sys.path.insert(len(sys.path) if folders_are_shared else 0, str(folder))
     try:
         yield
     finally:
@@ -59,7 +60,7 @@ class _Importer:
         assert module.__spec__
         file = Path(module.__spec__.origin or "")
         module.__file__, module.__package__ = str(file), ""
-        with first_on_path(file.parent):
+        with beside(file.parent):
             exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))
 
 

@@ -7,7 +7,7 @@ from pitboss.table.failures import RunError
 
 
 class WorkerError(RunError):
-    """A worker process or a cluster was lost."""
+    """A worker process or a cluster was lost, or the machine could not start a process."""
 
 
 class Interrupted(KeyboardInterrupt):

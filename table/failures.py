@@ -6,6 +6,8 @@ from typing import Any
 from pitboss.table.errors import FailureKind, Foul
 from pitboss.table.messages import Message
 
+Place = tuple[int, int, int, str]  # a table, a shoe, a round, and the command that replays them
+
 
 class RunError(Exception):
     """A run ended early. `partial` holds its results so far, if there can be any."""
@@ -38,6 +40,25 @@ class AgentError(RunError):
 
 def seat_name(seat: int, agent: str) -> str:
     return f"Seat {seat} ({agent})" if seat else f"The dealer ({agent})"
+
+
+def fault_at(
+    seat: int,
+    agent: str,
+    kind: FailureKind,
+    deed: str,
+    place: Place,
+    messages: Sequence[Message] = (),
+) -> AgentError:
+    """`deed` is worded to follow the agent's name, with any details on later lines."""
+    text = f"{seat_name(seat, agent)} {deed}\n{where_to_watch(*place)}"
+    fault = AgentError(text, seat, messages, kind)
+    (fault.reason, _, fault.details), fault.replay = deed.partition("\n"), place[-1]
+    return fault
+
+
+def where_to_watch(table: int, shoe: int, round: int, replay: str) -> str:
+    return f"Table {table}, shoe {shoe}, round {round}. To watch it:\n  {replay}"
 
 
 def kind_of(error: BaseException) -> FailureKind:

@@ -306,6 +306,13 @@ def _to_be_asked(hand: Hand, cards: str) -> Hand:
     return hand
 
 
+def default_answer(question: Question) -> object:
+    """To stand, to bet 1 and not to insure."""
+    if isinstance(question, Turn):
+        return Action.STAND
+    return question.hold(1) if isinstance(question, BetRequest) else False
+
+
 def is_bet(amount: Any) -> bool:
     is_number = type(amount) is int or (isinstance(amount, Real) and not isinstance(amount, bool))
     return is_number and 0 <= amount <= MAX_BET and amount == int(amount)

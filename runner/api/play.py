@@ -13,6 +13,7 @@ from pitboss.runner.bots.games import GameSpec
 from pitboss.runner.checks import count_of, refuse
 from pitboss.runner.engines.agent_table.event_loop import run_to_end
 from pitboss.runner.engines.agent_table.live_table import seat_table
+from pitboss.runner.engines.agent_table.stint import Stint
 from pitboss.runner.hooks import Hooks, TableObserver
 from pitboss.runner.results.tabular import Tabular
 from pitboss.table.coordination.supervisor import Supervisor
@@ -92,7 +93,7 @@ class TablePlay:
             async with seat_table(
                 self.config, self.table, self.supervisor, hooks.observe, hooks.audience
             ) as live:
-                await live.play(range(first, first + 1), rounds, most=most)
+                await live.play(Stint(range(first, first + 1), rounds, most=most))
         finally:
             self.seconds = time.perf_counter() - started
 

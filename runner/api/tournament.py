@@ -1,5 +1,6 @@
 """`tournament`."""
 
+import os
 import random
 import tempfile
 import time
@@ -8,10 +9,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from pitboss.runner.analysis.contest.contest import Contest
+from pitboss.runner.analysis.contest.contest import Contest, Terms
 from pitboss.runner.analysis.contest.ranking import rank
 from pitboss.runner.analysis.contest.rivals import RivalsContest
 from pitboss.runner.analysis.contest.solo import SoloContest
+from pitboss.runner.analysis.grading.appraiser import judge_for_grades
 from pitboss.runner.api.inputs import (
     MAX_ROUNDS,
     TableOptions,
@@ -25,17 +27,19 @@ from pitboss.runner.api.run import MAX_WORKERS, refuse_unfit_agents
 from pitboss.runner.bots.entrants import read_entries
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.bots.games import GameSpec
-from pitboss.runner.checks import count_of, whole_number
+from pitboss.runner.checks import count_of, real_number, whole_number
 from pitboss.runner.endings import with_partial
 from pitboss.runner.engines.agent_table.event_loop import run_to_end
+from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.parallel.placement import Placement
 from pitboss.runner.results.outputs import check_plot_file, draw
+from pitboss.runner.results.pages import check_folder, write_report
 from pitboss.runner.results.reports import counted
-from pitboss.runner.results.standings import Tournament
-from pitboss.table.coordination.supervisor import Supervisor
+from pitboss.runner.results.standings import Habits, Tournament
 from pitboss.table.errors import InputError
-from pitboss.table.failures import AgentError
+from pitboss.table.failures import AgentError, RunError
+from pitboss.table.messages import DEALER
 from pitboss.table.money import Limits
 from pitboss.table.rules import Rules
 
@@ -51,15 +55,27 @@ Follower = Callable[[Tournament, float], None]
 
 
 @dataclass(frozen=True)
+class ContestOptions:
+    """As they were typed or passed."""
+
+    entries: Sequence[AgentSpec] | FilePath
+    rounds: float | str | None = None
+    workers: int | str | None = None
+    concurrency: int | str | None = None
+    budget: float | str | None = None
+    plot: FilePath | None = None
+    report: FilePath | None = None
+
+
+@dataclass(frozen=True)
 class Plan:
     contest: Contest
+    given: ContestOptions
     notes: list[str]  # to be given before it starts
 
     def play(self, follow: Follower | None = None, give_up: GiveUp | None = None) -> Tournament:
         """The result. If the contest ends early, the error that is raised has it as `partial`."""
-        contest, config = self.contest, self.contest.config
-        supervisor = Supervisor(config.timeout)
-        supervisor.notes = contest.notes
+        contest, config, supervisor = self.contest, self.contest.config, self.contest.supervisor
         so_far = partial(self._result, complete=False)
         last_news = time.monotonic()
 
@@ -81,31 +97,43 @@ class Plan:
             raise with_partial(AgentError(f"Too few entrants are left: {left}."), so_far)
         return self._result(complete=True)
 
+    def write_report(self, result: Tournament | None) -> None:
+        """Also of a contest that ended early, unless there is nothing to tell."""
+        if self.given.report is not None and result and (result.standings or result.disqualified):
+            write_report(replace(result, habits=self._habits()), self.given.report)
+
+    def _habits(self) -> dict[str, Habits]:
+        contest, config = self.contest, self.contest.config
+        dealer = config.lineups[0].get(DEALER)
+        if not config.game.judge or (dealer and not dealer.strategy):
+            return {}
+        judge = judge_for_grades(config.game, dealer, False, None)
+        return {it.name: contest.samples[it].habits(judge, dealer) for it in contest.field}
+
     def _result(self, complete: bool) -> Tournament:
         contest, game = self.contest, self.contest.config.game
+        standings, entries = rank(contest.forms()), agent_list(self.given.entries)
+        named = [os.fspath(it) for it in entries if isinstance(it, str | os.PathLike)]
+        named += [entrant.entry for entrant in contest.entrants if entrant.pickled]
         return Tournament(
             game.name,
             contest.config.seed,
             complete,
-            rank(contest.forms()),
+            standings,
             sorted(contest.disqualified, key=lambda out: out.agent),
             game.players,
             game.house_rules,
             game.limits if game.has_bets else None,
             [*self.notes, *sorted(contest.notes)],
-            game.scored_by,
-            contest.is_luck_removed,
+            unfinished=sorted({it.name for it in contest.field} - {it.agent for it in standings}),
+            budget=contest.terms.budget,
+            command=contest.command(named),
+            scored_by=game.scored_by,
+            is_luck_removed=contest.terms.luck is not None,
         )
 
 
-def plan_tournament(
-    seating: TableOptions,
-    entries: Sequence[AgentSpec] | FilePath,
-    rounds: object,
-    workers: object,
-    concurrency: object,
-    plot: FilePath | None,
-) -> Plan:
+def plan_tournament(seating: TableOptions, given: ContestOptions) -> Plan:
     game, players = read_game(seating), seating.players
     fewest = game.kind.player_counts[0]
     if game.has_dealer:  # whom each entrant meets as nearly alone as the game allows
@@ -120,25 +148,33 @@ def plan_tournament(
         seating = replace(seating, seed=random.SystemRandom().randrange(_SEEDS))
     config = read_table(seating)
     refuse_unfit_agents(config, Placement())
-    rounds = count_of(rounds, "--rounds", MAX_ROUNDS) or DEFAULT_ROUNDS
-    asked = [count_of(workers, "--workers", MAX_WORKERS)]
-    asked.append(count_of(concurrency, "--concurrency", MAX_WORKERS))
-    lanes = min(filter(None, asked), default=_LANES)
-    check_plot_file(plot)
-    entrants, notes = read_entries(agent_list(entries), config.game)
-    contest: Contest
-    if game.has_dealer:
-        job = read_job(replace(config, scores_every_seat=False), rounds, None, None, None)
-        job = replace(job, luck=read_luck(config) if game.judge else None)
-        notes += filter(None, [job.overshoot(rounds, advice="")])
-        contest = SoloContest(job, entrants, rounds, lanes)
-    else:
-        least = fewest if players is None else config.game.players
-        contest = RivalsContest(config, entrants, rounds, lanes, least)
-    if len(entrants) < contest.least:
-        needs = f"This contest needs {counted(contest.least, 'entrant')}"
+    check_plot_file(given.plot)
+    if given.report is not None:
+        check_folder(given.report)
+    terms = _read_terms(config, given)
+    entrants, notes = read_entries(agent_list(given.entries), config.game)
+    least = 1 if game.has_dealer else fewest if players is None else config.game.players
+    if len(entrants) < least:
+        needs = f"This contest needs {counted(least, 'entrant')}"
         raise InputError("\n".join([f"{needs} or more, and has {len(entrants)}.", *notes]))
-    return Plan(contest, notes)
+    if not game.has_dealer:
+        return Plan(RivalsContest(config, entrants, terms, least), given, notes)
+    job = read_job(config, terms.rounds, None, None, None)
+    notes += filter(None, [job.overshoot(terms.rounds, advice="")])
+    return Plan(SoloContest(job, entrants, terms), given, notes)
+
+
+def _read_terms(config: TableConfig, given: ContestOptions) -> Terms:
+    rounds = count_of(given.rounds, "--rounds", MAX_ROUNDS) or DEFAULT_ROUNDS
+    asked = [count_of(given.workers, "--workers", MAX_WORKERS)]
+    asked.append(count_of(given.concurrency, "--concurrency", MAX_WORKERS))
+    budget = None if given.budget is None else real_number(given.budget, "--budget", 10**9)
+    if budget == 0:
+        raise InputError("--budget must be above 0. Leave it out for no limit.")
+    luck = read_luck(config) if config.game.judge else None
+    return Terms(
+        rounds, min(filter(None, asked), default=_LANES), budget, luck, given.report is not None
+    )
 
 
 def tournament(
@@ -157,6 +193,8 @@ def tournament(
     concurrency: int | None = None,
     backend: str | None = None,
     plot: FilePath | None = None,
+    budget: float | None = None,
+    report: FilePath | None = None,
 ) -> Tournament:
     """Rank bots, each in a process of its own. The arguments are `pitboss tournament`'s.
 
@@ -166,6 +204,13 @@ def tournament(
     seating = TableOptions(
         game, players, rules, penetration, limits, (), dealer, seed, timeout, backend
     )
-    result = plan_tournament(seating, entries, rounds, workers, concurrency, plot).play()
+    given = ContestOptions(entries, rounds, workers, concurrency, budget, plot, report)
+    plan = plan_tournament(seating, given)
+    try:
+        result = plan.play()
+    except (RunError, KeyboardInterrupt) as ending:
+        plan.write_report(getattr(ending, "partial", None))
+        raise
+    plan.write_report(result)
     draw(result, plot)
     return result

@@ -1,18 +1,26 @@
 """From a tournament's entries to its entrants. No code of theirs runs in this process."""
 
 import os
+import pickle
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from pitboss.agents.agent import Agent
 from pitboss.runner.bots.factory import AgentFactory, AgentSpec
+from pitboss.runner.bots.pickling import BotPickler
 from pitboss.runner.bots.programs.agent import ProgramAgent
-from pitboss.runner.bots.programs.command import PICKLED, Command, exec_spec
-from pitboss.runner.bots.programs.pool import Pool
+from pitboss.runner.bots.programs.command import (
+    PICKLED,
+    Command,
+    bot_in,
+    can_be_run,
+    exec_spec,
+    is_folder,
+)
 from pitboss.runner.bots.programs.seat import EXEC, HOSTED
+from pitboss.runner.bots.sharing import digests_of
 from pitboss.runner.bots.specs import BUILT_INS, player_for, reader_of
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
@@ -34,24 +42,20 @@ class Entrant:
     def entry(self) -> str:
         """How to enter it again under the same name, which decides its place in the draw."""
         spec = self.spec or self.name
-        return spec if self.name.startswith(HOSTED) else spec.removeprefix(HOSTED)
+        is_a_file = not self.name.startswith(HOSTED) and not is_folder(spec.removeprefix(HOSTED))
+        return spec.removeprefix(HOSTED) if is_a_file else spec
 
-    def factory(
-        self, game: GameConfig, dealer: AgentFactory | None, pool: Pool, scratch: Path
-    ) -> AgentFactory:
-        """Its program, if it has one, lives as long as the pool."""
-        if self.pickled:
-            file = scratch / f"{id(self)}.pickle"
-            if not file.exists():
-                file.write_bytes(self.pickled)
-            build = partial(ProgramAgent, Command.host(f"{PICKLED}{file}", game))
-            factory = AgentFactory(self.name, self.spec, build, ProgramAgent)
-        else:
-            factory = replace(player_for(self.spec, game, dealer), name=self.name)
-        if factory.kind is not ProgramAgent:
-            return factory
-        program: Callable[..., Agent] = factory.build
-        return replace(factory, build=partial(program, pool=pool))
+    @property
+    def has_a_process(self) -> bool:
+        return bool(self.pickled) or (self.spec or "").startswith((EXEC, HOSTED))
+
+    def factory(self, game: GameConfig, dealer: AgentFactory | None, scratch: Path) -> AgentFactory:
+        """`scratch` is the path of a file that it may write."""
+        if not self.pickled:
+            return replace(player_for(self.spec, game, dealer), name=self.name)
+        scratch.write_bytes(self.pickled)
+        build = partial(ProgramAgent, Command.host(f"{PICKLED}{scratch}", game))
+        return AgentFactory(self.name, self.spec, build, ProgramAgent)
 
 
 def read_entries(entries: Sequence[AgentSpec], game: GameConfig) -> tuple[list[Entrant], list[str]]:
@@ -63,10 +67,8 @@ def read_entries(entries: Sequence[AgentSpec], game: GameConfig) -> tuple[list[E
             entrants.append(_from_object(entry, game))
             continue
         text = os.fspath(entry)
-        is_folder = (text not in BUILT_INS or text in ("best", "nash")) and os.path.isdir(
-            os.path.expanduser(text)
-        )
-        for spec in _specs_in(text, game, notes) if is_folder else [text]:
+        holds_entrants = (text not in BUILT_INS or text in ("best", "nash")) and is_folder(text)
+        for spec in _specs_in(text, game, notes) if holds_entrants else [text]:
             entrants.append(_from_spec(spec, game))
             if len(entrants) > MAX_ENTRANTS:
                 break
@@ -81,6 +83,11 @@ def _specs_in(folder: str, game: GameConfig, notes: set[str]) -> Iterator[str]:
         names = sorted(os.listdir(folder))
     except OSError as error:
         raise InputError(f"Cannot read the folder {folder}: {error.strerror}.") from None
+    if "bot.py" in names:
+        notes.add(
+            f"{folder} is read as a folder of entrants, of which bot.py is one. To enter it as one "
+            f"entrant with its own files, write {HOSTED}{folder}."
+        )
     for name in names:
         if name.startswith(("_", ".")):
             continue
@@ -88,18 +95,20 @@ def _specs_in(folder: str, game: GameConfig, notes: set[str]) -> Iterator[str]:
         if reason := _why_passed_over(path, game):
             notes.add(f"Passed over {path}: {reason}.")
         else:
-            yield path
+            yield HOSTED + path if is_folder(path) else path
 
 
 def _why_passed_over(path: str, game: GameConfig) -> str | None:
+    if is_folder(path):
+        return None if bot_in(path) else "it holds no bot.py, and no one program named bot or bot.*"
     if not os.path.isfile(path):
-        return "it is a folder" if os.path.isdir(path) else "it is not a file"
+        return "it is not a file"
     if path.lower().endswith(_PROSE):
         try:
             player_for(path, game)
         except InputError:
             return f"it does not read as a chart for {game.name}"
-    if _is_known_file(path) or _can_be_run(path):
+    if _is_known_file(path) or can_be_run(path):
         return None
     return "it is no kind of bot file, and may not be run"
 
@@ -109,22 +118,17 @@ def _is_known_file(path: str) -> bool:
     return ":" not in suffix and reader_of(f"file{suffix}") is not None
 
 
-def _can_be_run(path: str) -> bool:
-    if os.name == "nt":
-        return os.path.isfile(path) and path.lower().endswith((".exe", ".bat", ".cmd", ".com"))
-    return os.path.isfile(path) and os.access(path, os.X_OK)
-
-
 def _from_spec(spec: str, game: GameConfig) -> Entrant:
     """What the organiser mistyped is an error. What an entrant got wrong is for the contest."""
     if spec == "human":
         raise InputError("human can only sit at a table of `play`.")
     is_built_in = spec.partition(":")[0] in BUILT_INS
-    if not is_built_in and not _is_known_file(spec) and _can_be_run(spec):
+    if not is_built_in and not _is_known_file(spec) and can_be_run(spec):
         spec = exec_spec(spec if os.path.dirname(spec) else os.path.join(os.curdir, spec))
     if is_built_in or spec.startswith((EXEC, HOSTED)) or not reader_of(spec):
         player_for(spec, game)
-        return Entrant(spec, spec=spec)
+        is_own_folder = spec.startswith(HOSTED) and is_folder(spec.removeprefix(HOSTED))
+        return Entrant(spec.removeprefix(HOSTED) if is_own_folder else spec, spec=spec)
     for file in (spec, spec.rpartition(":")[0]):
         if _is_known_file(file) and not os.path.exists(os.path.expanduser(file)):
             raise InputError(f"There is no file {file}.")
@@ -134,13 +138,11 @@ def _from_spec(spec: str, game: GameConfig) -> Entrant:
 
 
 def _from_object(bot: AgentSpec, game: GameConfig) -> Entrant:
-    import cloudpickle
-
     factory = player_for(bot, game)
     if factory.is_instance:
         raise InputError(f"{factory.name} is an instance, but each table needs a fresh agent.")
     try:
-        pickled = cloudpickle.dumps(bot)
+        pickled = pickle.dumps((BotPickler.dumps(bot), digests_of(factory)))
     except Exception as error:
         raise InputError(
             f"{factory.name} cannot be sent to a process of its own: {error}. Enter its file."

@@ -1,18 +1,21 @@
 """The process behind `hosted:SPEC`: it loads one bot, and answers for it as any program would.
 
-Beyond the protocol, it writes {"error": ...} as its last line if the bot fails, confirms the end
-of each table, and writes an empty line when the bot's time is to start anew. Its answers say
-whether the bot `listens` and `bets`. Most do neither, and are much quicker without those messages.
+Beyond the protocol, it writes {"error": ...} as its last line if the bot fails, says when it has
+made a table's agent, confirms the end of each table, and writes an empty line when the bot's time
+is to start anew. Its answers say whether the bot `listens` and `bets`. Most do neither, and are
+much quicker without those messages. Between tables, a function may be asked many spots at once.
 """
 
 import faulthandler
 import json
+import mmap
 import os
 import pickle
 import random
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from functools import lru_cache
 from itertools import chain
@@ -20,11 +23,20 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NoReturn
 
+from pitboss import bot_files
 from pitboss.agents.receiver import Receiver, has_own
 from pitboss.authorship import user_traceback
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.command import PICKLED
-from pitboss.runner.bots.programs.wire import TABLE_CLOSED, Decoder
+from pitboss.runner.bots.programs.wire import (
+    GREETING,
+    PLACE_BYTES,
+    SPOTS,
+    STARTED,
+    TABLE_CLOSED,
+    Decoder,
+    spots_in,
+)
 from pitboss.runner.bots.specs import dealer_for, is_python, player_for
 from pitboss.table.context import is_off_the_clock, off_the_clock
 from pitboss.table.errors import InputError
@@ -34,13 +46,16 @@ from pitboss.table.messages import Answer, Message, Question
 from pitboss.table.money import Limits
 from pitboss.table.records import Record
 from pitboss.table.rules import Rules
+from pitboss.table.spots import legal_action
 
 _BEAT_SECONDS = 0.05
+_LONGEST_WORD = 20
 
 
 class _Host:
     heard, observes = 0, True
     _unheard: Message | None
+    _note: str | None = None
 
     def __init__(self, game: GameConfig) -> None:
         # The pipes move out of the bot's way. It may then print, or read, in any manner.
@@ -61,36 +76,43 @@ class _Host:
         except BaseException as error:
             is_worded = isinstance(error, InputError)
             self._fail(f"failed to load: {error if is_worded else _worded(error)}")
-        if not (first := self._input.readline()):
-            return
-        self._lines = chain([first], self._input)
+        self._lines: Iterator[bytes] = iter(self._input)
         if factory.strategy:  # it never waits, so it needs no event loop
             with suppress(StopIteration):
                 self._serve(factory).send(None)
             return
-        with off_the_clock():
-            import anyio
+        for line in self._input:
+            if (record := json.loads(line))["type"] == GREETING:
+                self._greet(factory, record)
+                continue
+            self._lines, backend = chain([line], self._input), record["host"][1]
+            with off_the_clock():
+                import anyio
 
-            backend = json.loads(first)["host"][1]
-            anyio.run(anyio.sleep, 0, backend=backend)  # loads the loop
-        anyio.run(self._serve, factory, backend=backend)
+                anyio.run(anyio.sleep, 0, backend=backend)  # loads the loop
+            anyio.run(self._serve, factory, backend=backend)
 
     def _load(self, spec: str, is_dealer: bool) -> AgentFactory:
         random.seed(0)
         if spec.startswith(PICKLED):
-            bot = pickle.loads(Path(spec.removeprefix(PICKLED)).read_bytes())
-            return player_for(bot, self._game)
+            pickled, digests = pickle.loads(Path(spec.removeprefix(PICKLED)).read_bytes())
+            factory = player_for(pickle.loads(pickled), self._game)
+            self._note = _unlike_the_original(factory, digests)
+            return factory
         with nullcontext() if is_python(spec) else off_the_clock():
-            factory = (dealer_for if is_dealer else player_for)(spec, self._game)
-        assert factory
-        if factory.is_instance:
+            found = (dealer_for if is_dealer else player_for)(spec, self._game)
+        assert found
+        if found.is_instance:
             raise InputError(f"{spec} is an instance, but each table needs a fresh agent.")
-        return factory
+        return found
 
     async def _serve(self, factory: AgentFactory) -> None:
         for line in self._lines:
-            start, record = self._read(line)
-            assert start
+            record = json.loads(line)
+            if record["type"] in (GREETING, SPOTS):
+                (self._greet if record["type"] == GREETING else self._answer_spots)(factory, record)
+                continue
+            start = self._decoder.message(record)
             seed = record["host"][0]
             _seed_global_chance(seed)
             self._receiver, self._unheard = Receiver(factory.build, seed), start
@@ -104,13 +126,15 @@ class _Host:
                 await self._receiver.close()
             except BaseException as error:
                 self._fail(_worded(error), kind_of(error))
-            self._write(_line({"number": 0, "value": None}))
+            self._reply(None)
 
     async def receive(self) -> tuple[tuple[Message, ...], Question | None] | None:
         """As the agent's inbox. It closes with the table."""
         message, self._unheard = self._unheard, None
-        if message is None and (line := next(self._lines, None)):
-            message, _ = self._read(line)
+        if message:
+            self._write(STARTED + b"\n")
+        elif line := next(self._lines, None):
+            message = self._read(line)
         self._steps += 1
         if isinstance(message, Question):
             self._question = message
@@ -122,13 +146,38 @@ class _Host:
         value, bets = self._question.accept(answer.value), has_own(self._receiver.agent, "bet")
         self._write(_answer_line(answer.number, value, self.observes, bets))
 
+    def _greet(self, factory: AgentFactory, record: Record) -> None:
+        with open(record["place_file"], "r+b") as file:
+            self._place = mmap.mmap(file.fileno(), PLACE_BYTES)
+        self._reply([factory.strategy is not None, self._note or factory.note])
+
+    def _answer_spots(self, factory: AgentFactory, record: Record) -> None:
+        """Pitboss reads how far it has got, to time each answer and to place a failure."""
+        assert factory.strategy
+        if record["seed"]:
+            _seed_global_chance(record["seed"])
+        words, strategy, sees_rivals = [], factory.strategy, factory.sees_rivals
+        try:
+            for place, (spot, rivals) in enumerate(spots_in(record)):
+                self._place[:] = place.to_bytes(PLACE_BYTES)
+                word = strategy(spot, rivals) if sees_rivals else strategy(spot)
+                is_a_word = isinstance(word, str) and len(word) < _LONGEST_WORD
+                words.append(word if is_a_word else legal_action(word, spot.legal, spot))
+        except BaseException as error:
+            self._fail(_worded(error), kind_of(error))
+        self._place[:] = bytes(PLACE_BYTES)
+        self._reply(words)
+
+    def _reply(self, value: object) -> None:
+        self._write(_line({"number": 0, "value": value}))
+
     def _write(self, line: bytes) -> None:
         with suppress(OSError):  # Pitboss has gone
             os.write(self._output, line)
 
-    def _decode(self, line: bytes) -> tuple[Message | None, Record]:
+    def _decode(self, line: bytes) -> Message | None:
         record = json.loads(line.decode())
-        return None if record["type"] == TABLE_CLOSED else self._decoder.message(record), record
+        return None if record["type"] == TABLE_CLOSED else self._decoder.message(record)
 
     def _fail(self, text: str, kind: str = "exception") -> NoReturn:
         sys.stderr.flush()
@@ -163,14 +212,30 @@ def _seed_global_chance(seed: str) -> None:
         numpy.random.seed(int(seed[:8], 16))
 
 
+def _unlike_the_original(factory: AgentFactory, digests: Any) -> str | None:
+    from pitboss.runner.bots.sharing import digests_of
+    from pitboss.runner.bots.variables import difference
+
+    reason = difference(digests, digests_of(factory))
+    return reason and f"{reason}. It played as its module is when freshly imported."
+
+
 def _worded(error: BaseException) -> str:
     return f"{describe_failure(error)}\n{user_traceback(error)}".rstrip()
 
 
 def main(
-    spec: str, game: Any, players: int, rules: str, limits: list[int], is_dealer: bool
+    spec: str,
+    game: Any,
+    players: int,
+    rules: str,
+    limits: list[int],
+    is_dealer: bool,
+    owns_folder: bool,
 ) -> None:
     faulthandler.enable(all_threads=False)
+    bot_files.folders_are_shared = not owns_folder
+    sys.path[:0] = [os.getcwd()] * owns_folder
     kind = resolve_name(game) if isinstance(game, str) else type("Outline", (Game,), game)
     config = GameConfig(kind, players, Rules(rules), limits=Limits(*limits))
     _Host(config).run(spec, is_dealer)

@@ -13,7 +13,7 @@ from traceback import walk_stack
 from types import ModuleType
 
 from pitboss.authorship import is_users_module, user_traceback, users_file_of
-from pitboss.bot_files import first_on_path, import_file
+from pitboss.bot_files import beside, import_file
 from pitboss.runner.bots.belongings import Belongings
 from pitboss.table.errors import InputError
 from pitboss.table.failures import describe_failure
@@ -137,7 +137,7 @@ def lives_in(folder: Path, module: str) -> bool:
 def _imported(place: Path | str, folder: Path, shown: str) -> ModuleType:
     importlib.invalidate_caches()
     try:
-        with first_on_path(folder):
+        with beside(folder):
             return import_file(place) if isinstance(place, Path) else importlib.import_module(place)
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}."):

@@ -7,8 +7,8 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from pitboss.runner.bots.factory import UsersCode
-from pitboss.runner.bots.variables import Fingerprint, changes, fingerprint
+from pitboss.runner.bots.factory import AgentFactory, UsersCode
+from pitboss.runner.bots.variables import Digests, Fingerprint, changes, fingerprint
 
 CHANCE_ADVICE = "For chance that --seed repeats, extend pitboss.Agent and use `self.rng`."
 _SHARE_OF_THE_TIME = 0.005  # that looking may take, in mid-run
@@ -47,6 +47,10 @@ class SharedState:
 
 def fingerprint_of(bots: Sequence[UsersCode], root: Path | None = None) -> Fingerprint:
     return fingerprint({bot.name: bot.start for bot in bots}, root)
+
+
+def digests_of(bot: AgentFactory) -> Digests:
+    return dict(fingerprint_of([*filter(None, [bot.users_code])]).digests)
 
 
 def chance_states(bots: Sequence[UsersCode]) -> dict[str, object]:

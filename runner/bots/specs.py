@@ -140,12 +140,13 @@ def _users_bot(_role: Role, place: str, name: str | None = None) -> object:
 
 def _program(role: Role, kind: str, text: str) -> object:
     from pitboss.runner.bots.programs.agent import ProgramAgent
-    from pitboss.runner.bots.programs.command import Command
+    from pitboss.runner.bots.programs.command import Command, is_folder
 
     if kind == EXEC:
         return partial(ProgramAgent, Command.of(text))
-    if reader_of(text) in (None, _program) or text in ("human", "best", "nash"):
-        raise InputError(f"{HOSTED} needs a Python bot or a file, as in {HOSTED}bot.py.")
+    is_unfit = reader_of(text) in (None, _program) or text in ("human", "best", "nash")
+    if is_unfit and not is_folder(text):
+        raise InputError(f"{HOSTED} needs a Python bot, a file or a folder, as in {HOSTED}bot.py.")
     return partial(ProgramAgent, Command.host(text, role.game, role.is_dealer))
 
 

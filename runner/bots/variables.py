@@ -58,6 +58,17 @@ def fingerprint(bots: dict[str, object], root: Path | None = None) -> Fingerprin
     return walk.found
 
 
+def difference(ours: Digests, theirs: Digests) -> str | None:
+    """Words for the first, between this process and another."""
+    for variable in sorted(ours.keys() | theirs.keys()):
+        if ours.get(variable) != theirs.get(variable):
+            return (
+                f"{variable} is not the same in another process: it differs with each import, or "
+                "has been changed since"
+            )
+    return None
+
+
 def changes(before: Digests, now: Digests) -> Iterator[Variable]:
     """A late import is no change, and nor is a connection or a pool that is made on first use."""
     homes = {variable.home for variable in before}

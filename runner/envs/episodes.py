@@ -11,7 +11,6 @@ from pitboss.table.games.croupier import Round
 from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import (
     DEALER,
-    BetRequest,
     CardShown,
     Ending,
     InsuranceRequest,
@@ -21,6 +20,7 @@ from pitboss.table.messages import (
     RoundEnded,
     ShoeStarted,
     Turn,
+    default_answer,
 )
 from pitboss.table.shoe import Shoe
 from pitboss.table.spots import Action
@@ -111,9 +111,3 @@ class Episodes:
         elif isinstance(message, ShoeStarted):
             self.seen.clear()
             self.unseen = message.size
-
-
-def default_answer(question: Question) -> object:
-    if isinstance(question, Turn):
-        return Action.STAND
-    return question.hold(1) if isinstance(question, BetRequest) else False

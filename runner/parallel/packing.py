@@ -4,36 +4,29 @@ A bot that a SPEC names is imported again, and any other goes by cloudpickle. No
 copied. If the bots' variables then differ from this process's, the job is for this process.
 """
 
-import functools
 import io
-import marshal
 import pickle
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from operator import attrgetter
 from pathlib import Path, PurePath
-from types import CodeType
 from typing import Any
-
-import cloudpickle
 
 from pitboss.agents.basic import adopt_charts, basic_strategy, derived_charts
 from pitboss.agents.charts.chart import Chart
 from pitboss.bot_files import file_named_by
 from pitboss.runner.bots.factory import AgentFactory, Origin
 from pitboss.runner.bots.loading import load
+from pitboss.runner.bots.pickling import BotPickler
 from pitboss.runner.bots.sharing import fingerprint_of
-from pitboss.runner.bots.variables import Digests
+from pitboss.runner.bots.variables import Digests, difference
 from pitboss.runner.engines.agent_table.engine import AgentEngine
 from pitboss.runner.engines.job import Batch, Job, NewEngine
 from pitboss.runner.parallel.files import Files, moved
 from pitboss.table.failures import describe_failure
 from pitboss.table.rules import Rules
-
-_CACHED = type(functools.cache(int))
 
 
 class NeedsThisProcess(Exception):
@@ -53,9 +46,9 @@ class PackedJob:
     def of(cls, job: Job, engine: NewEngine, with_files: bool = False) -> "PackedJob":
         if (rules := job.config.game.house_rules) and engine is AgentEngine:
             basic_strategy(rules)  # any bot may fall back on it
-        stream, bots = io.BytesIO(), job.config.users_code
+        bots = job.config.users_code
         try:
-            _Pickler(stream).dump((job, engine))
+            pickled = _Pickler.dumps((job, engine))
         except Exception as error:
             raise NeedsThisProcess(
                 f"a bot cannot be sent to another ({error}). Make such a thing in an Agent's "
@@ -64,7 +57,7 @@ class PackedJob:
         found = fingerprint_of(bots)
         files = Files.gather(bots, found) if with_files and bots else None
         late = sorted(found.late)
-        return cls(stream.getvalue(), derived_charts(), sys.argv, dict(found.digests), late, files)
+        return cls(pickled, derived_charts(), sys.argv, dict(found.digests), late, files)
 
     def open(self, batch: Batch, root: Path | None = None) -> tuple[Job, NewEngine]:
         """`root` holds the copies of the user's files, if they are needed."""
@@ -77,32 +70,18 @@ class PackedJob:
         except Exception as error:
             cause = describe_failure(error.__cause__ or error).removesuffix(".")
             raise NeedsThisProcess(f"loading the bots in another {cause}") from error
-        theirs = fingerprint_of(job.config.users_code, root).digests
-        for variable in sorted(self.digests.keys() | theirs.keys()):
-            if self.digests.get(variable) != theirs.get(variable):
-                raise NeedsThisProcess(
-                    f"{variable} is not the same in another: it differs with each import, or has "
-                    "been changed since"
-                )
+        if reason := difference(self.digests, fingerprint_of(job.config.users_code, root).digests):
+            raise NeedsThisProcess(reason)
         return job.only(batch), engine
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(BotPickler):
     def persistent_id(self, item: object) -> object:
         if not (type(item) is AgentFactory and item.origin):
             return None
         loaded = item.origin.load
         place = loaded.place if isinstance(loaded.place, str) else PurePath(loaded.place)
         return place, PurePath(loaded.folder), item.origin.name, item.spec
-
-    def reducer_override(self, item: Any) -> Any:
-        if type(item) is _CACHED and not _is_importable(item):  # it would go by its name
-            return _cached, (item.__wrapped__, item.cache_parameters())
-        if type(item) is functools.cached_property:  # under Python 3.11 it holds a lock
-            return functools.cached_property, (item.func,), {"attrname": item.attrname}
-        if type(item) is CodeType:  # cloudpickle would drop the file's name from tracebacks
-            return marshal.loads, (marshal.dumps(item),)
-        return super().reducer_override(item)
 
 
 class _Unpickler(pickle.Unpickler):
@@ -121,11 +100,3 @@ class _Unpickler(pickle.Unpickler):
         place, folder, name, spec = reference
         place = place if isinstance(place, str) else moved(place, self._root)
         return AgentFactory.of(Origin(load(place, moved(folder, self._root), spec), name), spec)
-
-
-def _is_importable(function: Any) -> bool:
-    return function.__module__ != "__main__" and "<" not in function.__qualname__
-
-
-def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
-    return functools.lru_cache(**parameters)(function)

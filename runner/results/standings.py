@@ -1,13 +1,18 @@
 """What `tournament` returns."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 
 from pitboss.runner.results.estimates import Estimate, columns
+from pitboss.runner.results.grade import Habit
 from pitboss.runner.results.tabular import Tabular
 from pitboss.table.games.game import ScoredBy
 from pitboss.table.money import Limits
 from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
+
+DECISIONS_GRADED = 1_000
+_MOST_NAMES = 5
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,15 @@ class Disqualification:
 
 
 @dataclass(frozen=True)
+class Habits:
+    """From an entrant's first decisions. `basis` says how they were valued."""
+
+    decisions: int
+    basis: str
+    habits: list[Habit]
+
+
+@dataclass(frozen=True)
 class Tournament(Tabular):
     """The standings, best first. `complete` is False for a contest that ended early."""
 
@@ -44,7 +58,11 @@ class Tournament(Tabular):
     rules: Rules | None
     limits: Limits | None
     notes: list[str] = field(default_factory=list)
-    # These two are only for the wording.
+    unfinished: list[str] = field(default_factory=list)  # who has no standing yet, nor is out
+    budget: float | None = None
+    # The rest is for the reports, and is not in the JSON.
+    command: str = field(default="", repr=False, compare=False)
+    habits: dict[str, Habits] = field(default_factory=dict, repr=False, compare=False)
     scored_by: ScoredBy = field(default="money", repr=False)
     is_luck_removed: bool = field(default=True, repr=False)
 
@@ -55,7 +73,7 @@ class Tournament(Tabular):
         }
 
     def to_rows(self) -> list[Record]:
-        """One row for each entrant. The disqualified come last, with no rank."""
+        """One row for each entrant. The disqualified and the unfinished come last, with no rank."""
         ranked: list[Record] = [
             {
                 "rank": standing.rank,
@@ -70,7 +88,7 @@ class Tournament(Tabular):
         names = "rank agent rounds score score_low score_high tied_with disqualified"
         blank = dict.fromkeys(names.split())
         out = [blank | {"agent": d.agent, "disqualified": d.reason} for d in self.disqualified]
-        return ranked + out
+        return ranked + out + [blank | {"agent": name} for name in self.unfinished]
 
     def _caption(self) -> str:
         return " ".join([f"{title(self)}. The score is {score_words(self)}.", *self.notes])
@@ -89,3 +107,26 @@ def score_words(result: Tournament) -> str:
     shares = f"the share of the wins at tables of {result.players}"
     score = shares if is_share(result) else "units won a round"
     return score + ", with luck removed" * result.is_luck_removed
+
+
+def close_calls(standings: list[Standing]) -> Iterator[str]:
+    """Each tie once: in a group that is all tied, or else from the side of the higher score."""
+    names = [standing.agent for standing in standings]
+    ties = {standing.agent: {standing.agent, *standing.tied_with} for standing in standings}
+    told: set[str] = set()
+    for place, agent in enumerate(names):
+        group = [name for name in names[place:] if name in ties[agent]]
+        if len(group) == 1 or told.issuperset(group):
+            continue
+        if all(ties[name].issuperset(group) for name in group):
+            told = set(group)
+            yield _some(group, names)
+        else:
+            yield f"{agent} against {_some(group[1:], names)}"
+
+
+def _some(group: list[str], names: list[str]) -> str:
+    is_unbroken = names.index(group[-1]) - names.index(group[0]) == len(group) - 1
+    if len(group) <= _MOST_NAMES:
+        return " and ".join(filter(None, [", ".join(group[:-1]), group[-1]]))
+    return f"{'the' if is_unbroken else 'some'} {len(group)} from {group[0]} down to {group[-1]}"

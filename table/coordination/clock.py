@@ -40,7 +40,7 @@ class Clock:
                 self._waits[wait] = ticks = before.get(wait, -1) + 1
                 if ticks * self.tick >= self.timeout:
                     raise table.overdue(seat)
-        for ticker in self.tickers:
+        for ticker in list(self.tickers):
             ticker()
 
     def past_limit(self, deed: str) -> str:

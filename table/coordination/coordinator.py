@@ -23,7 +23,7 @@ from pitboss.table.coordination.channels import (
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.coordination.transcript import Page, Transcript
 from pitboss.table.errors import FailureKind, Foul, PlayerLeft
-from pitboss.table.failures import AgentError, describe_failure, kind_of, seat_name
+from pitboss.table.failures import AgentError, Place, describe_failure, fault_at, kind_of
 from pitboss.table.games.croupier import Round
 from pitboss.table.messages import Answer, Ending, Message, Question, new_answer
 
@@ -153,16 +153,12 @@ class Coordinator:
     def fault(self, seat: Seat, kind: FailureKind, deed: str, trace: str = "") -> AgentError:
         """An error that places the fault where the seat was, which may be behind the table."""
         page = self._transcript.page_at(seat.inbox.heard)
-        lines = [f"{seat_name(seat.number, seat.task.name)} {deed}", trace, self.where_it_is(page)]
-        fault = AgentError("\n".join(filter(None, lines)), seat.number, page.messages, kind)
-        fault.reason, _, fault.details = "\n".join(filter(None, [deed, trace])).partition("\n")
-        fault.replay = self._replay(page.shoe)
-        return fault
+        deed = f"{deed}\n{trace}" if trace else deed
+        return fault_at(seat.number, seat.task.name, kind, deed, self.place(page), page.messages)
 
-    def where_it_is(self, page: Page | None = None) -> str:
+    def place(self, page: Page | None = None) -> Place:
         page = page or self._page
-        place = f"Table {self.table}, shoe {page.shoe}, round {page.round}"
-        return f"{place}. To watch it:\n  {self._replay(page.shoe)}"
+        return self.table, page.shoe, page.round, self._replay(page.shoe)
 
     def overdue(self, seat: Seat) -> AgentError:
         behind = seat.is_behind or self._dismissed

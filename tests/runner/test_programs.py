@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from pitboss import Agent, AgentError, InputError, ShoeStarted, compare, grade, play, simulate
 from pitboss.runner.api.inputs import DEFAULT_PROGRAMS
 from pitboss.runner.bots.programs import patience, pool
-from pitboss.runner.bots.programs.command import exec_spec
+from pitboss.runner.bots.programs.command import Command, exec_spec
 from pitboss.runner.bots.programs.process import BotProcess
 from pitboss.runner.bots.programs.wire import Decoder, line_of, shoe_line
 from pitboss.table.games import GAMES
@@ -119,7 +119,7 @@ def test_a_line_is_the_json_of_play_and_reads_back(rules, seed):
 @pytest.mark.anyio
 @pytest.mark.parametrize(("reads", "reply"), [(300_000, b"300000"), (10, b"10")])
 async def test_more_than_a_pipe_holds_is_sent_until_the_program_leaves(reads, reply):
-    process = await BotProcess.start([*PYTHON, "-c", f"print(len(open(0).read({reads})))"], {})
+    process = await BotProcess.start(Command((*PYTHON, "-c", f"print(len(open(0).read({reads})))")))
     await process.send(b"x" * 300_000)
     assert (await process.receive_line(), await process.receive_line()) == (reply, None)
     assert await process.close() == 0

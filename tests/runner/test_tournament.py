@@ -66,7 +66,7 @@ def test_a_folder_enters_each_kind_of_file():
     write("class/count.toml", "bets = { 0 = 0, 2 = 500 }")
     write("class/run me", f"#!{sys.executable}\n{(ROOT / 'examples/exec/bot.py').read_text()}")
     Path("class/run me").chmod(0o755)
-    for name in ("_helper.py", ".hidden.py", "README.md", "bot.js", "old/bot.py"):
+    for name in ("_helper.py", ".hidden.py", "README.md", "bot.js", "old/mine.py"):
         write(f"class/{name}", "")
     result = tournament(
         "casino", ["class", "stand-on:17", "basic", "hilo:0=1,2=100"], rounds=100, seed=1
@@ -221,7 +221,7 @@ def test_the_standings_are_told_as_they_grow(monkeypatch):
     monkeypatch.setattr(api, "_NEWS_SECONDS", 0)
     news = []
     plan = api.plan_tournament(
-        TableOptions("duel", timeout=0.5, seed=1), [program()], 1000, None, None, None
+        TableOptions("duel", timeout=0.5, seed=1), api.ContestOptions([program()], 1000)
     )
     final = plan.play(lambda result, done: news.append((done, result)))
     assert [done for done, _ in news] == sorted(done for done, _ in news)

@@ -4,20 +4,19 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import partial
 
-import anyio
-
-from pitboss.runner.analysis.contest.contest import Contest, Failure
+from pitboss.runner.analysis.contest.contest import Contest, Failure, Terms
 from pitboss.runner.analysis.contest.ranking import Form
-from pitboss.runner.analysis.contest.schedule import FIRST_TABLE, Fixture, heats
+from pitboss.runner.analysis.contest.schedule import FIRST_TABLE, Fixture, heat_size, heats
+from pitboss.runner.analysis.contest.tables import Table
 from pitboss.runner.bots.entrants import Entrant
-from pitboss.runner.engines.agent_table.live_table import LiveTable
+from pitboss.runner.bots.programs.process import room_for_processes
 from pitboss.runner.engines.table_config import TableConfig
+from pitboss.runner.judges import judge_of
 from pitboss.runner.results.estimates import Estimate, mean
-from pitboss.runner.results.scores import Scorekeeper
-from pitboss.runner.results.tally import COUNT_COLUMNS, NET, PLAIN, Moments
-from pitboss.table.money import CHIPS
+from pitboss.runner.results.tally import COUNT_COLUMNS, NET, Moments, SeatTally
 
 _QUALIFYING_ROUNDS = 100
+_MOST_KEPT_RUNNING = 64
 
 
 class RivalsContest(Contest):
@@ -26,11 +25,17 @@ class RivalsContest(Contest):
     That is costly, so each first plays a few games against default players, where most fail.
     """
 
+    in_step = 256
+
     def __init__(
-        self, config: TableConfig, entrants: list[Entrant], rounds: int, lanes: int, least: int
+        self, config: TableConfig, entrants: list[Entrant], terms: Terms, least: int
     ) -> None:
-        super().__init__(config, entrants, rounds, lanes)
+        super().__init__(config, entrants, terms)
         self.least = least
+        processes = sum(entrant.has_a_process for entrant in entrants)
+        room_for_processes(min(processes, heat_size(config.game.players)) or 1)
+        # Then a function's process lasts from one heat to the next.
+        self._keeps_functions = processes <= min(_MOST_KEPT_RUNNING, room_for_processes(1))
         self._start_again()
 
     async def run(self) -> None:
@@ -40,88 +45,71 @@ class RivalsContest(Contest):
             if not (failure := await self._play_heats()):
                 return
             self._start_again()
-            await self.disqualify(failure, self.field)
+            await self.put_out(failure, self.field)
 
     def forms(self) -> list[Form]:
         # Only whole blocks have everyone equally often in each seat.
-        whole = [block for block in self._chips if not self._tables_left[block]]
+        whole = [block for block in self._won if not self._tables_left[block]]
         forms = []
         for place, entrant in enumerate(self.field):
             moments, blocks = Moments(COUNT_COLUMNS), {}
             for block in whole:
-                rounds, chips = self._rounds[block][place], self._chips[block][place]
-                moments.add_shoe(rounds, chips)
-                blocks[block] = (rounds, chips / CHIPS)
+                rounds, won = self._rounds[block][place], self._won[block][place]
+                moments.add_shoe(rounds, won)
+                blocks[block] = (rounds, won / self.scale)
             forms.append(
-                Form(entrant.name, _as_share(mean(moments, {NET: 1}, scale=CHIPS)), blocks)
+                Form(entrant.name, _as_share(mean(moments, {NET: 1}, scale=self.scale)), blocks)
             )
         return forms
 
     def share_done(self) -> float:
         played = sum(rounds.total() for rounds in self._rounds.values())
-        return min(1.0, played / max(1, len(self.field) * self.rounds))
+        return min(1.0, played / max(1, len(self.field) * self.terms.rounds))
 
     def _start_again(self) -> None:
         self._rounds: dict[int, Counter[int]] = defaultdict(Counter)  # by block and entrant
-        self._chips: dict[int, Counter[int]] = defaultdict(Counter)
+        self._won: dict[int, Counter[int]] = defaultdict(Counter)
         self._tables_left: Counter[int] = Counter()
+        self.samples.clear()
         players = min(self.config.game.players, max(self.least, len(self.field)))
         lineup = {seat: bot for seat, bot in self.config.lineups[0].items() if seat <= players}
         game = replace(self.config.game, players=players)
         self.config = replace(self.config, game=game, lineups=(lineup,))
+        if self.terms.luck:  # which depends on the number of seats
+            self.terms = replace(self.terms, luck=judge_of(game, "Luck")(game, None).yardstick())
 
     async def _qualify(self, entrant: Entrant) -> None:
-        play = partial(_play, min(self.rounds, _QUALIFYING_ROUNDS), Counter())
-        async with self.started([entrant]) as seated:
-            failure = await self.play_table(seated, [entrant], FIRST_TABLE - 1, play)
-        if failure:
-            await self.disqualify(failure)
+        while True:
+            async with self.entered([entrant], None) as seats:
+                rounds = min(self.terms.rounds, _QUALIFYING_ROUNDS)
+                failure = await self.play([self.new_table(FIRST_TABLE - 1, seats, rounds)], None)
+            if not failure or await self.put_out(failure):
+                return
 
     async def _play_heats(self) -> Failure | None:
         players = self.config.game.players
-        schedule = list(heats(len(self.field), players, self.rounds, self.config.seed))
-        self._tables_left.update(fixture.block for heat in schedule for fixture in heat)
-        for heat in schedule:
-            if failure := await self._play_heat(heat):
-                return failure
+        schedule = list(heats(len(self.field), players, self.terms.rounds, self.config.seed))
+        fixtures = {fixture.table: fixture for heat in schedule for fixture in heat}
+        self._tables_left.update(fixture.block for fixture in fixtures.values())
+        async with self.entered(self.field, self.terms.budget) as field:
+            for heat in schedule:
+                tables = [
+                    self.new_table(it.table, [field[place] for place in it.seats], it.rounds)
+                    for it in heat
+                ]
+                if failure := await self.play(tables, partial(self._note, fixtures)):
+                    return failure
+                await self.close(
+                    it for it in field if not (it.is_function and self._keeps_functions)
+                )
         return None
 
-    async def _play_heat(self, heat: list[Fixture]) -> Failure | None:
-        """The failure at the earliest table, which is the same whichever came to light first."""
-        failures: list[Failure] = []
-        latest: dict[int, anyio.Event] = {}  # the end of each entrant's last table
-
-        async def play_in_turn(fixture: Fixture) -> None:
-            before, done = [latest[e] for e in fixture.seats if e in latest], anyio.Event()
-            latest.update(dict.fromkeys(fixture.seats, done))
-            for table in before:
-                await table.wait()
-            if all(fixture.table < failure.table for failure in failures):
-                chips: Counter[int] = Counter()
-                seats = [self.field[place] for place in fixture.seats]
-                play = partial(_play, fixture.rounds, chips)
-                if failure := await self.play_table(seated, seats, fixture.table, play):
-                    failures.append(failure)
-                else:
-                    self._note(fixture, chips)
-            done.set()
-
-        async with self.started({self.field[e] for f in heat for e in f.seats}) as seated:
-            await self.each(heat, play_in_turn)
-        return min(failures, key=lambda failure: failure.table, default=None)
-
-    def _note(self, fixture: Fixture, chips: Counter[int]) -> None:
-        for seat, place in enumerate(fixture.seats, start=1):
+    def _note(self, fixtures: dict[int, Fixture], table: Table, tallies: list[SeatTally]) -> None:
+        fixture = fixtures[table.number]
+        for place, tally in zip(fixture.seats, tallies, strict=True):
             self._rounds[fixture.block][place] += fixture.rounds
-            self._chips[fixture.block][place] += chips[seat]
+            self._won[fixture.block][place] += self.winnings(tally)
         self._tables_left[fixture.block] -= 1
-
-
-async def _play(rounds: int, chips: Counter[int], live: LiveTable) -> None:
-    keeper = Scorekeeper(live.config.rows, None)
-    await live.play(range(1, 2), rounds, keeper, most=rounds)
-    for seat, tally in enumerate(keeper.so_far().seats, start=1):
-        chips[seat] = tally.ledgers[PLAIN].shoes.total(NET)
 
 
 def _as_share(share: Estimate) -> Estimate:

@@ -27,11 +27,16 @@ class Fixture(NamedTuple):
     rounds: int
 
 
+def heat_size(players: int) -> int:
+    """At the most."""
+    return max(HEAT, 2 * players - 1)
+
+
 def heats(entrants: int, players: int, rounds: int, seed: int) -> Iterator[list[Fixture]]:
     chance = random.Random(f"{seed}/schedule")
     games = math.ceil(rounds / players)  # for each entrant in each seat
     circles = min(games, max(_FEWEST_CIRCLES, min(games // _GAMES_A_TABLE, _MOST_CIRCLES)))
-    groups = math.ceil(entrants / max(HEAT, 2 * players - 1))
+    groups = math.ceil(entrants / heat_size(players))
     cuts = 1 if groups == 1 else min(circles, max(_FEWEST_CUTS, rounds // _ROUNDS_A_CUT))
     table = FIRST_TABLE
     for cut in range(cuts):

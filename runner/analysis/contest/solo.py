@@ -1,44 +1,36 @@
 """The contest in which each entrant meets the dealer alone, on the same shoes."""
 
-from functools import partial
-
-from pitboss.runner.analysis.contest.contest import Contest
+from pitboss.runner.analysis.contest.contest import Contest, Failure, Terms
 from pitboss.runner.analysis.contest.ranking import Form
+from pitboss.runner.analysis.contest.tables import Table
 from pitboss.runner.bots.entrants import Entrant
-from pitboss.runner.engines.agent_table.live_table import LiveTable
 from pitboss.runner.engines.job import Job
 from pitboss.runner.results import statistics
 from pitboss.runner.results.seats import SeatReport
-from pitboss.runner.results.tally import ADJUSTED, NET, PLAIN, SeatTally
-from pitboss.table.luck import GRAINS
-from pitboss.table.money import CHIPS
+from pitboss.runner.results.tally import ROUNDS, SeatTally
 
 
 class SoloContest(Contest):
-    """Each plays the job that `simulate --remove-luck` would. A block is a table."""
+    """Each plays the job that `simulate` would. A block is a table."""
 
     least = 1
+    in_step = 34  # so that standings appear before the end
 
-    def __init__(self, job: Job, entrants: list[Entrant], rounds: int, lanes: int) -> None:
-        super().__init__(job.config, entrants, rounds, lanes)
+    def __init__(self, job: Job, entrants: list[Entrant], terms: Terms) -> None:
+        super().__init__(job.config, entrants, terms)
         self._job = job
-        self.is_luck_removed = job.luck is not None
         self._totals = {entrant: SeatTally() for entrant in entrants}
         self._blocks: dict[Entrant, dict[int, tuple[int, float]]] = {e: {} for e in entrants}
 
     async def run(self) -> None:
-        await self.each(self.field, self._play_all)
+        await self.each(self.field, self._compete)
         self.notes.update(filter(None, (statistics.suspicion(self._report(e)) for e in self.field)))
 
     def forms(self) -> list[Form]:
+        reports = {entrant: self._report(entrant) for entrant in self.field}
         return [
-            Form(
-                entrant.name,
-                (report := self._report(entrant)).adjusted_ev or report.ev,
-                self._blocks[entrant],
-                self._totals[entrant].bets_vary,
-            )
-            for entrant in self.field
+            Form(e.name, it.adjusted_ev or it.ev, self._blocks[e], self._totals[e].bets_vary)
+            for e, it in reports.items()
         ]
 
     def share_done(self) -> float:
@@ -48,21 +40,23 @@ class SoloContest(Contest):
     def _report(self, entrant: Entrant) -> SeatReport:
         total = self._totals[entrant]
         report = statistics.seat_report(1, entrant.name, total)
-        return statistics.with_luck_removed(report, total) if self.is_luck_removed else report
+        return statistics.with_luck_removed(report, total) if self.terms.luck else report
 
-    async def _play_all(self, entrant: Entrant) -> None:
-        job = self._job
-        async with self.started([entrant]) as seated:
-            for table in job.tables:
-                keeper = job.scorekeeper()
-                play = partial(LiveTable.play, shoes=job.shoes, rounds=job.rounds, keeper=keeper)
-                if failure := await self.play_table(seated, [entrant], table, play):
-                    break
-                tally = keeper.so_far()
-                (seat,) = tally.seats
-                self._totals[entrant].merge(seat)
-                ledger, scale = (ADJUSTED, GRAINS) if self.is_luck_removed else (PLAIN, CHIPS)
-                won = seat.ledgers[ledger].shoes.total(NET) / scale
-                self._blocks[entrant][table] = (tally.rounds, won)
-        if failure:
-            await self.disqualify(failure, [entrant] if self._blocks[entrant] else [])
+    async def _compete(self, entrant: Entrant) -> None:
+        while failure := await self._play_all(entrant):
+            if await self.put_out(failure, [entrant]):
+                return
+
+    async def _play_all(self, entrant: Entrant) -> Failure | None:
+        self._totals[entrant], self._blocks[entrant] = SeatTally(), {}
+        self.samples.pop(entrant, None)
+        async with self.entered([entrant], self.terms.budget) as seats:
+            job = self._job
+            tables = [self.new_table(n, seats, job.rounds, whole_shoes=True) for n in job.tables]
+            return await self.play(tables, self._note)
+
+    def _note(self, table: Table, tallies: list[SeatTally]) -> None:
+        (tally,), entrant = tallies, table.seats[0].entrant
+        self._totals[entrant].merge(tally)
+        block = (tally.outcomes.total(ROUNDS), self.winnings(tally) / self.scale)
+        self._blocks[entrant][table.number] = block

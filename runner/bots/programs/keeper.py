@@ -7,12 +7,15 @@ and also when Pitboss dies in any way at all, so nothing rests on Pitboss's last
 script that imports nothing of Pitboss, so that it starts in a few milliseconds.
 """
 
+import errno
 import os
 import signal
 import sys
 import threading
 
 _SET_CHILD_SUBREAPER = 36
+SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM)
+NO_ROOM = "The machine is short of room: "
 SIGNALLED = 128  # plus the signal's number is the exit status, as in a shell
 
 
@@ -49,7 +52,8 @@ def _start(command: list[str]) -> int:
     try:
         return os.posix_spawnp(command[0], command, os.environ, setpgroup=0, setsigdef=ignored_here)
     except OSError as error:
-        print(f"Cannot run {command[0]}: {error.strerror}. Is its #! line right?", file=sys.stderr)
+        text = f"Cannot run {command[0]}: {error.strerror}. Is its #! line right?"
+        print(f"{NO_ROOM}{error.strerror}" if error.errno in SHORTAGES else text, file=sys.stderr)
         sys.exit(126)
 
 

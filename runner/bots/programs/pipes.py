@@ -4,6 +4,7 @@ anyio's own streams change tasks at each call, and that costs more than a quick 
 """
 
 import os
+import select
 
 import anyio
 import anyio.to_thread
@@ -14,6 +15,12 @@ _BLOCKS = os.name == "nt"  # where only a thread can wait for a pipe
 _CHUNK = 8192
 # A quick bot answers while the other tables take a step, which is far cheaper than to wait for it.
 _GLANCES = 2
+
+
+def is_readable(pipe: int) -> bool:
+    poll = select.poll()
+    poll.register(pipe, select.POLLIN)
+    return bool(poll.poll(0))
 
 
 class Pipes:
@@ -45,6 +52,9 @@ class Pipes:
         while (chunk := self._stdout.read(_CHUNK)) is None:
             await anyio.wait_readable(self._stdout)
         return chunk
+
+    def has_output(self) -> bool:
+        return not _BLOCKS and is_readable(self._stdout.fileno())
 
     def end_input(self) -> None:
         self._stdin.close()

@@ -19,18 +19,29 @@ class Pool:
 
     def __init__(self) -> None:
         self._idle: dict[Command, list[BotProcess]] = defaultdict(list)
+        self.processes: list[BotProcess] = []  # idle or not
+        self.was_killed = False  # whether one was, and not by Pitboss
 
     async def take(self, command: Command) -> BotProcess:
         if idle := self._idle[command]:
             return idle.pop()
-        return await BotProcess.start(command.words, command.environment)
+        self.processes.append(process := await BotProcess.start(command))
+        return process
+
+    async def discard(self, process: BotProcess) -> None:
+        self.processes.remove(process)
+        self.was_killed |= process.was_killed
+        await process.close()
 
     def give_back(self, command: Command, process: BotProcess) -> None:
         self._idle[command].append(process)
 
     async def close(self, hurry: bool = False) -> None:
         async def close(process: BotProcess) -> None:
-            if await process.close(SHORT_GRACE_SECONDS if hurry else GRACE_SECONDS) and not hurry:
+            self.processes.remove(process)
+            if await process.close(SHORT_GRACE_SECONDS if hurry else GRACE_SECONDS) and not (
+                hurry or process.complaint
+            ):
                 ending = f"{process.how_it_ended()} after its last answer.{process.last_words()}"
                 leave_note(f"A program {ending}")
 

@@ -6,16 +6,22 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 import anyio
 from anyio.abc import Process
 
 from pitboss.runner.bots.programs import keeper
+from pitboss.runner.bots.programs.command import Command
 from pitboss.runner.bots.programs.pipes import Pipes
+from pitboss.runner.endings import WorkerError
 from pitboss.table.errors import Foul
 
+if sys.platform != "win32":
+    import resource
+
+_FILES_A_PROCESS, _SPARE_FILES = 9, 12  # while it starts, and for the event loop and imports
+_SIGKILL = 9
 MAX_LINE = 64 * 1024
 _TAIL_BYTES, _TAIL_LINES = 2_000, 20
 
@@ -34,11 +40,14 @@ class BotProcess:
         self.unfinished = b""  # output that has come, but has not been taken as a line
         self.has_closed_output = False
         self.has_started = False
+        self.is_due = False  # whether Pitboss is waiting for it
+        self.complaint: str | None = None  # for which it was stopped
         self.tables = 0
+        self.has_output = self._pipes.has_output
 
     @classmethod
-    async def start(cls, command: Sequence[str], environment: Mapping[str, str]) -> "BotProcess":
-        name, *arguments = command
+    async def start(cls, command: Command) -> "BotProcess":
+        name, *arguments = command.words
         if not (program := shutil.which(name)):
             raise Foul(f"could not be started: {_why_not(name)}", "exception")
         ours: list[int] = []
@@ -49,14 +58,15 @@ class BotProcess:
                 read_end, write_end = os.pipe()
                 reader.append(read_end)
                 writer.append(write_end)
-            kept = [sys.executable, "-I", "-S", keeper.__file__, str(theirs[3]), *command]
+            kept = [sys.executable, "-I", "-S", keeper.__file__, str(theirs[3]), *command.words]
             with anyio.CancelScope(shield=True):
                 process = await anyio.open_process(
                     [program, *arguments] if os.name == "nt" else kept,
                     stdin=theirs[0],
                     stdout=theirs[1],
                     stderr=theirs[2],
-                    env={**os.environ, **environment},
+                    env={**os.environ, **command.environment},
+                    cwd=command.folder,
                     # Ctrl-C is for Pitboss alone, or the bot's death would be the news.
                     start_new_session=True,
                     creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
@@ -64,6 +74,8 @@ class BotProcess:
                 )
         except OSError as error:
             theirs += ours
+            if error.errno in keeper.SHORTAGES:
+                raise _shortage(str(error.strerror)) from None
             raise Foul(f"could not be started: {error.strerror}.", "exception") from None
         finally:
             for end in theirs:
@@ -78,10 +90,25 @@ class BotProcess:
             if not (chunk := await self._pipes.receive()):
                 self.has_closed_output = True
                 await self._process.wait()
+                self._listener.join(1)
+                if self._tail.startswith(keeper.NO_ROOM.encode()):
+                    raise _shortage(
+                        self._tail.decode(errors="replace").removeprefix(keeper.NO_ROOM).strip()
+                    )
                 return None
             self.unfinished += chunk
         line, self.unfinished = self.unfinished[:end], self.unfinished[end:].lstrip(b"\n")
         return line
+
+    @property
+    def was_killed(self) -> bool:
+        """By another process or by the system, which may be no fault of its own."""
+        killed = (-_SIGKILL, keeper.SIGNALLED + _SIGKILL)  # its keeper, or the program
+        return self._process.returncode in killed and self._lifeline is not None
+
+    def stop_for(self, complaint: str) -> None:
+        self.complaint = self.complaint or complaint
+        self.kill()  # which ends any wait for it
 
     def kill(self) -> None:
         """End the program and all that it started."""
@@ -120,6 +147,27 @@ class BotProcess:
         with open(errors, "rb", buffering=0) as pipe:
             while chunk := pipe.read(MAX_LINE):
                 self._tail = (self._tail + chunk[-_TAIL_BYTES:])[-_TAIL_BYTES:]
+
+
+def room_for_processes(needed: int) -> int:
+    """How many groups of this many the limit on open files has room for. It must have for one."""
+    if sys.platform == "win32":
+        return sys.maxsize
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0] % (sys.maxsize + 1)  # -1 is no limit
+    in_use = len(os.listdir("/dev/fd")) + _SPARE_FILES
+    if limit < (least := in_use + needed * _FILES_A_PROCESS):
+        raise WorkerError(
+            f"This machine's limit on open files is {limit}, and this contest needs {least}. "
+            f"Raise it, as with: ulimit -n {max(least, 1024)}"
+        )
+    return (limit - in_use) // (needed * _FILES_A_PROCESS)
+
+
+def _shortage(cause: str) -> WorkerError:
+    return WorkerError(
+        f"This machine could not start a bot's process: {cause}. No bot is to blame. Raise its "
+        "limit on open files (ulimit -n) or on processes (ulimit -u), or play fewer tables at once."
+    )
 
 
 def _why_not(name: str) -> str:

@@ -1,7 +1,7 @@
 """Messages as lines of JSON, and back again for a host."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import is_dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -25,10 +25,13 @@ from pitboss.table.messages import (
 from pitboss.table.money import CHIPS, to_units
 from pitboss.table.records import Record, message_record, plain, public_fields, record_type
 from pitboss.table.rules import Rules
-from pitboss.table.spots import Action, Rivals
+from pitboss.table.spots import Action, Rivals, Spot
 
-# What only a host is told: the table is over, so it is to close its agent and say so.
-TABLE_CLOSED = "table_closed"
+# What only a host is told: to say what it holds; to answer for a function at many tables; and that
+# a table is over, so it is to close its agent and say so.
+GREETING, SPOTS, TABLE_CLOSED = "greeting", "spots", "table_closed"
+STARTED = b"started"  # the line with which a host says that it has made a table's agent
+PLACE_BYTES = 4  # of the file in which a host counts its way through the spots
 _FIELDS: dict[Any, list[str]] = {
     kind: [field.name for field in public_fields(kind)]
     for kind in vars(messages).values()
@@ -51,6 +54,34 @@ def line_of(message: Message) -> str:
 def shoe_line(message: ShoeStarted, rng_seed: int, **more: object) -> str:
     rest = _rest(size=message.size, rules=message.rules, origin=message.origin, **more)
     return f'{{"type": "shoe_started", "shoe": {message.shoe}, "rng_seed": {rng_seed}, {rest}\n'
+
+
+def spots_line(turns: Sequence[Turn], seed: str | None) -> str:
+    spots = [
+        (
+            (turn.hand.total, turn.hand.soft, turn.hand.pair, turn.upcard and turn.upcard.value),
+            (_legal_text(turn.legal), turn.to_beat),
+            turn.rivals and (turn.rivals.totals, turn.rivals.to_act, turn.rivals.have_hit),
+        )
+        for turn in turns
+    ]
+    return json.dumps({"type": SPOTS, "seed": seed, "spots": spots}) + "\n"
+
+
+def spots_in(record: Record) -> Iterator[tuple[Spot, Rivals | None]]:
+    for hand, rest, rivals in record["spots"]:
+        yield _spot(*hand, *rest), rivals and Rivals(tuple(rivals[0]), *rivals[1:])
+
+
+@cache
+def _legal_text(legal: frozenset[Action]) -> str:
+    return " ".join(legal)
+
+
+@cache
+def _spot(*fields: Any) -> Spot:
+    total, soft, pair, upcard, legal, to_beat = fields
+    return Spot(total, soft, pair, upcard, frozenset(map(Action, legal.split())), to_beat)
 
 
 def _turn_line(turn: Turn) -> str:

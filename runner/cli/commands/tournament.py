@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pitboss.runner.api.tournament import plan_tournament
+from pitboss.runner.api.tournament import ContestOptions, plan_tournament
 from pitboss.runner.cli.commands.options import command, game_argument, spec_argument, take_seating
 from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.cli.display.standings import LiveStandings, show_standings
@@ -14,7 +14,7 @@ from pitboss.runner.results.standings import Tournament
     game_argument(),
     spec_argument("entries", nargs=-1, required=True, metavar="ENTRY..."),
     options="players dealer rules limits timeout seed penetration backend rounds workers "
-    "concurrency plot",
+    "concurrency budget plot report",
     data="json",
     example="pitboss tournament showdown examples/contest random",
     players="showdown: 2 to 6 at a table (default 3, or 2 if there are two)",
@@ -25,10 +25,19 @@ from pitboss.runner.results.standings import Tournament
 )
 def tournament(screen: Screen, format: str, **options: Any) -> None:
     """Rank bots. GAME is showdown, duel, casino or FILE.py. An ENTRY is a SPEC or a folder."""
-    plan, live = plan_tournament(take_seating(options), **options), LiveStandings(screen)
+    plan, live = (
+        plan_tournament(take_seating(options), ContestOptions(**options)),
+        LiveStandings(screen),
+    )
 
     def show(result: Tournament | None) -> None:
         live.remove()
+        try:
+            plan.write_report(result)
+        finally:  # neither may cost the other
+            print_out(result)
+
+    def print_out(result: Tournament | None) -> None:
         if result and format == "json":
             screen.write_json(result.to_dict(), indent=2)
         elif result:

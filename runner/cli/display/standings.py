@@ -12,13 +12,18 @@ from rich.text import Text
 
 from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.cli.display.tables import new_table, shown
-from pitboss.runner.cli.display.words import listed
-from pitboss.runner.results.standings import Standing, Tournament, is_share, score_words, title
+from pitboss.runner.results.standings import (
+    Standing,
+    Tournament,
+    close_calls,
+    is_share,
+    score_words,
+    title,
+)
 from pitboss.runner.results.tabular import printable
 
 _WIDTH = 80
 _NAME_WIDTH = 32
-_MOST_NAMES = 5
 
 
 def show_standings(screen: Screen, result: Tournament) -> None:
@@ -31,6 +36,9 @@ def show_standings(screen: Screen, result: Tournament) -> None:
         if out.details:
             screen.show(Text(textwrap.indent(out.details, "    "), "dim"))
         screen.write(printable(f"    {out.replay}"))  # unbroken, so that it can be copied
+    if result.unfinished:
+        screen.show("", Text("Unfinished, with no standing yet:", "bold yellow"))
+        screen.show(_wrapped(", ".join(result.unfinished), width))
 
 
 def _ranking(result: Tournament, width: int) -> Iterator[RenderableType]:
@@ -40,7 +48,7 @@ def _ranking(result: Tournament, width: int) -> Iterator[RenderableType]:
         yield Text(f"The score is {score_words(result)}.{limits}", "dim")
         yield ""
         yield _table(result, result.standings)
-    if calls := list(_close_calls(result.standings)):
+    if calls := list(close_calls(result.standings)):
         yield Text("\nToo close to call:", "bold yellow")
         yield from (_wrapped(call, width) for call in calls)
     elif len(result.standings) > 1:
@@ -59,29 +67,6 @@ def _table(result: Tournament, standings: list[Standing], one_line: bool = False
         style = "bold" if standing.rank == 1 else ""
         table.add_row(str(standing.rank), Text(agent), f"{standing.rounds:,}", *score, style=style)
     return table
-
-
-def _close_calls(standings: list[Standing]) -> Iterator[str]:
-    """Each tie once: in a group that is all tied, or else from the side of the higher score."""
-    names = [standing.agent for standing in standings]
-    ties = {standing.agent: {standing.agent, *standing.tied_with} for standing in standings}
-    told: set[str] = set()
-    for place, agent in enumerate(names):
-        group = [name for name in names[place:] if name in ties[agent]]
-        if len(group) == 1 or told.issuperset(group):
-            continue
-        if all(ties[name].issuperset(group) for name in group):
-            told = set(group)
-            yield _some(group, names)
-        else:
-            yield f"{agent} against {_some(group[1:], names)}"
-
-
-def _some(group: list[str], names: list[str]) -> str:
-    is_unbroken = names.index(group[-1]) - names.index(group[0]) == len(group) - 1
-    if len(group) <= _MOST_NAMES:
-        return listed(group, "and")
-    return f"{'the' if is_unbroken else 'some'} {len(group)} from {group[0]} down to {group[-1]}"
 
 
 def _wrapped(text: str, width: int) -> Text:

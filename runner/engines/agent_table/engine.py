@@ -12,6 +12,7 @@ import anyio.to_thread
 
 from pitboss.runner.engines.agent_table.event_loop import run_to_end
 from pitboss.runner.engines.agent_table.live_table import seat_table
+from pitboss.runner.engines.agent_table.stint import Stint
 from pitboss.runner.engines.job import POST_SECONDS, Engine, Job, Post
 from pitboss.runner.hooks import Hooks
 from pitboss.table.coordination.supervisor import Supervisor
@@ -77,7 +78,7 @@ class AgentEngine(Engine):
                 async with seat_table(
                     job.config, table, supervisor, hooks.observe, hooks.audience
                 ) as live:
-                    await live.play(job.shoes, job.rounds, self._keeper)
+                    await live.play(Stint(job.shoes, job.rounds, self._keeper))
 
     def _post_if_due(self) -> None:
         if time.monotonic() - self._last_post >= POST_SECONDS:

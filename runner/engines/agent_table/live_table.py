@@ -1,10 +1,8 @@
 """One live table. In compare it is several, one for each rival, kept in step on the same cards."""
 
-import itertools
-import math
 import random
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import cast
 
@@ -14,16 +12,17 @@ from pitboss.agents.human import Human
 from pitboss.agents.receiver import Receiver
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.seat import Place, Program
+from pitboss.runner.engines.agent_table.stint import Stint
 from pitboss.runner.engines.replay import replay_command
 from pitboss.runner.engines.table_config import Lineup, TableConfig
 from pitboss.runner.hooks import Audience, TableObserver
-from pitboss.runner.results.scores import Scorekeeper
 from pitboss.table.coordination.channels import SeatTask
 from pitboss.table.coordination.coordinator import Coordinator
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import GameError
+from pitboss.table.failures import where_to_watch
 from pitboss.table.games import new_croupier
-from pitboss.table.messages import Ending, RoundAbandoned, RoundEnded
+from pitboss.table.messages import Ending, Message, RoundAbandoned
 
 
 class LiveTable:
@@ -62,21 +61,12 @@ class LiveTable:
             coordinator.begin_round(shoe.number, 1)
             croupier.start_shoe(shoe)
 
-    async def play(
-        self, shoes: range, rounds: int, keeper: Scorekeeper | None = None, most: float = math.inf
-    ) -> None:
-        """Play these shoes, and then more until there are `rounds` rounds, but at `most` stop."""
-        played = 0
-        for number in itertools.count(shoes.start):
-            if played >= rounds and number not in shoes:
-                return
-            self.start_shoe(number)
-            with keeper.open_shoe() if keeper else nullcontext() as score:
-                while not self.shoe_is_over and played < most:
-                    endings = await self.play_round()
-                    played += type(endings[0]) is RoundEnded
-                    if score:
-                        score.add_round([host.this_round for host in self.coordinators])
+    def take_round(self) -> list[list[Message]]:
+        return [coordinator.this_round for coordinator in self.coordinators]
+
+    async def play(self, stint: Stint) -> None:
+        for _ in stint.rounds_due(self):
+            await self.play_round()
 
     async def play_round(self) -> list[Ending]:
         """Play a round, and return how it ended for each rival."""
@@ -87,7 +77,9 @@ class LiveTable:
             try:
                 endings.append(await coordinator.run(croupier.start_round()))
             except GameError as error:
-                raise GameError(f"{error}\n{coordinator.where_it_is()}") from error.__cause__
+                raise GameError(
+                    f"{error}\n{where_to_watch(*coordinator.place())}"
+                ) from error.__cause__
         if len(endings) > 1:
             endings = self._fall_into_step(endings)
         for rival, (coordinator, croupier) in enumerate(self._rivals):

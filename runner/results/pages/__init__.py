@@ -1,0 +1,152 @@
+"""A contest's report: pages that need no server, script or network, and a CSV."""
+
+import csv
+import io
+import os
+import re
+import tempfile
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+
+from pitboss.runner.bots.factory import FilePath
+from pitboss.runner.results import standings
+from pitboss.runner.results.standings import Standing, Tournament
+from pitboss.runner.results.tabular import printable
+from pitboss.table.errors import InputError
+
+_COLUMNS = ("rank", "agent", "rounds", "score", "low", "high", "tied_with", "reason")
+_HABITS_SHOWN = 10
+
+
+def check_folder(folder: FilePath) -> None:
+    """Before the contest, so that none is played in vain."""
+    path = Path(os.path.expanduser(folder))
+    nearest = next(it for it in (path, *path.absolute().parents) if os.path.lexists(it))
+    try:
+        if nearest == path and any(path.iterdir()):
+            raise InputError(f"--report needs a new or empty folder, and {folder} is not empty.")
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise _cannot_write(folder, error) from None
+
+
+def write_report(result: Tournament, folder: FilePath) -> None:
+    path = Path(os.path.expanduser(folder))
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        for name, text in _files(result):
+            (path / name).write_bytes(text.encode())
+    except OSError as error:
+        raise _cannot_write(folder, error) from None
+
+
+def _cannot_write(folder: FilePath, error: OSError) -> InputError:
+    return InputError(f"Cannot write the report to {folder}: {error.strerror}.")
+
+
+def _files(result: Tournament) -> Iterator[tuple[str, str]]:
+    names = [it.agent for it in result.standings] + [it.agent for it in result.disqualified]
+    names += result.unfinished
+    pages = {name: _file_name(number, name) for number, name in enumerate(sorted(names), start=1)}
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    shared = {
+        "result": result,
+        "title": standings.title(result),
+        "score_words": standings.score_words(result),
+        "pages": pages,
+        "close_calls": list(standings.close_calls(result.standings)),
+        "scale": _Scale.of(result),
+    }
+    yield "standings.csv", _csv(result)
+    yield "index.html", templates.get_template("index.html").render(shared)
+    for name, page in pages.items():
+        own = {
+            "name": name,
+            "standing": next((it for it in result.standings if it.agent == name), None),
+            "out": next((it for it in result.disqualified if it.agent == name), None),
+            "found": result.habits.get(name),
+        }
+        yield page, templates.get_template("entrant.html").render(shared | own, most=_HABITS_SHOWN)
+
+
+class _Scale(NamedTuple):
+    """How scores are written, and where they lie across a picture."""
+
+    low: float
+    high: float
+    is_share: bool
+
+    @classmethod
+    def of(cls, result: Tournament) -> "_Scale":
+        ends = [end for it in result.standings for end in _ends(it)] or [0.0]
+        margin = (max(ends) - min(ends)) / 30 or 0.01
+        return cls(min(ends) - margin, max(ends) + margin, standings.is_share(result))
+
+    def bar(self, standing: Standing) -> list[str]:
+        """The places of its low end, its score and its high end."""
+        return [f"{(end - self.low) / (self.high - self.low):.2%}" for end in _ends(standing)]
+
+    def text(self, score: float | None) -> str:
+        return "n/a" if score is None else f"{score:.2%}" if self.is_share else f"{score:+.4f}"
+
+    def gap(self, one: Standing, other: Standing) -> str:
+        gap = (one.score.value or 0) - (other.score.value or 0)
+        return f"{100 * gap:+.2f}" if self.is_share else f"{gap:+.4f}"
+
+
+def _ends(standing: Standing) -> list[float]:
+    score = standing.score
+    return [
+        score.value or 0 if end is None else end for end in (score.low, score.value, score.high)
+    ]
+
+
+def _shown(value: object) -> object:
+    """A traceback need not tell the world where the contest was held."""
+    return (
+        printable(value.replace(os.path.join(os.getcwd(), ""), "")) if type(value) is str else value
+    )
+
+
+def _file_name(number: int, agent: str) -> str:
+    """The number keeps apart names that differ only in what a file's name cannot hold."""
+    letters = unicodedata.normalize("NFKD", agent).encode("ascii", "ignore").decode().lower()
+    words = re.sub(r"[^a-z0-9]+", "-", letters)[-40:].strip("-")
+    return f"{number}-{words or 'entrant'}.html"
+
+
+def _csv(result: Tournament) -> str:
+    rows: list[dict[str, object]] = [
+        {"rank": it.rank, "agent": it.agent, "rounds": it.rounds, "score": it.score.value}
+        | {"low": it.score.low, "high": it.score.high, "tied_with": ", ".join(it.tied_with)}
+        for it in result.standings
+    ]
+    rows += [{"agent": it.agent, "reason": it.reason} for it in result.disqualified]
+    rows += [{"agent": name, "reason": "did not finish"} for name in result.unfinished]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writeheader()
+    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    is_plain = text.getvalue().isascii()
+    return (
+        "" if is_plain else "\N{BYTE ORDER MARK}"
+    ) + text.getvalue()  # which tells Excel of UTF-8
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet takes some text for a formula, unless an apostrophe comes first."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

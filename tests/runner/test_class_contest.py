@@ -1,0 +1,285 @@
+"""A contest as a teacher holds it: fair to each student, and ready to publish."""
+
+import csv
+import functools
+import json
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+from pitboss import Agent, InputError, WorkerError, simulate, tournament
+from pitboss.runner.bots.programs import process
+from tests.runner.bot_folders import write
+from tests.runner.programs import program
+from tests.support import COMMAND, PATIENCE, ROOT, run_pitboss, run_program, wait_until
+
+pytestmark = [
+    pytest.mark.skipif(os.name == "nt", reason="these tests use scripts and POSIX quoting"),
+    pytest.mark.usefixtures("bot_folder"),
+]
+
+
+def function(total=17, start="", step="pass"):
+    return (
+        f"import os, random, time\n{start}\ndef bot(spot):\n    {step}\n"
+        f"    return 'hit' if spot.total < {total} else 'stand'"
+    )
+
+
+def agent(start="pass", step="pass"):
+    return (
+        f"import pitboss, time\nclass Bot(pitboss.Agent):\n    def __init__(self): {start}\n"
+        f"    async def decide(self, turn):\n        {step}\n"
+        "        return 'hit' if turn.hand.total < 17 else 'stand'"
+    )
+
+
+def scores(result):
+    return {standing.agent: standing.score for standing in result.standings}
+
+
+@pytest.mark.parametrize("game", ["duel", "casino"])
+def test_a_function_scores_as_it_would_at_a_live_table(game):
+    write({"f.py": function(), "c.py": agent()})
+    score = scores(tournament(game, ["f.py", "c.py"], rounds=1500, seed=1))
+    alone = simulate(game, agents=["stand-on:17"], rounds=1500, seed=1, remove_luck=True)
+    assert score["f.py"] == score["c.py"] == alone.seats[0].adjusted_ev
+
+
+def test_functions_meet_as_classes_would():
+    def standings(source):
+        write(
+            {
+                "a.py": source,
+                "b.py": "def bot(s, r): return 'hit' if s.total < max(r.totals) else 'stick'",
+            }
+        )
+        return tournament(
+            "showdown", ["a.py", "b.py", "best", "stand-on:15"], rounds=150, seed=1
+        ).standings
+
+    assert standings(function()) == standings(agent())
+
+
+@pytest.mark.parametrize("game", ["showdown", "duel"])
+def test_every_question_is_asked_and_a_seed_repeats_a_coin(game):
+    coin = "open('asked', 'a').write('?'); return random.choice(['hit', 'stand'])"
+    write({"a.py": function(step=coin), "b.py": function(step=coin), "c.py": agent()})
+    run = functools.partial(tournament, game, ["a.py", "b.py", "c.py", "best"], rounds=300, seed=1)
+    assert run(workers=1) == run(workers=4)
+    assert len(Path("asked").read_text()) > 2 * 2 * 300
+
+
+def test_showdowns_score_has_the_luck_removed():
+    result = tournament("showdown", [f"stand-on:{n}" for n in (15, 16, 17, 18)], rounds=900, seed=1)
+    plain = simulate("showdown", rounds=900, seed=1).seats[0].ev.margin
+    assert all(standing.score.margin < plain / 3 for standing in result.standings)
+
+
+def test_each_answer_of_a_batch_has_its_own_time():
+    slow = function(
+        start="import itertools; n = itertools.count()", step="time.sleep(0.04 * (next(n) < 34))"
+    )
+    late = function(step="time.sleep(600 * (spot.total == 20 and spot.soft))")
+    write({"slow.py": slow, "late.py": late})
+    result = tournament("duel", ["slow.py", "late.py"], rounds=2000, seed=1, timeout=0.3)
+    (out,) = result.disqualified
+    assert (out.agent, out.reason) == (
+        "late.py",
+        "gave no answer for 0.3 s, its time limit (see --timeout).",
+    )
+    status, _, err = run_pitboss(*shlex.split(out.replay)[1:], "--log", "results")
+    assert (status, "gave no answer" in err) == (1, True)
+
+
+@pytest.mark.parametrize("folder", ["class", "."])
+def test_an_entrant_cannot_hide_a_module_from_a_rival(folder):
+    mean = function("statistics.mean([16, 18])", "import statistics")
+    write({f"{folder}/statistics.py": function(), f"{folder}/mean.py": mean})
+    line = ("tournament", "duel", folder, "--rounds", 50, "--format", "json")
+    result = json.loads(run_pitboss(*line).out)
+    assert (len(result["standings"]), result["disqualified"]) == (2, [])
+
+
+def test_a_low_limit_on_open_files_blames_nobody():
+    write({f"class/{n}.py": function(12 + n) for n in range(8)})
+    limited = ("sh", "-c", 'ulimit -n 64; exec "$@"', "sh", *COMMAND, "tournament")
+    status, out, _ = run_program(*limited, "duel", "class", "--rounds", 50, "--format", "json")
+    assert (status, len(json.loads(out)["standings"])) == (0, 8)
+    status, out, err = run_program(*limited, "showdown", "class")
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert "limit on open files is 64" in err
+
+
+@pytest.mark.parametrize("entry", ["f.py", "exec:true"])
+def test_a_machine_that_runs_short_in_mid_contest_blames_nobody(monkeypatch, entry):
+    async def short(*_, **__):
+        raise OSError(24, "Too many open files")
+
+    write({"f.py": function()})
+    monkeypatch.setattr(process.anyio, "open_process", short)
+    with pytest.raises(WorkerError, match=r"Too many open files\. No bot is to blame") as caught:
+        tournament("duel", [entry])
+    assert (caught.value.partial.disqualified, caught.value.partial.unfinished) == ([], [entry])
+
+
+def test_a_process_that_is_killed_gets_one_fresh_start():
+    kill = "os.kill(os.getpid(), 9)"
+    once = f"os.path.exists('died') or (os.mkdir('died'), {kill})"
+    write({"once.py": function(step=once), "always.py": function(step=kill)})
+    result = tournament("duel", ["once.py", "always.py", "stand-on:17"], rounds=100, seed=1)
+    assert scores(result)["once.py"] == scores(result)["stand-on:17"]
+    assert [out.agent for out in result.disqualified] == ["always.py"]
+    assert any("once.py was killed" in note for note in result.notes)
+
+
+def test_a_slow_init_has_the_time_of_a_start():
+    write({"init.py": agent(start="time.sleep(0.6)"), "slow.py": agent(step="time.sleep(0.6)")})
+    result = tournament("duel", ["init.py", "slow.py"], rounds=100, seed=1, timeout=0.2, budget=0.5)
+    assert [out.agent for out in result.disqualified] == ["slow.py"]
+
+
+def test_a_subfolder_is_an_entrant_with_its_own_files(cli):
+    for name, total in (("ann", 13), ("bo", 17)):
+        helper = "LIMIT = lambda: int(open('limit.txt').read())"
+        own = function("helpers.LIMIT()", "import helpers")
+        write({f"class/{name}/{f}": text for f, text in (("bot.py", own), ("helpers.py", helper))})
+        write({f"class/{name}/limit.txt": str(total)})
+    script = f"#!{sys.executable}\nopen('mine')\n{(ROOT / 'examples/exec/bot.py').read_text()}"
+    write(
+        {"class/cy/bot.sh": script, "class/cy/mine": "", "class/di/bot.py": function(step="1 / 0")}
+    )
+    Path("class/cy/bot.sh").chmod(0o755)
+    result = tournament("duel", ["class", "stand-on:13", "stand-on:17"], rounds=100, seed=1)
+    score, (out,) = scores(result), result.disqualified
+    assert (score["class/ann"], score["class/bo"]) == (score["stand-on:13"], score["stand-on:17"])
+    assert ("class/cy" in score, out.agent) == (True, "class/di")
+    assert "--agent hosted:class/di" in out.replay
+    assert "ZeroDivisionError" in cli(out.replay.removeprefix("pitboss")).err
+    assert "hosted:class/di" in tournament("duel", ["class/di", "random"], rounds=9).notes[0]
+
+
+@pytest.mark.parametrize("game", ["duel", "showdown"])
+def test_a_budget_puts_out_those_who_dawdle(game):
+    after_qualifying = "time.sleep(0.02 * (time.monotonic() > START + 0.5))"
+    start = "START = time.monotonic()"
+    write({"quick.py": function(), "class.py": agent()})
+    write({"sleeps.py": function(start=start, step=f"{after_qualifying}; time.sleep(0.002)")})
+    entries = ["quick.py", "class.py", "sleeps.py", "stand-on:17"]
+    entries += [program("spins", turn="sum(range(500_000))")] * (game == "duel")
+    result = tournament(game, entries, rounds=600, seed=1, budget=0.7)
+    assert {*scores(result)} == {"quick.py", "class.py", "stand-on:17"}
+    for out in result.disqualified:
+        assert "over 0.7 s" in out.reason
+        assert re.fullmatch(r"pitboss tournament .* --budget 0.7.*", out.replay)
+
+
+def test_a_stopped_contest_lists_everyone():
+    write({"slow.py": function(step="open('asked', 'a'); time.sleep(5)"), "bad.py": "("})
+    line = [*COMMAND, "tournament", "duel", "slow.py", "bad.py", "stand-on:17", "--format=json"]
+    heard = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(line, stdout=subprocess.PIPE, preexec_fn=heard) as running:
+        wait_until(Path("asked").exists)
+        running.send_signal(signal.SIGINT)
+        result = json.loads(running.communicate(timeout=PATIENCE)[0])
+    placed = [it["agent"] for it in result["standings"] + result["disqualified"]]
+    assert "slow.py" in result["unfinished"]
+    assert sorted(placed + result["unfinished"]) == ["bad.py", "slow.py", "stand-on:17"]
+
+
+def test_any_object_that_workers_take_may_enter():
+    @functools.cache
+    def limit():
+        return 17
+
+    class Lazy(Agent):
+        @functools.cached_property
+        def total(self):
+            return limit()
+
+        async def decide(self, turn):
+            return "hit" if turn.hand.total < self.total else "stand"
+
+    entries = [Lazy, lambda spot: "hit" if spot.total < limit() else "stand", "stand-on:17"]
+    result = tournament("duel", entries, rounds=50, seed=1)
+    assert (len(result.standings), len({*scores(result).values()})) == (3, 1)
+    assert not any("not the same" in note for note in result.notes)
+
+
+def test_an_object_whose_module_was_changed_gets_a_note(monkeypatch):
+    write({"changed.py": function("LIMIT", "LIMIT = 12")})
+    monkeypatch.syspath_prepend(os.getcwd())
+    module = __import__("changed")
+    module.LIMIT = 17
+    assert (
+        "`LIMIT` in changed.py is not the same"
+        in tournament("duel", [module.bot], rounds=56).notes[-1]
+    )
+
+
+class Page(HTMLParser):
+    def __init__(self, file):
+        super().__init__()
+        self.tags, self.links, self.text = set(), [], ""
+        self.feed(Path(file).read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.links += [value for name, value in attrs if name in ("href", "src")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.mark.parametrize("game", ["showdown", "casino"])
+def test_a_report_is_ready_to_publish(cli, game):
+    names = ["=cmd.py", "<img src=x>.py", "小明.py", "index.py"]
+    write({name: function(12 + n) for n, name in enumerate(names)})
+    write({"bad.py": function(step="print('<script>'); raise ValueError('<b>no</b>')")})
+    status, out, _ = cli(
+        f"tournament {game} --rounds 900 --seed 1 --report out/site --format json", *names, "bad.py"
+    )
+    result, index = json.loads(out), Page("out/site/index.html")
+    files = sorted(os.listdir("out/site"))
+    assert (status, len(files), {*index.links} | {"index.html"}) == (0, 7, {*files})
+    assert all(re.fullmatch(r"[a-z0-9-]+\.(html|csv)", file) for file in files)
+    pages = [Page(f"out/site/{file}") for file in files if file[0].isdigit()]
+    assert not {"script", "img", "b"} & index.tags.union(*(page.tags for page in pages))
+    assert all(name in index.text for name in names)
+    (failed,) = (page.text for page in pages if "disqualified" in page.text)
+    assert all(
+        it in failed for it in ("<script>", "<b>no</b>", result["disqualified"][0]["replay"])
+    )
+    assert os.getcwd() not in failed
+    assert sum(bool(re.search(r"first 1,00\d of its decisions", page.text)) for page in pages) == 4
+    assert ("sticks while behind" if game == "showdown" else "hit is better") in pages[0].text
+
+    command = shlex.split(index.text.split("To repeat the contest")[1])
+    assert json.loads(cli("tournament --format json", *command[2:]).out) == result
+    header, *rows = csv.reader(Path("out/site/standings.csv").read_text("utf-8-sig").splitlines())
+    assert header[:6] == ["rank", "agent", "rounds", "score", "low", "high"]
+    assert [float(row[3]) for row in rows[:4]] == [
+        it["score"]["value"] for it in result["standings"]
+    ]
+    assert "'=cmd.py" in [row[1] for row in rows]
+    assert not any(cell.startswith("=") for row in rows for cell in row)
+    assert [cell for cell in rows[-1] if cell] == ["bad.py", "raised ValueError: <b>no</b>"]
+
+
+def test_a_reports_folder_is_checked_first():
+    write({"used/file": "", "bot.py": function(start="open('ran', 'w')")})
+    for folder, cause in (
+        ("used", "not empty"),
+        ("used/file", "Not a directory"),
+        ("used/file/in", "Not a directory"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            tournament("duel", ["bot.py"], report=folder)
+    assert not Path("ran").exists()
