@@ -10,7 +10,7 @@ from pitboss.table.cards import VALUES
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.luck import Worths, Yardstick
-from pitboss.table.messages import InsuranceRequest, Turn
+from pitboss.table.messages import InsuranceRequest, Message, Turn
 from pitboss.table.odds.endless import endless_worth
 from pitboss.table.odds.hands import Counts, counts_of, full_shoe
 from pitboss.table.odds.paths import TooFewCards
@@ -65,8 +65,8 @@ class Judge(ABC):
         """The figures of `Odds`, for these seats."""
 
     @abstractmethod
-    def yardstick(self) -> Yardstick:
-        """What luck is measured by."""
+    def yardstick(self, styles: Sequence[Any] = ()) -> Yardstick:
+        """What luck is measured by. It may be sharper for knowing each seat's `style`."""
 
     @abstractmethod
     def best(self) -> Any:
@@ -77,6 +77,10 @@ class Judge(ABC):
     ) -> dict[Action, float]:
         """Of each action, against a dealer."""
         raise NotImplementedError
+
+    def style(self, messages: Sequence[Message], seat: int) -> object:
+        """How the seat has played in these earlier rounds."""
+        return None
 
     def nash(self) -> Any:
         raise InputError("nash can only be a player in showdown. Against a dealer, use best.")
@@ -141,7 +145,7 @@ class DealersJudge(Judge):
         values: dict[Action, float] = odds.values_in_play(held)
         return values
 
-    def yardstick(self) -> Worths:
+    def yardstick(self, styles: Sequence[Any] = ()) -> Worths:
         return Worths(endless_worth(self.game.house_rules, self.dealer))
 
     @abstractmethod

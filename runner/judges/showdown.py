@@ -8,11 +8,11 @@ import numpy as np
 from pitboss.agents.solved import Solved
 from pitboss.runner.judges.judge import Choice, Judge, Player, SeatOdds, Values
 from pitboss.table.errors import InputError
-from pitboss.table.messages import Turn
+from pitboss.table.messages import Message, Turn
 from pitboss.table.odds import showdown
 from pitboss.table.odds.hands import Counts
 from pitboss.table.odds.showdown import MOST_SOLVED, USUAL_TOTAL, Policy
-from pitboss.table.odds.showdown_luck import ShowdownLuck
+from pitboss.table.odds.showdown_luck import ShowdownLuck, likeliest_stand
 from pitboss.table.spots import HIT, STAND, Spot
 
 _SAFE_TOTAL = 10  # which no card can bust
@@ -50,8 +50,11 @@ class ShowdownJudge(Judge):
         ]
         return {"deck": "endless", "seats": seats}
 
-    def yardstick(self) -> ShowdownLuck:
-        return ShowdownLuck(self.game.players)
+    def yardstick(self, styles: Sequence[Any] = ()) -> ShowdownLuck:
+        return ShowdownLuck(styles or [USUAL_TOTAL] * self.game.players)
+
+    def style(self, messages: Sequence[Message], seat: int) -> int:
+        return likeliest_stand(messages, seat)
 
     def best(self) -> Solved:
         return _BEST

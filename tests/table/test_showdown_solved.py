@@ -244,7 +244,7 @@ def test_luck_sums_to_zero_over_every_order_of_a_small_deck(players, deck, bot):
             rest.remove(value)
             yield from ([value, *order] for order in orders(rest)) if rest else [[value]]
 
-    meter = ShowdownLuck(players, np.array([deck.count(value) for value in VALUES]))
+    meter = ShowdownLuck([17, 12, 19][:players], np.array([deck.count(value) for value in VALUES]))
     lucks = []
     for order in orders(deck):
         told = []

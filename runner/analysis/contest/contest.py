@@ -128,11 +128,11 @@ class Contest(ABC):
                     tasks.start_soon(contestant.pool.close, hurry)
 
     def new_table(
-        self, number: int, seats: Sequence[Contestant], rounds: int, whole_shoes: bool = False
+        self, number: int, seats: Sequence[Contestant], stint: Stint, luck: Yardstick | None
     ) -> Table:
-        keeper = Scorekeeper(self.config.rows[: len(seats)], self.terms.luck)
-        stint = Stint(range(1, 2), rounds, keeper)
-        return Table(number, seats, stint if whole_shoes else replace(stint, most=rounds))
+        """One that counts."""
+        keeper = Scorekeeper(self.config.rows[: len(seats)], luck)
+        return Table(number, seats, replace(stint, keeper=keeper))
 
     async def play(self, tables: Sequence[Table], finish: Finish | None) -> Failure | None:
         """With no `finish` they do not count. Any failure but an entrant's ends the contest."""

@@ -3,13 +3,16 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from pitboss.runner.analysis.contest.contest import Contest, Failure, Terms
+from pitboss.runner.analysis.contest.contestant import Contestant
 from pitboss.runner.analysis.contest.ranking import Form
 from pitboss.runner.analysis.contest.schedule import FIRST_TABLE, Fixture, heat_size, heats
 from pitboss.runner.analysis.contest.tables import Table
 from pitboss.runner.bots.entrants import Entrant
 from pitboss.runner.bots.programs.process import room_for_processes
+from pitboss.runner.engines.agent_table.stint import Stint
 from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.judges import judge_of
 from pitboss.runner.results.estimates import Estimate, mean
@@ -23,6 +26,7 @@ class RivalsContest(Contest):
     """When one is put out the contest starts again, so that it leaves no trace on the rest.
 
     That is costly, so each first plays a few games against default players, where most fail.
+    Those also show its style, which sharpens the measure of its luck.
     """
 
     in_step = 256
@@ -32,6 +36,7 @@ class RivalsContest(Contest):
     ) -> None:
         super().__init__(config, entrants, terms)
         self.least = least
+        self._styles: dict[Entrant, object] = {}
         processes = sum(entrant.has_a_process for entrant in entrants)
         room_for_processes(min(processes, heat_size(config.game.players)) or 1)
         # Then a function's process lasts from one heat to the next.
@@ -39,13 +44,17 @@ class RivalsContest(Contest):
         self._start_again()
 
     async def run(self) -> None:
-        await self.each(self.field, self._qualify)
+        qualified_at = 0  # seats at a table
         while len(self.field) >= self.least:
             self._start_again()
-            if not (failure := await self._play_heats()):
+            if qualified_at != self.config.game.players:
+                qualified_at = self.config.game.players
+                await self.each(self.field, self._qualify)
+            elif failure := await self._play_heats():
+                self._start_again()
+                await self.put_out(failure, self.field)
+            else:
                 return
-            self._start_again()
-            await self.put_out(failure, self.field)
 
     def forms(self) -> list[Form]:
         # Only whole blocks have everyone equally often in each seat.
@@ -75,14 +84,15 @@ class RivalsContest(Contest):
         lineup = {seat: bot for seat, bot in self.config.lineups[0].items() if seat <= players}
         game = replace(self.config.game, players=players)
         self.config = replace(self.config, game=game, lineups=(lineup,))
-        if self.terms.luck:  # which depends on the number of seats
-            self.terms = replace(self.terms, luck=judge_of(game, "Luck")(game, None).yardstick())
+        self._judge = judge_of(game, "Luck")(game, None) if game.judge else None
 
     async def _qualify(self, entrant: Entrant) -> None:
         while True:
+            stint = replace(_stint(min(self.terms.rounds, _QUALIFYING_ROUNDS)), kept=[])
             async with self.entered([entrant], None) as seats:
-                rounds = min(self.terms.rounds, _QUALIFYING_ROUNDS)
-                failure = await self.play([self.new_table(FIRST_TABLE - 1, seats, rounds)], None)
+                failure = await self.play([Table(FIRST_TABLE - 1, seats, stint)], None)
+            if self._judge and stint.kept:
+                self._styles[entrant] = self._judge.style([*chain(*stint.kept)], 1)
             if not failure or await self.put_out(failure):
                 return
 
@@ -93,10 +103,7 @@ class RivalsContest(Contest):
         self._tables_left.update(fixture.block for fixture in fixtures.values())
         async with self.entered(self.field, self.terms.budget) as field:
             for heat in schedule:
-                tables = [
-                    self.new_table(it.table, [field[place] for place in it.seats], it.rounds)
-                    for it in heat
-                ]
+                tables = [self._table_for(fixture, field) for fixture in heat]
                 if failure := await self.play(tables, partial(self._note, fixtures)):
                     return failure
                 await self.close(
@@ -104,12 +111,22 @@ class RivalsContest(Contest):
                 )
         return None
 
+    def _table_for(self, fixture: Fixture, field: list[Contestant]) -> Table:
+        seats = [field[place] for place in fixture.seats]
+        judge = self._judge
+        luck = judge.yardstick([self._styles[it.entrant] for it in seats]) if judge else None
+        return self.new_table(fixture.table, seats, _stint(fixture.rounds), luck)
+
     def _note(self, fixtures: dict[int, Fixture], table: Table, tallies: list[SeatTally]) -> None:
         fixture = fixtures[table.number]
         for place, tally in zip(fixture.seats, tallies, strict=True):
             self._rounds[fixture.block][place] += fixture.rounds
             self._won[fixture.block][place] += self.winnings(tally)
         self._tables_left[fixture.block] -= 1
+
+
+def _stint(rounds: int) -> Stint:
+    return Stint(range(1, 2), rounds, most=rounds)
 
 
 def _as_share(share: Estimate) -> Estimate:

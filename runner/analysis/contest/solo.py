@@ -4,6 +4,7 @@ from pitboss.runner.analysis.contest.contest import Contest, Failure, Terms
 from pitboss.runner.analysis.contest.ranking import Form
 from pitboss.runner.analysis.contest.tables import Table
 from pitboss.runner.bots.entrants import Entrant
+from pitboss.runner.engines.agent_table.stint import Stint
 from pitboss.runner.engines.job import Job
 from pitboss.runner.results import statistics
 from pitboss.runner.results.seats import SeatReport
@@ -51,8 +52,8 @@ class SoloContest(Contest):
         self._totals[entrant], self._blocks[entrant] = SeatTally(), {}
         self.samples.pop(entrant, None)
         async with self.entered([entrant], self.terms.budget) as seats:
-            job = self._job
-            tables = [self.new_table(n, seats, job.rounds, whole_shoes=True) for n in job.tables]
+            stint = Stint(self._job.shoes, self._job.rounds)
+            tables = [self.new_table(n, seats, stint, self.terms.luck) for n in self._job.tables]
             return await self.play(tables, self._note)
 
     def _note(self, table: Table, tallies: list[SeatTally]) -> None:

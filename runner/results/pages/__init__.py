@@ -113,10 +113,11 @@ def _ends(standing: Standing) -> list[float]:
 
 
 def _shown(value: object) -> object:
-    """A traceback need not tell the world where the contest was held."""
-    return (
-        printable(value.replace(os.path.join(os.getcwd(), ""), "")) if type(value) is str else value
-    )
+    """A traceback need not tell the world in which folder the contest was held."""
+    if type(value) is not str:
+        return value
+    here = Path.cwd()
+    return printable(value.replace(f'"{here}{os.sep}', '"') if here.name else value)
 
 
 def _file_name(number: int, agent: str) -> str:
@@ -135,7 +136,7 @@ def _csv(result: Tournament) -> str:
     rows += [{"agent": it.agent, "reason": it.reason} for it in result.disqualified]
     rows += [{"agent": name, "reason": "did not finish"} for name in result.unfinished]
     text = io.StringIO()
-    writer = csv.DictWriter(text, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.DictWriter(text, _COLUMNS)
     writer.writeheader()
     writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
     is_plain = text.getvalue().isascii()
