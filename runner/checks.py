@@ -30,6 +30,16 @@ def real_number(value: object, name: str, most: float) -> float:
     return float(number)
 
 
+def share_of(value: object, name: str, examples: str) -> float:
+    """From 0 to 1, written as that or as a percentage."""
+    text = value.strip() if isinstance(value, str) else ""
+    whole = 100 if text.endswith("%") else 1
+    number = _number(text.removesuffix("%") or value, name, whole)
+    if number is None or not 0 <= number <= whole:
+        raise InputError(f"{name} must be a number from 0 to 1, such as {examples}, not {value!r}.")
+    return float(number / whole)
+
+
 def whole_number(value: object, name: str, least: int, most: int, where: str = "") -> int:
     number = _number(value, name, most)
     if number is None or not least <= number <= most or number != int(number):

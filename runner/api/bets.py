@@ -49,7 +49,7 @@ def bets(
     per_hour: float | None = None,
     hours: float | None = None,
     rules: str | Rules | None = None,
-    penetration: float | None = None,
+    penetration: float | str | None = None,
     players: int | None = None,
     limits: str | tuple[int, int] | None = None,
     seed: int | None = None,

@@ -32,7 +32,7 @@ def grade(
     players: int | None = None,
     dealer: AgentSpec | None = None,
     rules: str | Rules | None = None,
-    penetration: float | None = None,
+    penetration: float | str | None = None,
     limits: str | tuple[int, int] | None = None,
     seed: int | None = None,
     timeout: float | None = None,

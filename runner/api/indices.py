@@ -17,7 +17,7 @@ def indices(
     counter: AgentSpec,
     *,
     rules: str | Rules | None = None,
-    penetration: float | None = None,
+    penetration: float | str | None = None,
     limits: str | tuple[int, int] | None = None,
     top: int | None = None,
     save: FilePath | None = None,

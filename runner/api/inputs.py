@@ -19,6 +19,7 @@ from pitboss.runner.checks import (
     one_of,
     real_number,
     refuse,
+    share_of,
     whole_number,
     whole_range,
 )
@@ -89,9 +90,22 @@ def read_game(given: TableOptions) -> GameConfig:
     config = GameConfig(kind, seats, spec=spec)
     if not config.has_bets:
         refuse(f"to {game}", rules=rules, penetration=penetration, limits=limits)
-    cut = real_number(_or(penetration, DEFAULT_PENETRATION), "--penetration", 1)
+    house = Rules(rules)
+    cut = _read_penetration(_or(penetration, DEFAULT_PENETRATION), house.decks)
     bets = Limits(*whole_range(_or(limits, Limits()), "--limits", 0, MAX_BET))
-    return replace(config, rules=Rules(rules), penetration=cut, limits=bets)
+    return replace(config, rules=house, penetration=cut, limits=bets)
+
+
+def _read_penetration(value: object, decks: int) -> float:
+    dealt, slash, shoe = str(value).partition("/")
+    if not (slash and isinstance(value, str)):
+        return share_of(value, "--penetration", f"0.75, 75% or {0.75 * decks:g}/{decks}")
+    if real_number(shoe, "The decks after the / of --penetration", 1000) != decks:
+        raise InputError(
+            f"--penetration {value} means decks dealt out of {shoe.strip()}, but the rules have "
+            f"{decks}D. Change one of them, or write a share such as 75%."
+        )
+    return real_number(dealt, "The decks dealt in --penetration", decks) / decks
 
 
 def read_table(given: TableOptions, rivals: Rivalry | None = None) -> TableConfig:

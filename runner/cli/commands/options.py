@@ -30,7 +30,7 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
     },
     "The cards": {
         "seed": ("N", "fixes the cards (default: drawn at random, and shown)"),
-        "penetration": ("X", "the share of casino's shoe dealt before a shuffle (default 0.75)"),
+        "penetration": ("X", "how much of casino's shoe is dealt: 0.75 (default), 75% or 4.5/6"),
         "cards": ("LIST", 'a stacked shoe, such as "AS 10h K 7"'),
         "table": ("T", "with --seed, go straight to this table of a run"),
         "shoe": ("K", "with --seed, go straight to this shoe of it"),

@@ -115,9 +115,17 @@ def seat_table(seat: SeatReport, report: Report) -> Table:
 
 def lopsided(estimate: Estimate, form: str) -> tuple[str, str]:
     """A value whose interval is not symmetric, and may have no upper end."""
-    value, low, high = (None if end is None else format(end, form) for end in astuple(estimate))
+    value, low, high = (None if end is None else figure(end, form) for end in astuple(estimate))
     interval = "n/a" if low is None else f"{low} or more" if high is None else f"{low} to {high}"
     return value or "n/a", interval
+
+
+def figure(value: float, form: str) -> str:
+    """A percentage gets digits enough that a small chance never looks like none."""
+    if not form.endswith("%"):
+        return format(value, form)
+    texts = (format(value, finer) for finer in (form, ".3%", ".4%"))
+    return next((text for text in texts if float(text[:-1])), "<0.0001%")
 
 
 def luck_line(plain: Estimate, adjusted: Estimate | None) -> list[RenderableType]:
