@@ -17,7 +17,7 @@ _SHARE_LEFT = 0.55  # of the shoe, when a raised bet is typically made
 
 
 def playbook_for(count: Count, rules: Rules) -> Playbook:
-    scale = _scale(count, rules.decks)
+    scale = scale_for(count, rules.decks)
     bets = tuple(count.bets.items()) if count.bets else _usual_bets(scale, rules.decks)
     book = Playbook(scale, bets, None, (), rules)
     insure: Any = count.insure
@@ -29,7 +29,7 @@ def playbook_for(count: Count, rules: Rules) -> Playbook:
     return replace(book, insure=None if insure is False else insure, plays=in_force(plays, rules))
 
 
-def _scale(count: Count, decks: int) -> Scale:
+def scale_for(count: Count, decks: int) -> Scale:
     system = SYSTEMS[count.system]
     tags = count.tags.values() if count.tags else system.tags
     start = system.start + system.start_a_deck * decks if count.start is None else count.start

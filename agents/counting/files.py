@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from dataclasses import dataclass
 from typing import Any
 
 from pitboss.agents.charts.textfiles import decode, read_bytes
@@ -14,7 +15,7 @@ from pitboss.table.cards import value_name
 from pitboss.table.errors import InputError
 from pitboss.table.rules import Rules
 
-VERSION = 1
+VERSION = 2  # which added `rules`
 # What word processors and web pages make of quotes, minus signs and spaces.
 _PLAIN_MARKS = str.maketrans("\u201c\u201d\u2018\u2019\u2212\u2013\u00a0", "\"\"''-- ")
 # By how tomllib's message starts.
@@ -26,12 +27,34 @@ _HINTS = {
 }
 
 
+@dataclass(frozen=True)
+class CounterFile:
+    count: Count
+    rules: Rules | None  # that it was made for, if it says
+    is_empty: bool
+
+
 def read_count(path: str) -> Count:
+    return read_counter_file(path).count
+
+
+def read_counter_file(path: str) -> CounterFile:
     text = decode(read_bytes(path, "counter file"), path, "A counter file is TOML.")
     try:
-        return Count(**_keys(_parse(text)))
+        keys = _keys(_parse(text))
+        rules = _rules(keys.pop("rules")) if "rules" in keys else None
+        return CounterFile(Count(**keys), rules, not keys)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _rules(written: object) -> Rules:
+    if not isinstance(written, str) or not written.strip():
+        raise InputError(f'rules: must be text such as "6D S17 DAS", not {written!r}.')
+    try:
+        return Rules(written)
+    except InputError as error:
+        raise InputError(f"rules: {error}") from None
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -55,19 +78,20 @@ def _keys(document: dict[str, Any]) -> dict[str, Any]:
             raise InputError(f"{key} is given twice.")
         keys[key] = value
     version = keys.pop("version", VERSION)  # first, since a newer one may well have new keys
-    if tidy(str(version)) != str(VERSION):
+    if tidy(str(version)) not in map(str, range(1, VERSION + 1)):
         is_newer = isinstance(version, int | float) and version > VERSION
         cause = "needs a newer Pitboss" if is_newer else "is not known"
-        raise InputError(f"version {version!r} {cause}. This one reads version {VERSION}.")
+        raise InputError(f"version {version!r} {cause}. This one reads versions 1 to {VERSION}.")
+    allowed = ("version", *READERS, "rules")
     for key in keys:
-        if key not in READERS:
-            raise InputError(f"{key!r} is not a key. Allowed: version, {', '.join(READERS)}.")
+        if key not in allowed:
+            raise InputError(f"{key!r} is not a key. Allowed: {', '.join(allowed)}.")
     return keys
 
 
 def file_text(count: Count, rules: Rules) -> str:
     """For a count that leaves nothing out, and so needs no `system`."""
-    lines = [f"# A Pitboss counter, made for {rules}.", f"version = {VERSION}"]
+    lines = ["# A Pitboss counter.", f"version = {VERSION}", f'rules = "{rules}"']
     for key in READERS:
         value = getattr(count, key)
         if key == "tags":

@@ -65,7 +65,7 @@ def _table(value: object, example: str) -> Iterable[tuple[Any, Any]]:
     if not isinstance(value, Mapping) or not value:
         raise Unreadable(f"must be a table such as {example}, not {value!r}")
     for key in value:
-        if tidy(str(key)) in READERS:
+        if tidy(str(key)) in (*READERS, "rules"):
             raise Unreadable(f"{key} is inside this table. Move it above the table's heading")
     return value.items()
 

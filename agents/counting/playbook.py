@@ -18,12 +18,19 @@ from pitboss.agents.counting.counter import (
     RunningCountBet,
     ramp_bet,
 )
-from pitboss.agents.counting.plays import COUNTS, MAX_INDEX, Deviation, IndexPlays, in_force
+from pitboss.agents.counting.plays import (
+    COUNTS,
+    MAX_INDEX,
+    Deviation,
+    IndexPlays,
+    in_force,
+    row_for,
+)
 from pitboss.agents.counting.scale import A_DECK, DECK_STEPS, ROUNDINGS, Scale
 from pitboss.table.cards import ACE, SUITS, VALUES
 from pitboss.table.messages import Answer, BetRequest, CardShown, Message, ShoeStarted, Turn
 from pitboss.table.money import Limits
-from pitboss.table.rules import Rules
+from pitboss.table.rules import Rules, legal_actions
 from pitboss.table.spots import Action
 
 HI_LO_SCALE = Scale(tuple(2 * HI_LO[value] for value in VALUES))
@@ -66,6 +73,17 @@ class Playbook:
     @cached_property
     def strategy(self) -> IndexPlays:
         return IndexPlays(self.plays, self.rules)
+
+    @property
+    def index_plays(self) -> int:
+        """How many of its plays the rules allow. Insurance is not among them."""
+
+        def is_legal(play: Deviation) -> bool:
+            row = row_for(play)
+            pair = row.number if row.kind == "pair" else None
+            return play.action in legal_actions(self.rules, *row.total, pair, play.upcard)
+
+        return sum(map(is_legal, self.plays))
 
     def within(self, limits: Limits) -> Playbook:
         held = tuple((count, max(limits.least, min(bet, limits.most))) for count, bet in self.bets)

@@ -89,15 +89,15 @@ class BetsOptions:
 
 def study(counter: AgentSpec, seating: TableOptions, given: BetsOptions, hooks: Hooks) -> Bets:
     money = _read_money(given.unit, given.bankroll, given.per_hour, given.hours)
-    game, sit_out = read_game(seating), given.sit_out
+    game, sit_out = read_game(seating, [counter]), given.sit_out
     allowed = _read_spread(given.spread, sit_out, game.limits)
     asked = count_of(given.rounds, "--rounds", MAX_ROUNDS)
     placement = read_placement(given.engine or ENGINES[can_compile()], given.workers, None)
     check_counter_file(given.save)
     check_plot_file(given.plot)
-    config = read_table(seating)
+    config = read_table(replace(seating, rules=game.rules))
     factory = player_for(counter, game)
-    book, notes = read_counter(factory, game.rules)
+    book, notes = read_counter(counter, factory, game.rules)
 
     def job_for(book: Playbook, rounds: int) -> Job:
         seats = config.lineups[0] | {1: player_for(book.as_count(), game)}

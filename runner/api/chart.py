@@ -38,9 +38,9 @@ def plan_chart(
 ) -> Charting | CounterCharting:
     check_plot_file(plot)
     game = read_game(
-        TableOptions(one_of(name, "The game for chart", ("casino", "duel")), rules=rules)
+        TableOptions(one_of(name, "The game for chart", ("casino", "duel")), rules=rules), [agent]
     )
     factory = player_for(agent, game)
     if issubclass(factory.kind, CardCounter):
-        return CounterCharting(factory.name, *read_counter(factory, game.rules))
+        return CounterCharting(factory.name, *read_counter(agent, factory, game.rules))
     return Charting(factory, game, give_up)

@@ -1,27 +1,56 @@
-"""What `indices`, `bets` and `chart` share: reading a counter, and saving one."""
+"""What the commands share about counters: reading one, its notes, and saving one."""
 
 from pitboss.agents.counting.count import Count
 from pitboss.agents.counting.counter import CardCounter, misfit
-from pitboss.agents.counting.files import file_text
 from pitboss.agents.counting.playbook import Playbook
 from pitboss.agents.counting.systems import SYSTEMS
-from pitboss.runner.bots.factory import AgentFactory, FilePath
+from pitboss.authorship import is_built_in
+from pitboss.runner.bots.counter_notes import counter_notes
+from pitboss.runner.bots.factory import AgentFactory, AgentSpec, FilePath
 from pitboss.runner.engines.compiled.limits import fixed_counter, obstacle
+from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.results.outputs import Output
 from pitboss.table.errors import InputError
+from pitboss.table.money import Limits
 from pitboss.table.rules import Rules
 
 _COUNTER_FILE = Output("--save", "counter file", (".toml",))
 
 
-def read_counter(factory: AgentFactory, rules: Rules) -> tuple[Playbook, list[str]]:
-    """Its playbook, and any notes for the user."""
+def read_counter(
+    spec: AgentSpec, factory: AgentFactory, rules: Rules
+) -> tuple[Playbook, list[str]]:
+    """The playbook of what the SPEC seats, and any notes for the user."""
     if not issubclass(factory.kind, CardCounter):
         raise _refusal(factory, "it is not a counter")
     if reason := obstacle(factory):
         raise _refusal(factory, reason)
     counter = fixed_counter(factory, 1, _refusal)
-    return Playbook.of(counter, rules), [*filter(None, [misfit(counter)])]
+    notes = [*counter_notes(spec, rules), *filter(None, [misfit(counter)])]
+    return Playbook.of(counter, rules), notes
+
+
+def known_book(factory: AgentFactory, rules: Rules) -> Playbook | None:
+    """A counter's playbook, if it can be had without running any of the user's code."""
+    kind = factory.kind
+    if not issubclass(kind, CardCounter) or obstacle(factory) or factory.is_instance:
+        return None
+    if kind.__init__ is not CardCounter.__init__ and not is_built_in(kind):
+        return None
+    return Playbook.of(fixed_counter(factory, 1), rules)
+
+
+def limits_note(name: str, book: Playbook | None, limits: Limits) -> str | None:
+    if book is None or (held := book.within(limits)).bets == book.bets:
+        return None
+    own, made = (", ".join(map(str, sorted({*dict(it.bets).values()}))) for it in (book, held))
+    return f"The limits {limits} are in units, and change the bets of {name} from {own} to {made}."
+
+
+def limits_notes(config: TableConfig) -> set[str]:
+    rules, limits = config.game.rules, config.game.limits
+    notes = (limits_note(it.name, known_book(it, rules), limits) for it in config.factories)
+    return set(filter(None, notes))
 
 
 def _refusal(factory: AgentFactory, reason: str) -> InputError:
@@ -38,4 +67,6 @@ def check_counter_file(file: FilePath | None) -> None:
 
 def save_counter(count: Count, rules: Rules, file: FilePath | None) -> None:
     if file is not None:
+        from pitboss.agents.counting.files import file_text  # which would slow every start
+
         _COUNTER_FILE.write(file, file_text(count, rules).encode())

@@ -9,6 +9,7 @@ from pitboss.agents.human import Human
 from pitboss.runner.analysis.grading.appraiser import judge_for_grades
 from pitboss.runner.analysis.grading.gradebook import Gradebook
 from pitboss.runner.analysis.grading.saved_lines import saved_record
+from pitboss.runner.api.counters import limits_notes
 from pitboss.runner.api.inputs import (
     MAX_ROUNDS,
     Rivalry,
@@ -95,7 +96,7 @@ class LiveGrading:
                 hooks.progress(book.costs.rounds, min(1.0, spent / budget.size))
 
         def grade(complete: bool) -> Grade:
-            notes = sorted(run.supervisor.notes)
+            notes = sorted(run.supervisor.notes | limits_notes(config))
             if issubclass(bot.kind, CardCounter) and not self._counting:
                 notes.append("Every round had a fresh shoe. To grade a counter, add --counting.")
             return book.grade(bot.name, config.seed, complete, notes, not self._counting)

@@ -1,7 +1,7 @@
 """`indices`."""
 
 from pitboss.runner.analysis.indices import indices_of
-from pitboss.runner.api.counters import check_counter_file, read_counter, save_counter
+from pitboss.runner.api.counters import check_counter_file, limits_note, read_counter, save_counter
 from pitboss.runner.api.inputs import TableOptions, read_game
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.bots.specs import player_for
@@ -26,11 +26,12 @@ def indices(
 
     The arguments are `pitboss indices`'s options.
     """
-    game = read_game(TableOptions(Casino.name, None, rules, penetration, limits))
+    game = read_game(TableOptions(Casino.name, None, rules, penetration, limits), [counter])
     most = None if top is None else whole_number(top, "--top", 0, MAX_TOP)
     check_counter_file(save)
     factory = player_for(counter, game)
-    book, notes = read_counter(factory, game.rules)
+    book, notes = read_counter(counter, factory, game.rules)
+    notes += filter(None, [limits_note(factory.name, book, game.limits)])
     result = indices_of(factory.name, book, game, most, notes)
     save_counter(result.count, game.rules, save)
     return result

@@ -9,6 +9,7 @@ from typing import Any
 from pitboss.agents.basic import basic_strategy
 from pitboss.agents.counting.counter import CardCounter
 from pitboss.authorship import is_built_in
+from pitboss.runner.bots.counter_notes import counter_notes, saved_rules
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.bots.games import GameSpec, find_game
 from pitboss.runner.bots.specs import dealer_for, player_for
@@ -76,8 +77,11 @@ class Rivalry:
         return [*others[: seat - 1], rival, *others[seat - 1 :]]
 
 
-def read_game(given: TableOptions) -> GameConfig:
-    """Unless `players` says otherwise, the table grows to seat all the `agents`."""
+def read_game(given: TableOptions, others: Sequence[AgentSpec] = ()) -> GameConfig:
+    """Unless `players` says otherwise, the table grows to seat all the `agents`.
+
+    With no `rules`, casino takes those of any counter files among the agents and the `others`.
+    """
     kind, spec = find_game(given.game)
     game, players, agents = kind.name, given.players, len(agent_list(given.agents))
     rules, penetration, limits = given.rules, given.penetration, given.limits
@@ -90,6 +94,8 @@ def read_game(given: TableOptions) -> GameConfig:
     config = GameConfig(kind, seats, spec=spec)
     if not config.has_bets:
         refuse(f"to {game}", rules=rules, penetration=penetration, limits=limits)
+    elif rules is None:
+        rules = saved_rules([*agent_list(given.agents), *others])
     house = Rules(rules)
     cut = _read_penetration(_or(penetration, DEFAULT_PENETRATION), house.decks)
     bets = Limits(*whole_range(_or(limits, Limits()), "--limits", 0, MAX_BET))
@@ -111,7 +117,9 @@ def _read_penetration(value: object, decks: int) -> float:
 def read_table(given: TableOptions, rivals: Rivalry | None = None) -> TableConfig:
     """With `rivals`, each of the agents takes one seat in turn, at a table of its own."""
     specs = agent_list(given.agents)
-    game = read_game(replace(given, agents=[None] * rivals.seats_needed) if rivals else given)
+    everyone = [*specs, *agent_list(rivals and rivals.against)]
+    seating = replace(given, agents=[None] * rivals.seats_needed) if rivals else given
+    game = read_game(seating, everyone)
     seed = _or(given.seed, random.SystemRandom().randrange(10**9))
     seed = whole_number(seed, "--seed", 0, MAX_SEED)
     timeout = real_number(_or(given.timeout, DEFAULT_TIMEOUT), "--timeout", 10**9)
@@ -122,7 +130,8 @@ def read_table(given: TableOptions, rivals: Rivalry | None = None) -> TableConfi
     seat = whole_number(_or(rivals and rivals.seat, 1), "--seat", 1, game.players, " at this table")
     groups = [rivals.around(spec, seat, game.players) for spec in specs] if rivals else [specs]
     lineups = tuple(_lineup(game, group, given.dealer) for group in groups)
-    table = TableConfig(game, lineups, seed, timeout, backend, stack, seat=seat)
+    remarks = frozenset(note for spec in everyone for note in counter_notes(spec, game.rules))
+    table = TableConfig(game, lineups, seed, timeout, backend, stack, seat=seat, remarks=remarks)
     refuse_mixed_helpers(table.factories)
     return table
 

@@ -65,6 +65,10 @@ class TablePlay:
         self._rounds = count_of(rounds, "--rounds", MAX_ROUNDS)
         self.config = read_table(seating)
         self.supervisor = Supervisor(self.config.timeout)
+        if self.config.game.has_bets:  # the other games start quicker without this
+            from pitboss.runner.api.counters import limits_notes
+
+            self.supervisor.notes |= limits_notes(self.config)
         self.seconds = 0.0
 
     @property

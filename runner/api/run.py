@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pitboss.agents.human import Human
+from pitboss.runner.api.counters import known_book, limits_note
 from pitboss.runner.api.inputs import (
     DEFAULT_ROUNDS,
     MAX_ROUNDS,
@@ -108,10 +109,14 @@ class Run:
     def _seat_report(self, row: int, tally: Tally) -> SeatReport:
         config, sums = self.job.config, tally.seats[row]
         rival, seat = config.scored[row]
-        report = statistics.seat_report(seat, config.lineups[rival][seat].name, sums)
+        factory = config.lineups[rival][seat]
+        report = statistics.seat_report(seat, factory.name, sums)
         if config.game.has_bets:
             report = statistics.with_casino_figures(report, sums, self.bankroll)
-            report = replace(report, reported_counts=config.lineups[rival][seat].reported)
+            report = replace(report, reported_counts=factory.reported)
+        if book := known_book(factory, config.game.rules):
+            held = limits_note(factory.name, book, config.game.limits)
+            report = replace(report, index_plays=book.index_plays, limits_note=held)
         if self.job.luck:
             report = statistics.with_luck_removed(report, sums)
         return statistics.with_difference(report, sums, tally.seats[0]) if rival else report

@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Sequence
 
 from pitboss.authorship import is_built_in
+from pitboss.runner.bots.counter_notes import counter_path
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.checks import as_typed
 from pitboss.runner.engines.table_config import BACKENDS, TableConfig
@@ -52,10 +53,11 @@ def command_line(config: TableConfig, start: Sequence[object]) -> str:
     """These words, and then the options that set up such a table."""
     game, lineup, words = config.game, config.lineups[0], list(start)
     dealer = (lineup[DEALER].spec or lineup[DEALER].name) if DEALER in lineup else None
+    has_file = any(counter_path(it.spec) for it in config.factories)  # which may have other rules
     for option, value, default in (
         ("--players", game.players, game.kind.default_players),
         ("--dealer", dealer, game.kind.default_dealer),
-        ("--rules", game.rules, Rules()),
+        ("--rules", game.rules, None if has_file and game.has_bets else Rules()),
         ("--penetration", game.penetration, DEFAULT_PENETRATION),
         ("--limits", game.limits, Limits()),
         ("--timeout", config.timeout, DEFAULT_TIMEOUT),

@@ -30,6 +30,7 @@ class TableConfig:
     scores_every_seat: bool = True
     one_round_a_shoe: bool = False
     seat: int = 1  # that the rivals take in turn, or that is graded
+    remarks: frozenset[str] = frozenset()  # notes that came of reading the agents
 
     @property
     def factories(self) -> list[AgentFactory]:
@@ -42,7 +43,7 @@ class TableConfig:
 
     @cached_property
     def notes(self) -> set[str]:
-        return {note for factory in self.factories if (note := factory.note)}
+        return {note for factory in self.factories if (note := factory.note)} | self.remarks
 
     @property
     def programs(self) -> int:

@@ -167,7 +167,10 @@ def test_a_file_as_people_type_it(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("version = 2\nnew = 1", "version 2 needs a newer Pitboss"),
+        ("version = 3\nnew = 1", "version 3 needs a newer Pitboss"),
+        ("rules = 6", "rules: must be text"),
+        ('rules = "6D S18"', "rules: 'S18' is not a rule"),
+        ('[bets]\n1 = 1\nrules = "2D"', "bets: rules is inside this table"),
         ("ramp = [1]", "'ramp' is not a key. Allowed: version, system"),
         ("start = 1\nStart = 2", "start is given twice"),
         ("system = zen", "line 1.*system = zen.*Text needs quotes"),

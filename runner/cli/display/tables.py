@@ -99,6 +99,7 @@ def seat_table(seat: SeatReport, report: Report) -> Table:
         ("Average bet", seat.average_bet, ",.2f", "units"),
         ("  when playing", seat.average_bet_played if sits_out else None, ",.2f", "units"),
         ("Standard deviation", seat.sd, ",.3f", "units a round"),
+        ("Index plays", seat.index_plays, ",", "by the count"),
     ):
         if value is not None:
             table.add_row(name, "", format(value, form), "", unit)
