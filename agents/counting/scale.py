@@ -1,11 +1,12 @@
 """How the cards that were seen become a count. Both engines and the indices work it out here."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pitboss.table.cards import ACE, DECK, IN_A_DECK, RANKS, VALUES
+from pitboss.table.cards import ACE, DECK, IN_A_DECK, RANKS, SUITS, VALUES, Card
 
 FLOOR, TRUNCATE, NEAREST = range(3)
 ROUNDINGS = ("floor", "truncate", "nearest")
@@ -45,6 +46,14 @@ class Scale:
         side = 0 if aces is None else self.ace_side
         return count_from(halves, unseen, self.step, self.rounding, side, aces or 0)
 
+    def halves_after(self, seen: Sequence[Card]) -> int:
+        return self.start + sum(self.tags[card.value - VALUES[0]] for card in seen)
+
+    def count_after(self, seen: Sequence[Card], size: int, *, for_bet: bool = False) -> int:
+        """Once these have been shown from a shoe of `size` cards."""
+        aces = size // A_DECK * len(SUITS) - sum(card.value == ACE for card in seen)
+        return int(self.count(self.halves_after(seen), size - len(seen), aces if for_bet else None))
+
     @property
     def is_running(self) -> bool:
         return self.step == RUNNING
@@ -72,3 +81,15 @@ class Scale:
         """The count with `left` decks to come, when it is `lead` a deck above its average."""
         running = self.start / 2 + self.imbalance * (decks - left) + lead * left
         return running if self.is_running else running / left
+
+
+@dataclass(frozen=True)
+class Leaving:
+    """Says from the cards dealt whether the betting count is `at` or less."""
+
+    scale: Scale
+    size: int  # of the shoe
+    at: int
+
+    def __call__(self, dealt: Sequence[Card]) -> bool:
+        return self.scale.count_after(dealt, self.size, for_bet=True) <= self.at

@@ -74,7 +74,7 @@ class Job:
         return replace(self, tables=batch.tables, concurrency=batch.concurrency)
 
     def scorekeeper(self) -> Scorekeeper:
-        return Scorekeeper(self.config.rows, self.luck)
+        return Scorekeeper(self.config.rows, self.luck, self.config.hands)
 
     def share_done(self, rounds: int, shoes: float) -> float:
         """Roughly how far along the job is, from 0 to 1."""

@@ -30,6 +30,7 @@ class TableConfig:
     scores_every_seat: bool = True
     one_round_a_shoe: bool = False
     seat: int = 1  # that the rivals take in turn, or that is graded
+    hands: int = 1  # seat 1's row is the sum of this many seats, which all bet alike
     remarks: frozenset[str] = frozenset()  # notes that came of reading the agents
 
     @property
@@ -53,6 +54,8 @@ class TableConfig:
     @property
     def scored(self) -> list[tuple[int, int]]:
         """The (lineup, seat) of each row of a report: every player, or each rival."""
+        if self.hands > 1:
+            return [(0, seat) for seat in range(1, self.hands + 1)]
         if len(self.lineups) > 1 or not self.scores_every_seat:
             return [(rival, self.seat) for rival in range(len(self.lineups))]
         return [(0, seat) for seat in range(1, self.game.players + 1)]

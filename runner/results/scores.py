@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from itertools import groupby
 from operator import itemgetter, mul, sub
 
@@ -40,6 +41,15 @@ class SeatScore:
         self._chips.append(chips)
         if luck:
             self._grains_of_luck.append(luck[self._seat])
+
+    def with_hands(self, others: Sequence["SeatScore"]) -> "SeatScore":
+        """With the money of other seats that made the same bets. The outcomes stay its own."""
+        joined, seats = copy(self), [self, *others]
+        joined._chips = list(map(sum, zip(*(it._chips for it in seats), strict=True)))
+        joined._grains_of_luck = list(
+            map(sum, zip(*(it._grains_of_luck for it in seats), strict=True))
+        )
+        return joined
 
     def winnings(self) -> list[list[int]]:
         """Each ledger's result in each round."""
@@ -107,10 +117,14 @@ class ShoeScore:
         else:
             self._abandoned += 1
 
-    def add_to(self, tally: Tally) -> None:
+    def add_to(self, tally: Tally, hands: int = 1) -> None:
+        """The first row takes the money of the first `hands` rows together."""
         tally.abandoned += self._abandoned
-        firsts = self.seats[0][1].winnings()
-        for (_, score), seat in zip(self.seats, tally.seats, strict=True):
+        scores = [score for _, score in self.seats]
+        if hands > 1:
+            scores[0] = scores[0].with_hands(scores[1:hands])
+        firsts = scores[0].winnings()
+        for score, seat in zip(scores, tally.seats, strict=True):
             score.add_to(seat, firsts)
 
 
@@ -118,9 +132,12 @@ class Scorekeeper:
     """Adds each shoe to a tally as it ends, whichever table played it."""
 
     def __init__(
-        self, rows: Sequence[tuple[int, int, ReportedCounts]], luck: Yardstick | None
+        self,
+        rows: Sequence[tuple[int, int, ReportedCounts]],
+        luck: Yardstick | None,
+        hands: int = 1,
     ) -> None:
-        self._rows, self._luck = rows, luck
+        self._rows, self._luck, self._hands = rows, luck, hands
         self._tally = Tally.empty(len(rows))
         self._open: set[ShoeScore] = set()
 
@@ -131,13 +148,13 @@ class Scorekeeper:
         self._open.add(shoe)
         yield shoe
         self._open.remove(shoe)
-        shoe.add_to(self._tally)
+        shoe.add_to(self._tally, self._hands)
 
     def so_far(self) -> Tally:
         """With the rounds of unfinished shoes: a slow bot's may be all that a stopped run has."""
         tally = Tally.merged([self._tally], len(self._rows))
         for shoe in list(self._open):
             if shoe.rounds:
-                shoe.add_to(tally)
+                shoe.add_to(tally, self._hands)
                 tally.unfinished_shoes += 1
         return tally

@@ -1,6 +1,6 @@
 """The rules of each game, and the croupiers that deal them."""
 
-from pitboss.table.games.casino import Casino, CasinoCroupier
+from pitboss.table.games.casino import Casino, CasinoCroupier, LeavingCroupier
 from pitboss.table.games.croupier import Announce, Croupier
 from pitboss.table.games.duel import Duel
 from pitboss.table.games.game import Game, GameConfig
@@ -15,4 +15,6 @@ def new_croupier(config: GameConfig, announce: Announce) -> Croupier:
         from pitboss.table.games.checking import CheckedCroupier
 
         return CheckedCroupier(config, announce)
+    if config.leaves:
+        return LeavingCroupier(config, announce)
     return (CasinoCroupier if config.has_bets else GameCroupier)(config, announce)

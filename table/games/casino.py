@@ -248,3 +248,12 @@ class CasinoCroupier(Croupier):
             to_units(chips),
             outcomes,
         )
+
+
+class LeavingCroupier(CasinoCroupier):
+    """For a player who may leave before the cut card. Every card dealt is face up by then."""
+
+    @property
+    def shoe_is_over(self) -> bool:
+        assert self.config.leaves
+        return super().shoe_is_over or self.config.leaves(self.shoe.dealt)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
-from pitboss.table.cards import DECK
+from pitboss.table.cards import DECK, Card
 from pitboss.table.hands import Hand
 from pitboss.table.messages import GameEnded, Question
 from pitboss.table.money import Limits
@@ -110,6 +110,8 @@ class GameConfig:
     penetration: float = DEFAULT_PENETRATION
     limits: Limits = field(default_factory=Limits)
     spec: str | None = None  # how the command line would name a user's game, if it can
+    # Whether seat 1 moves to a fresh shoe, between rounds, once these cards are dealt.
+    leaves: Callable[[Sequence[Card]], bool] | None = None
 
     @property
     def name(self) -> str:

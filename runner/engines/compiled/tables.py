@@ -11,6 +11,7 @@ import numpy as np
 from pitboss.agents.counting.counter import misfit
 from pitboss.agents.counting.playbook import Playbook
 from pitboss.agents.counting.plays import COUNTS
+from pitboss.agents.counting.scale import Leaving
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.compiled.kernels.automaton import Automaton, automaton_for, no_automaton
 from pitboss.runner.engines.compiled.kernels.hands import Bytes
@@ -70,6 +71,10 @@ def _lay_table(t: Table, config: TableConfig) -> None:
     t["full_size"] = size = game.decks * len(DECK)
     t["fresh_cards"][:size] = [card.value for card in DECK] * game.decks
     t["cut"] = max(game.cut, 1)  # every shoe has a first round
+    t["more_hands"] = config.hands - 1
+    if game.leaves:
+        assert isinstance(game.leaves, Leaving)  # by seat 1's own count
+        t["may_leave"], t["leave_at"] = True, game.leaves.at
     t["peek"], t["most_splits"] = rules.peek, rules.splits
     t["payouts"] = _payouts(rules)
     t["ramp"] = t["hand_count"] = t["stakes"] = 1

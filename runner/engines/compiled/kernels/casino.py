@@ -38,6 +38,8 @@ from pitboss.table.luck import DOUBLED, OPENING, PLAYING, SPLIT_ACE, SPLIT_HAND
 from pitboss.table.messages import DEALER
 from pitboss.table.settlement import SURRENDERED, awaits_dealer, insurance_won
 
+FIRST_SEAT: Any = U(1)  # unsigned like every seat, or `count_of` would be compiled twice
+
 
 @inlined
 def casino_round(t: Table, plays: Plays) -> None:
@@ -61,6 +63,18 @@ def casino_round(t: Table, plays: Plays) -> None:
         dealer = play_dealers_hand(t, plays, t.first_row[DEALER], dealer)
     for seat in seats(t.players):
         settle(t, seat, FINISH[1, dealer])
+    if seldom((t.more_hands | t.may_leave) != 0):
+        join_hands_and_leave(t)
+
+
+@kernel
+def join_hands_and_leave(t: Table) -> None:
+    """As `SeatScore.with_hands` and `LeavingCroupier` do."""
+    for seat in range(2, 2 + t.more_hands):
+        t.unit_net[1] += t.unit_net[seat]
+        t.luck[1] += t.luck[seat]
+    if t.may_leave and count_of(t, FIRST_SEAT, True) <= t.leave_at:
+        t.ran_dry = True  # which ends the shoe
 
 
 @inlined

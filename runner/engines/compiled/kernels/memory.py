@@ -93,6 +93,8 @@ TABLE = np.dtype(
         ("money_sums", _INT, (_SEATS, _LEDGERS, _products(tally.MONEY_COLUMNS), 2)),
         ("round_sums", _INT, (_SEATS, _LEDGERS, len(tally.ROUND_SUMS), 2)),
         ("count_sums", _INT, (_SEATS, _LEDGERS, len(COUNTS), _products(tally.COUNT_COLUMNS), 2)),
+        # Seat 1's other hands, and the count at which it leaves the shoe if it may.
+        *((name, _INT) for name in ("more_hands", "may_leave", "leave_at")),
         ("worth", np.int32, (STAGES, ACE + 1, len(SHAPES))),
     ],
     align=True,
