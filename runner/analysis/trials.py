@@ -53,7 +53,8 @@ class Trials:
         while not self._asked and self._done < self._most and (needed := rounds_needed(tally)):
             more = min(needed - tally.rounds, self._most - self._done)
             self._planned = self._done + more
-            tally, run = Tally.merged([tally, self._play(book, more, run)], 1), run + 1
+            tally = Tally.merged([tally, self._play(book, more, run)], len(tally.seats))
+            run += 1
         return tally
 
     def _play(self, book: Playbook, rounds: int, run: int) -> Tally:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from pitboss.agents.counting.count import Count
 from pitboss.agents.counting.counter import ReportedCounts
 from pitboss.runner.results.estimates import Estimate, columns
+from pitboss.runner.results.risk import USUAL_RISK
 from pitboss.runner.results.tabular import Tabular
 from pitboss.table.money import Limits
 from pitboss.table.records import Record, plain
@@ -15,21 +16,23 @@ _NOT_DATA = ("count", "reported_counts")
 
 @dataclass(frozen=True)
 class BetAtCount:
-    """The rounds that began at one count. `edge` and `sd` are for a bet of 1."""
+    """The rounds that began at one count. `edge` and `sd` are for one hand and a bet of 1."""
 
     count: int
     share: float
     edge: Estimate
     sd: float
     bet: int
+    money: float | None = None  # the bet, at the unit
 
 
 @dataclass(frozen=True)
 class Bets(Tabular):
     """`count` is the counter with these bets, ready to be an agent.
 
-    `ev` and `sd` are units for each round dealt. The hourly figures and both bankrolls are money,
-    and `bankroll_needed` is for a 5% risk of ruin. A game that loses has no `score` or `n0`.
+    `ev` and `sd` are units for each round dealt, on all the `hands` together. The hourly figures
+    and both bankrolls are money, and `bankroll_needed` is for a risk of ruin of `risk`. A game that
+    loses has no `score` or `n0`, and no `unit` is picked for it.
     """
 
     agent: str
@@ -41,7 +44,7 @@ class Bets(Tabular):
     engine: str
     rounds: int
     spread: Limits | None
-    unit: float
+    unit: float | None
     bankroll: float | None
     per_hour: float
     hours: float | None
@@ -53,13 +56,19 @@ class Bets(Tabular):
     score: Estimate | None
     n0: Estimate | None
     hourly: Estimate
-    hourly_sd: float
+    hourly_sd: float | None
     risk_of_ruin: Estimate | None
     trip_ruin: Estimate | None
     bankroll_needed: Estimate | None
     notes: list[str]
     count: Count = field(repr=False)
     reported_counts: ReportedCounts = field(repr=False)
+    risk: float = USUAL_RISK
+    chip: float | None = None  # if the unit was to be picked
+    hands: int = 1
+    leave: int | None = None
+    index_plays: int = 0
+    limits_in_money: tuple[float, float] | None = None
 
     def to_dict(self) -> Record:
         """The same data as `--format json`."""
@@ -67,12 +76,13 @@ class Bets(Tabular):
 
     def to_rows(self) -> list[Record]:
         """One flat row for each count. Each ends with the figures of the whole game."""
-        game = _flat(self, (*_NOT_DATA, "counts", "notes"))
+        game = _flat(self, (*_NOT_DATA, "counts", "notes", "limits_in_money"))
         game["round_sd"] = game.pop("sd")
         return [_flat(at, ()) | game for at in self.counts]
 
     def _caption(self) -> str:
-        return " ".join([f"{self.agent} under {self.rules}.", verdict(self), *self.notes])
+        title = f"{self.agent} under {self.rules}."
+        return " ".join([title, verdict(self), *assumptions(self), *self.notes])
 
 
 def _flat(result: Bets | BetAtCount, leave_out: tuple[str, ...]) -> Record:
@@ -93,3 +103,16 @@ def verdict(result: Bets) -> str:
     if ev.low is None or ev.low <= 0:
         return "This run cannot tell a win from a loss. The game may not be beatable."
     return f"It wins {result.hourly.value:,.2f} an hour, with a unit of {result.unit:,g}."
+
+
+def assumptions(result: Bets) -> list[str]:
+    lines = []
+    if result.hands > 1:
+        lines.append(
+            f"Each bet is made on each of {result.hands} hands. The win is theirs together."
+        )
+    if result.leave is not None:
+        lines.append(
+            f"It leaves at a count of {result.leave} or less. This assumes a fresh shoe at once."
+        )
+    return lines

@@ -44,10 +44,12 @@ def _count_axis(panel: Axes, result: Bets) -> None:
 def draw_bankroll(panel: Axes, result: Bets) -> None:
     """From random walks with the hourly win and deviation. One that is ruined stays so."""
     hours, step = np.linspace(0, result.hours or _HOURS_SHOWN, _STEPS + 1, retstep=True)
-    mean, deviation = (result.hourly.value or 0) * step, result.hourly_sd * math.sqrt(step)
+    rounds, unit = result.per_hour * step, result.unit or 1
+    bankroll = result.bankroll if result.unit else None  # with no unit, the picture is in units
+    mean, deviation = (result.ev.value or 0) * rounds * unit, result.sd * math.sqrt(rounds) * unit
     moves = np.random.default_rng(result.seed).normal(mean, deviation, (_STEPS, _TRIPS))
-    money = (result.bankroll or 0) + np.vstack([np.zeros(_TRIPS), moves.cumsum(axis=0)])
-    if result.bankroll:
+    money = (bankroll or 0) + np.vstack([np.zeros(_TRIPS), moves.cumsum(axis=0)])
+    if bankroll:
         money[np.minimum.accumulate(money) <= 0] = 0
     lowest, low, median, high, highest = np.percentile(money, [5, 25, 50, 75, 95], axis=1)
     panel.fill_between(
@@ -55,8 +57,9 @@ def draw_bankroll(panel: Axes, result: Bets) -> None:
     )
     panel.fill_between(hours, low, high, color="C0", alpha=0.35, label="25th to 75th")
     panel.plot(hours, median, label="Median")
-    panel.axhline(result.bankroll or 0, color="grey", linewidth=0.8)
-    panel.set(xlabel="Hours", ylabel="Bankroll" if result.bankroll else "Money won")
+    panel.axhline(bankroll or 0, color="grey", linewidth=0.8)
+    won = "Money won" if result.unit else "Units won"
+    panel.set(xlabel="Hours", ylabel="Bankroll" if bankroll else won)
     panel.set_xlim(0, hours[-1])
     panel.yaxis.set_major_formatter("{x:,.10g}")
     panel.legend(frameon=False, loc="best")

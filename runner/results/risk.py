@@ -27,7 +27,12 @@ def _below(z: float) -> float:
     return math.erfc(-z / math.sqrt(2)) / 2
 
 
-def bankroll_needed(ev: Estimate, sd: float) -> Estimate:
-    """For the usual risk of ever losing it. There is no upper end if the seat may not win."""
-    scale = -math.log(USUAL_RISK) * sd**2 / 2
+def bankroll_needed(ev: Estimate, sd: float, risk: float) -> Estimate:
+    """For this risk of ever losing it. There is no upper end if the seat may not win."""
+    scale = -math.log(risk) * sd**2 / 2
     return derived(ev, lambda end: scale / end if end > 0 else None, falling=True)
+
+
+def percent(risk: float) -> str:
+    """A risk that the user chose, such as "5%" or "1.83%"."""
+    return f"{100 * risk:.3g}%"

@@ -16,10 +16,11 @@ from pitboss.table.games.casino import Casino
 @command(
     spec_argument("counter"),
     options="players rules limits seed penetration rounds engine workers "
-    "spread sit-out unit bankroll per-hour hours save plot",
+    "spread sit-out hands leave unit risk kelly chip bankroll per-hour hours save plot",
     data="json",
-    example='pitboss bets hilo --rules "H17 LS" --spread 1-12 --unit 25 --bankroll 20000',
-    players="seats at the table, 1 to 7 (default 1); the others play basic",
+    example='pitboss bets hilo --rules "H17 LS" --spread 1-12 --bankroll 20000 --risk 5%',
+    players="seats at the table, up to 7 (default: --hands); the others play basic",
+    limits="the least and most bet, in units and not money (default 0-10000)",
     rounds="rounds to measure (default: until SCORE is within 5%, for up to about 15 seconds)",
     engine="default: compiled, if it is installed",
     bankroll="also report the risk of losing this much, here in money and not units",
