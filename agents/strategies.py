@@ -58,7 +58,7 @@ class House:
         return HIT if hits else STAND
 
 
-INSURE = "insure"
+INSURE, DECLINE = "insure", "decline"
 
 
 class Scripted(Agent):
@@ -71,10 +71,9 @@ class Scripted(Agent):
         return turn.accept(self.words.popleft())
 
     async def insure(self, request: InsuranceRequest) -> bool:
-        accepts = bool(self.words) and self.words[0] == INSURE
-        if accepts:
-            self.words.popleft()
-        return accepts
+        """An offer that the script does not answer is declined."""
+        is_answered = bool(self.words) and self.words[0] in (INSURE, DECLINE)
+        return is_answered and self.words.popleft() == INSURE
 
 
 class RandomAgent(Agent):

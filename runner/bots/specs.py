@@ -14,6 +14,7 @@ from pitboss.agents.counting.counter import CardCounter, check_tables
 from pitboss.agents.counting.systems import SYSTEMS
 from pitboss.agents.human import Human
 from pitboss.agents.strategies import (
+    DECLINE,
     INSURE,
     House,
     RandomAgent,
@@ -164,7 +165,7 @@ def _stand_on(total: str | None, _role: Role) -> object:
 
 def _script(answers: str | None, role: Role) -> object:
     words = split_words((answers or "").lower())
-    allowed = [*action_words(role.game.kind.stand_word), INSURE]
+    allowed = [*action_words(role.game.kind.stand_word), INSURE, DECLINE]
     for word in words:
         if word not in allowed:
             raise InputError(f"{word!r} cannot be in a script. Allowed: {', '.join(allowed)}.")

@@ -12,7 +12,10 @@ from pitboss.table.spots import Rivals
 
 @dataclass(frozen=True)
 class Mistake:
-    """`cost` is for a bet of 1. A round that was never finished has no `replay`."""
+    """`cost` is for a bet of 1. A round that was never finished has no `replay`.
+
+    With `counting`, `shoe_replay` plays every round since the shuffle, and so has the cards seen.
+    """
 
     shoe: int
     round: int
@@ -23,6 +26,7 @@ class Mistake:
     cost: float
     replay: str | None
     rivals: Rivals | None = None
+    shoe_replay: str | None = None
 
 
 @dataclass(frozen=True)

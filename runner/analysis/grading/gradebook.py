@@ -39,16 +39,18 @@ class Gradebook:
         self._habits: dict[tuple[str, str, str], Habit] = {}
         self._shoe = self._round = 0
         self._this_round: list[Message] = []
+        self._this_shoe: list[Message] = []
         self._slips: list[tuple[Appraisal, str]] = []  # entered once the round can be replayed
 
     def follow(self, message: Message) -> tuple[Appraisal, str] | None:
         """Take in the table's next message. Returns what `Appraiser.follow` does."""
         if isinstance(message, ShoeStarted) and message.origin != "discards":
-            self._shoe = message.shoe
+            self._shoe, self._this_shoe = message.shoe, []
             self.costs.start_shoe()
         elif isinstance(message, RoundStarted):
             self._round, self._this_round = message.round, []
         self._this_round.append(message)
+        self._this_shoe.append(message)
         if decision := self.appraiser.follow(message):
             self._count(*decision)
         elif isinstance(message, RoundEnded | RoundAbandoned):
@@ -116,7 +118,12 @@ class Gradebook:
 
     def _mistake(self, appraisal: Appraisal, played: str) -> Mistake:
         messages, upcard = self._this_round, _upcard(self._this_round)
-        is_finished = isinstance(messages[-1], RoundEnded)
+        game, replay, shoe_replay = self.judge.game, None, None
+        if isinstance(messages[-1], RoundEnded):
+            if self.counting:
+                shoe_replay = replay_of(self._this_shoe, game, self._dealer)
+            # Scripts rely on duel's `replay` being the one round.
+            replay = (game.has_bets and shoe_replay) or replay_of(messages, game, self._dealer)
         return Mistake(
             shoe=self._shoe,
             round=self._round,
@@ -125,7 +132,8 @@ class Gradebook:
             played=played,
             best=appraisal.best,
             cost=appraisal.cost(played),
-            replay=replay_of(messages, self.judge.game, self._dealer) if is_finished else None,
+            replay=replay,
+            shoe_replay=shoe_replay,
             rivals=appraisal.choice.rivals if isinstance(appraisal.choice, Turn) else None,
         )
 

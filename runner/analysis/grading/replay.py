@@ -1,12 +1,12 @@
-"""The command that plays one round again, card for card, without calling any bot."""
+"""The command that plays some rounds again, card for card, without calling any bot."""
 
 from collections.abc import Sequence
 
-from pitboss.agents.strategies import INSURE
+from pitboss.agents.strategies import DECLINE, INSURE
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.engines.replay import command_line
 from pitboss.runner.engines.table_config import BACKENDS, TableConfig
-from pitboss.table.cards import Card
+from pitboss.table.cards import DECK, Card
 from pitboss.table.context import DEFAULT_TIMEOUT
 from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import (
@@ -14,28 +14,41 @@ from pitboss.table.messages import (
     ActionTaken,
     CardHidden,
     CardShown,
+    InsuranceRequest,
     InsuranceTaken,
     Message,
 )
 
 
-def replay_of(
-    finished_round: Sequence[Message], game: GameConfig, dealer: AgentFactory | None
-) -> str:
-    cards = " ".join(card.code for card in _as_dealt(finished_round))
+def replay_of(rounds: Sequence[Message], game: GameConfig, dealer: AgentFactory | None) -> str:
+    cards = " ".join(card.code for card in _within_the_shoe(_as_dealt(rounds), game))
     words = ["pitboss", "play", game.name, "--cards", cards]
     for seat in range(1, game.players + 1):
-        answers = [
-            message.action if isinstance(message, ActionTaken) else INSURE
-            for message in finished_round
-            if isinstance(message, ActionTaken | InsuranceTaken) and message.seat == seat
-        ]
-        words += ["--agent", f"script:{','.join(answers)}"]
+        words += ["--agent", f"script:{','.join(_answers(rounds, seat))}"]
     game = GameConfig(game.kind, game.players, game.rules)  # a stacked shoe has no cut card
     table = TableConfig(
         game, ({DEALER: dealer} if dealer else {},), 0, DEFAULT_TIMEOUT, BACKENDS[0]
     )
     return command_line(table, words)
+
+
+def _within_the_shoe(cards: list[Card], game: GameConfig) -> list[Card]:
+    """A stacked shoe cannot deal its discards again, so such a replay ends as the shoe runs dry."""
+    return cards[: game.decks * len(DECK)]
+
+
+def _answers(messages: Sequence[Message], seat: int) -> list[str]:
+    """A refusal of insurance is spelled out only where a later `insure` would be taken for it."""
+    answers: list[str] = []
+    offers = 0  # since the seat's last word
+    for message in messages:
+        if isinstance(message, InsuranceRequest) and message.seat == seat:
+            offers += 1
+        elif isinstance(message, ActionTaken | InsuranceTaken) and message.seat == seat:
+            insures = [*[DECLINE] * (offers - 1), INSURE]
+            answers += [message.action] if isinstance(message, ActionTaken) else insures
+            offers = 0
+    return answers
 
 
 def _as_dealt(messages: Sequence[Message]) -> list[Card]:
