@@ -1,6 +1,7 @@
 """`grade`."""
 
 import os
+from dataclasses import replace
 
 from pitboss.runner.api.grade_live import GradeOptions, LiveGrading
 from pitboss.runner.api.grade_saved import grade_saved
@@ -37,6 +38,7 @@ def grade(
     seed: int | None = None,
     timeout: float | None = None,
     backend: str | None = None,
+    system: AgentSpec | None = None,
 ) -> Grade:
     """Price each decision of a bot in a built-in game, or of a seat in the saved game at that path.
 
@@ -44,7 +46,17 @@ def grade(
     so far as `partial`.
     """
     seating = TableOptions(
-        game, players, rules, penetration, limits, agent, dealer, seed, timeout, backend
+        game,
+        players,
+        rules,
+        penetration,
+        limits,
+        agent,
+        dealer,
+        seed,
+        timeout,
+        backend,
+        system=system,
     )
     return work_out(
         seating, GradeOptions(decisions, rounds, counting, save, concurrency, seat), Hooks()
@@ -53,6 +65,7 @@ def grade(
 
 def work_out(seating: TableOptions, given: GradeOptions, hooks: Hooks) -> Grade:
     game = seating.game
+    given = replace(given, counting=given.counting or seating.system is not None)
     path = os.fspath(game) if isinstance(game, str | os.PathLike) else ""
     if not path or path in GAMES or (is_python(path) and not path.lower().endswith(".jsonl")):
         return LiveGrading(seating, given).play(hooks)
@@ -61,4 +74,4 @@ def work_out(seating: TableOptions, given: GradeOptions, hooks: Hooks) -> Grade:
         raise InputError(f"grade takes {allowed}, not {game!r}.")
     options = vars(given) | vars(seating) | {"agent": seating.agents or None}
     refuse("to a saved game", **{name: options[name] for name in _FOR_DEALING.split()})
-    return grade_saved(path, given.counting, given.seat, seating.dealer, hooks)
+    return grade_saved(path, given.counting, given.seat, seating.dealer, seating.system, hooks)

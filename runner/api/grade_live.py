@@ -19,6 +19,7 @@ from pitboss.runner.api.inputs import (
     read_table,
     refuse_instances,
 )
+from pitboss.runner.api.systems import read_system
 from pitboss.runner.bots.factory import FilePath
 from pitboss.runner.checks import count_of, refuse
 from pitboss.runner.endings import with_partial
@@ -51,7 +52,7 @@ class GradeOptions:
 
 class LiveGrading:
     def __init__(self, seating: TableOptions, given: GradeOptions) -> None:
-        game = read_game(replace(seating, agents=()))
+        game = read_game(replace(seating, agents=()), agent_list(seating.agents))
         judges_name(game, "Grading")
         if game.has_dealer:
             refuse(f"when grade deals {game.name}: the bot has seat 1", seat=given.seat)
@@ -66,6 +67,7 @@ class LiveGrading:
         seating = replace(seating, agents=agent_list(seating.agents) or [None])
         self._config = read_table(seating, Rivalry(given.seat))
         self._config = replace(self._config, one_round_a_shoe=not given.counting)
+        self._system, self._notes = read_system(seating.system, self._config.game)
         if any(factory.kind is Human for factory in self._config.factories):
             raise InputError(
                 f"To grade a person, use: pitboss play {game.name} --agent human --coach"
@@ -78,7 +80,7 @@ class LiveGrading:
         (lineup,) = config.lineups
         dealer, bot = lineup.get(DEALER), lineup[config.seat]
         judge = judge_for_grades(config.game, dealer, self._counting, hooks.give_up)
-        book = Gradebook(judge, dealer, config.seat, self._counting)
+        book = Gradebook(judge, dealer, config.seat, self._counting, self._system)
 
         def take_round(messages: list[Message]) -> None:
             nonlocal save
@@ -96,7 +98,7 @@ class LiveGrading:
                 hooks.progress(book.costs.rounds, min(1.0, spent / budget.size))
 
         def grade(complete: bool) -> Grade:
-            notes = sorted(run.supervisor.notes | limits_notes(config))
+            notes = sorted(run.supervisor.notes | limits_notes(config) | {*self._notes})
             if issubclass(bot.kind, CardCounter) and not self._counting:
                 notes.append("Every round had a fresh shoe. To grade a counter, add --counting.")
             return book.grade(bot.name, config.seed, complete, notes, not self._counting)

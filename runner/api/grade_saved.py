@@ -1,9 +1,12 @@
 """`grade` when it reads a saved game."""
 
+from dataclasses import replace
+
 from pitboss.runner.analysis.grading.appraiser import judge_for_grades
 from pitboss.runner.analysis.grading.gradebook import Gradebook
 from pitboss.runner.analysis.grading.saved_game import Header, SavedGame, read_header
 from pitboss.runner.analysis.grading.saved_lines import SavedLines, open_lines
+from pitboss.runner.api.systems import read_system
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.bots.specs import BUILT_INS, dealer_for
 from pitboss.runner.checks import whole_number
@@ -15,15 +18,21 @@ from pitboss.table.spots import Strategy
 
 
 def grade_saved(
-    path: str, counting: bool, seat: object, dealer: AgentSpec | None, hooks: Hooks
+    path: str,
+    counting: bool,
+    seat: object,
+    dealer: AgentSpec | None,
+    system: AgentSpec | None,
+    hooks: Hooks,
 ) -> Grade:
     with open_lines(path) as lines:
         header = read_header(lines)
         players = header.game.players
         place = whole_number(1 if seat is None else seat, "--seat", 1, players, " in this game")
         house = dealer_for(_named_dealer(header, path) if dealer is None else dealer, header.game)
+        counter, notes = read_system(system, replace(header.game, limits=header.limits))
         judge = judge_for_grades(header.game, house, counting, hooks.give_up)
-        book = Gradebook(judge, house, place, counting)
+        book = Gradebook(judge, house, place, counting, counter)
         is_named = dealer is None and header.dealer is not None
         check = _DealerCheck(judge.dealer, house.name if house else "", lines, is_named)
 
@@ -34,7 +43,7 @@ def grade_saved(
                 hooks.progress(book.costs.rounds, lines.share_read)
 
         complete = SavedGame(lines, header.game, observe).play()
-    notes = [] if complete else [f"{path} is cut short. It is graded as far as it goes."]
+    notes += [] if complete else [f"{path} is cut short. It is graded as far as it goes."]
     if players > 1 and seat is None:
         notes.append(f"This is seat 1 of {players}. --seat chooses another.")
     agent = header.agents[place - 1] if header.agents else None

@@ -58,6 +58,7 @@ class TableOptions:
     timeout: float | str | None = None
     backend: str | None = None
     cards: str | None = None
+    system: AgentSpec | None = None  # the counter to grade by, which takes no seat
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def read_game(given: TableOptions, others: Sequence[AgentSpec] = ()) -> GameConf
     if not config.has_bets:
         refuse(f"to {game}", rules=rules, penetration=penetration, limits=limits)
     elif rules is None:
-        rules = saved_rules([*agent_list(given.agents), *others])
+        rules = saved_rules([*agent_list(given.agents), *others, given.system])
     house = Rules(rules)
     cut = _read_penetration(_or(penetration, DEFAULT_PENETRATION), house.decks)
     bets = Limits(*whole_range(_or(limits, Limits()), "--limits", 0, MAX_BET))

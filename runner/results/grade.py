@@ -67,6 +67,8 @@ class Grade(Tabular):
     habits: list[Habit] = field(repr=False)
     notes: list[str]
     basis: str = "on a fresh shoe"  # how the decisions were valued
+    system: str | None = None  # the counter whose plays and bets were the right ones
+    wrong_bets: int | None = None
 
     def to_dict(self) -> Record:
         """The same data as `--format json`."""
@@ -91,7 +93,10 @@ def headline(grade: Grade) -> str:
 
 
 def mistakes_made(grade: Grade) -> str:
-    return f"{counted(grade.mistakes, 'mistake')} in {counted(grade.decisions, 'decision')}"
+    made = f"{counted(grade.mistakes, 'mistake')} in {counted(grade.decisions, 'decision')}"
+    if grade.wrong_bets is None:
+        return made
+    return f"{made} and {counted(grade.wrong_bets, 'wrong bet')}, by {grade.system}"
 
 
 def unit_of(grade: Grade) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pitboss.runner.analysis.grading.system import CountingSystem
 from pitboss.runner.bots.checked import judging
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.hooks import GiveUp
@@ -18,16 +19,22 @@ _ROUNDING = 1e-12
 
 @dataclass(frozen=True)
 class Appraisal:
-    """`values` is empty if they are not known. `basic` is what casino's `basic` would do."""
+    """`values` is empty if they are not known. `basic` is what casino's `basic` would do.
+
+    `by_system` is the answer of the counter that the seat is held to, if there is one.
+    """
 
     choice: Choice
     values: Values
     basic: str | None
     excuses_basic: bool
+    by_system: str | None = None
 
     @property
     def best(self) -> str:
-        """In a tie, `basic`'s answer, or else to stand."""
+        """The system's answer, or else the most valuable: in a tie, `basic`'s or to stand."""
+        if self.by_system:
+            return self.by_system
         if (usual := self.basic or STAND.value) in self.values and not self.cost(usual):
             return usual
         return max(self.values, key=self.values.__getitem__)
@@ -36,22 +43,34 @@ class Appraisal:
         cost = max(self.values.values()) - self.values[played] if self.values else 0.0
         return cost if cost > _ROUNDING else 0.0
 
+    def cost_of_slip(self, played: str) -> float:
+        """Against `best`. To leave a system may happen to gain, which counts as no cost."""
+        return (
+            max(self.cost(played) - self.cost(self.best), 0.0) if self.is_mistake(played) else 0.0
+        )
+
     def is_mistake(self, played: str) -> bool:
+        if self.by_system:
+            return played != self.by_system
         return self.cost(played) > 0 and not (self.excuses_basic and played == self.basic)
 
 
 class Appraiser:
     """With `counting`, values rest on all the cards seen since the shuffle."""
 
-    def __init__(self, judge: Judge, seat: int, counting: bool) -> None:
+    def __init__(
+        self, judge: Judge, seat: int, counting: bool, system: CountingSystem | None = None
+    ) -> None:
         self.unseen: Counts | None = None  # or unknown, once the discards are back in play
         self._judge, self._basic = judge, judge.basic()
         self._seat = seat
-        self._counting = counting
+        self._counting, self._system = counting, system
         self._asked: Choice | None = None
 
     def follow(self, message: Message) -> tuple[Appraisal, str] | None:
         """If this is the seat's answer to a choice, its appraisal and the word for the answer."""
+        if self._system:
+            self._system.follow(message)
         if isinstance(message, ShoeStarted):
             self.unseen = None if message.origin == "discards" else self._judge.full_shoe.copy()
         elif isinstance(message, CardShown) and self.unseen is not None:
@@ -69,7 +88,8 @@ class Appraiser:
         values = (
             {} if is_lost else self._judge.values(choice, self.unseen if self._counting else None)
         )
-        return Appraisal(choice, values, self._basics_answer(choice), not self._counting)
+        by_system = self._system.answer(choice) if self._system else None
+        return Appraisal(choice, values, self._basics_answer(choice), not self._counting, by_system)
 
     def _basics_answer(self, choice: Choice) -> str | None:
         if (basic := self._basic) is None:

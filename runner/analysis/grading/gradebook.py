@@ -6,6 +6,7 @@ from dataclasses import replace
 from pitboss.runner.analysis.grading.appraiser import Appraisal, Appraiser
 from pitboss.runner.analysis.grading.costs import CostTally
 from pitboss.runner.analysis.grading.replay import replay_of
+from pitboss.runner.analysis.grading.system import CountingSystem
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.judges.judge import Judge
 from pitboss.runner.results.estimates import Estimate, derived
@@ -14,6 +15,7 @@ from pitboss.runner.results.reports import counted
 from pitboss.table.cards import Card
 from pitboss.table.messages import (
     DEALER,
+    BetPlaced,
     CardShown,
     Message,
     RoundAbandoned,
@@ -28,9 +30,15 @@ MOST_LISTED = 100
 
 class Gradebook:
     def __init__(
-        self, judge: Judge, dealer: AgentFactory | None, seat: int, counting: bool
+        self,
+        judge: Judge,
+        dealer: AgentFactory | None,
+        seat: int,
+        counting: bool,
+        system: CountingSystem | None = None,
     ) -> None:
-        self.appraiser = Appraiser(judge, seat, counting)
+        self.appraiser = Appraiser(judge, seat, counting, system)
+        self.system, self._wrong_bets = system, 0
         self.decisions = 0
         self.costs = CostTally()
         self.judge, self._dealer, self.seat, self.counting = judge, dealer, seat, counting
@@ -57,6 +65,8 @@ class Gradebook:
             self._enter_slips()
             if isinstance(message, RoundEnded):
                 self.costs.end_round()
+        elif self.system and isinstance(message, BetPlaced) and message.seat == self.seat:
+            self._wrong_bets += message.bet != self.system.bet()
         return decision
 
     def grade(
@@ -91,6 +101,8 @@ class Gradebook:
             habits=sorted(self._habits.values(), key=lambda habit: -habit.total_cost),
             notes=notes,
             basis="on the cards seen" if self.counting else self.judge.basis,
+            system=self.system.name if self.system else None,
+            wrong_bets=self._wrong_bets if self.system else None,
         )
 
     def _count(self, appraisal: Appraisal, played: str) -> None:
@@ -131,7 +143,7 @@ class Gradebook:
             upcard=upcard.code if upcard else None,
             played=played,
             best=appraisal.best,
-            cost=appraisal.cost(played),
+            cost=appraisal.cost_of_slip(played),
             replay=replay,
             shoe_replay=shoe_replay,
             rivals=appraisal.choice.rivals if isinstance(appraisal.choice, Turn) else None,

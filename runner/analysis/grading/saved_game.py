@@ -20,8 +20,9 @@ from pitboss.table.games.duel import Duel
 from pitboss.table.games.game import GameConfig
 from pitboss.table.games.showdown import Showdown
 from pitboss.table.hands import BLACKJACK
-from pitboss.table.messages import DEALER, Answer, Message, Question
-from pitboss.table.records import message_record
+from pitboss.table.messages import DEALER, Answer, Message, Question, is_bet
+from pitboss.table.money import Limits
+from pitboss.table.records import Record, message_record
 from pitboss.table.rules import Rules
 from pitboss.table.shoe import OutOfCards, Shoe
 
@@ -39,6 +40,7 @@ class Header:
     seed: int | None
     agents: list[str] | None
     dealer: str | None
+    limits: Limits  # as its first request for a bet gives them
 
 
 def read_header(lines: SavedLines) -> Header:
@@ -68,7 +70,21 @@ def read_header(lines: SavedLines) -> Header:
     if agents is not None and len(agents) != players:
         raise lines.refuse(number, f"it names {len(agents)} agents for {players} seats.")
     names = agents and list(map(str, agents))
-    return Header(GameConfig(game, players, rules), first.get("seed"), names, first.get("dealer"))
+    return Header(
+        GameConfig(game, players, rules),
+        first.get("seed"),
+        names,
+        first.get("dealer"),
+        _limits(dealt),
+    )
+
+
+def _limits(records: list[Record]) -> Limits:
+    for record in records:
+        ends = record.get("least"), record.get("most")
+        if all(map(is_bet, ends)):
+            return Limits(record["least"], record["most"])
+    return Limits()
 
 
 class SavedGame:

@@ -14,7 +14,7 @@ from pitboss.table.errors import InputError
 
 @command(
     game_argument(metavar="GAME|FILE"),
-    options=f"{TABLE} decisions rounds concurrency counting seat save",
+    options=f"{TABLE} decisions rounds concurrency counting system seat save",
     data="json",
     example="pitboss grade casino --agent bot.py --decisions 200 --save run.jsonl",
     agents="the bot to grade",

@@ -58,6 +58,7 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
     "Grading": {
         "coach": ("", "grade each decision of a human as it is made"),
         "counting": ("", "value each decision on all the cards seen since the shuffle"),
+        "system": ("SPEC", "grade plays and bets by this counter's; implies --counting"),
     },
     "The counter": {
         "top": ("N", "keep only the N plays that gain most"),

@@ -26,11 +26,12 @@ from pitboss.table.onlooker import Onlooker
 
 @command(
     game_argument(default="showdown"),
-    options=f"{TABLE} cards table shoe rounds coach counting watch pace log",
+    options=f"{TABLE} cards table shoe rounds coach counting system watch pace log",
     data="jsonl",
     example="pitboss play casino --agent human --coach --watch",
     rounds="rounds to play (default: one shoe)",
     counting="with --coach, value each decision on all the cards seen since the shuffle",
+    system="with --coach, grade plays and bets by this counter's; implies --counting",
 )
 def play(
     screen: Screen,
@@ -45,10 +46,11 @@ def play(
     """Watch one table. GAME is showdown, duel, casino or FILE.py."""
     check_watch(watch, pace, log, format)
     if not coach:
-        refuse("without --coach", counting=counting or None)
+        refuse("without --coach", counting=counting or None, system=options["system"])
     elif not options["agents"]:
         options["agents"] = ["human"]
-    run = TablePlay(take_seating(options), **options)
+    seating = take_seating(options)
+    run = TablePlay(seating, **options)
     game, level = (
         run.config.game,
         log or ("results" if coach and format == "text" else "messages"),
@@ -62,7 +64,9 @@ def play(
     if coach:
         from pitboss.runner.cli.display.coach import Coaches
 
-        coaches = Coaches(run, counting, view.say if view else screen.tell, screen.give_up)
+        tell = view.say if view else screen.tell
+        coaches = Coaches(run, counting, seating.system, tell, screen.give_up)
+        screen.warn(*coaches.notes)
         run.seat_people(partial(Human, view, coaches.asides))
 
     people = run.people

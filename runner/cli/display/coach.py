@@ -10,8 +10,11 @@ from pitboss.agents.counting.counter import HI_LO
 from pitboss.agents.human import Aside
 from pitboss.runner.analysis.grading.appraiser import Appraisal, judge_for_grades
 from pitboss.runner.analysis.grading.gradebook import Gradebook
+from pitboss.runner.analysis.grading.system import CountingSystem
 from pitboss.runner.api.inputs import read_luck
 from pitboss.runner.api.play import TablePlay
+from pitboss.runner.api.systems import read_system
+from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.cli.display.grades import cost_text, habit_lines
 from pitboss.runner.cli.display.words import amount, seat_text
 from pitboss.runner.hooks import GiveUp
@@ -37,17 +40,25 @@ class Coaches:
     """One for each person at the table."""
 
     def __init__(
-        self, run: TablePlay, counting: bool, tell: Callable[[Text], None], give_up: GiveUp
+        self,
+        run: TablePlay,
+        counting: bool,
+        system: AgentSpec | None,
+        tell: Callable[[Text], None],
+        give_up: GiveUp,
     ) -> None:
         config, seats = run.config, [seat for seat in run.people if seat != DEALER]
         luck, dealer = read_luck(config, "--coach"), config.lineups[0].get(DEALER)
         if not seats:
             raise InputError("--coach needs --agent human. For a bot, use pitboss grade.")
+        counter, self.notes = read_system(system, config.game)
+        counting = counting or counter is not None
         judge = judge_for_grades(config.game, dealer, counting, give_up)
-        self._by_seat = {
-            seat: Coach(Gradebook(judge, dealer, seat, counting), luck.meter([seat]), tell)
-            for seat in seats
-        }
+        self._by_seat = {}
+        for seat in seats:
+            own = counter and CountingSystem(counter.name, counter.book)
+            book = Gradebook(judge, dealer, seat, counting, own)
+            self._by_seat[seat] = Coach(book, luck.meter([seat]), tell)
 
     def follow(self, message: Message) -> None:
         for coach in self._by_seat.values():
@@ -68,6 +79,7 @@ class Coach:
         self._seat, self._counting, self._game = book.seat, book.counting, book.judge.game
         self._unit = "units" if self._game.has_dealer else "wins"
         self._unvalued = f"{book.judge.unvalued} this."
+        self._system = book.system
         self._bet = 1
         self._unmeasured: list[Message] = []
         self._net, self._lucky, self._lost_to_slips = Fraction(0), 0.0, 0.0
@@ -76,10 +88,12 @@ class Coach:
         self._unmeasured.append(message)
         if decision := self._book.follow(message):
             appraisal, played = decision
-            self._lost_to_slips += self._bet * appraisal.cost(played) * appraisal.is_mistake(played)
+            self._lost_to_slips += self._bet * appraisal.cost_of_slip(played)
             self._tell(self._verdict(appraisal, played))
         elif isinstance(message, BetPlaced) and message.seat == self._seat:
             self._bet = message.bet
+            if self._system and message.bet != self._system.bet():
+                self._tell(_line(f"Wrong bet. {_systems_bet(self._system)}", "bold red"))
         elif isinstance(message, Ending):
             luck, self._unmeasured = self._luck.follow(self._unmeasured)[self._seat], []
             if isinstance(message, RoundEnded):
@@ -90,6 +104,8 @@ class Coach:
         asides = {}
         if isinstance(question, Choice):
             asides["?"] = Aside("hint", lambda: self._tell(self._hint(question)))
+        elif system := self._system:
+            asides["?"] = Aside("hint", lambda: self._tell(_line(_systems_bet(system), "cyan")))
         if self._counting:
             asides["c"] = Aside("count", lambda: self._tell(self._count()))
         return asides
@@ -100,13 +116,17 @@ class Coach:
         lines: list[RenderableType] = ["", title]
         if not self._game.has_dealer:
             lines += [Text(f"Decisions are valued {grade.basis}.", "dim")]
-        if graded := grade.decisions - grade.ungraded:
+        if graded := grade.decisions - (0 if grade.system else grade.ungraded):
             right = graded - grade.mistakes
             lines += [
                 f"Accuracy: {right:,} of {counted(graded, 'decision')}, {right / graded:.0%}."
             ]
         else:
             lines += ["There was no decision to grade."]
+        if grade.wrong_bets is not None:
+            lines += [
+                Text(f"You made {counted(grade.wrong_bets, 'wrong bet')}, by {grade.system}.")
+            ]
         if grade.mistakes:
             at_your_bets = ", at the bets that you made" * self._game.has_dealer
             slips, cost = counted(grade.mistakes, "slip"), cost_text(self._lost_to_slips)
@@ -120,21 +140,37 @@ class Coach:
             ]
         if grade.habits:
             lines += ["", f"The costliest slips{', for a bet of 1' * self._game.has_dealer}:"]
-        return [*lines, *habit_lines(grade.habits, _HABITS_SHOWN)[1:], *grade.notes]
+        return [*lines, *habit_lines(grade, _HABITS_SHOWN)[1:], *grade.notes]
 
     def _verdict(self, appraisal: Appraisal, played: str) -> Text:
+        if self._system:
+            return self._systems_verdict(self._system, appraisal, played)
         if not appraisal.values:
             return _line(self._unvalued, "dim")
         cost, best, basic = appraisal.cost(played), appraisal.best, appraisal.basic
         if appraisal.is_mistake(played):
-            at_stake = f"a unit, {cost_text(cost * self._bet)} on your bet" * (self._bet > 1)
-            price = f"{cost_text(cost)} {at_stake or self._unit}"
-            slip = f"Better: {self._words(best)}. That cost {price}."
+            slip = f"Better: {self._words(best)}. {self._price(cost)}"
             return _line(slip + self._unlike_basic(appraisal), "bold red")
         if cost:
             exact = f"For these exact cards, {self._words(best)} is better by {cost_text(cost)}."
             return _line(f"Right by basic strategy. {exact}", "green")
         return _line("Right." + self._unlike_basic(appraisal) * (played != basic), "green")
+
+    def _systems_verdict(self, system: CountingSystem, appraisal: Appraisal, played: str) -> Text:
+        if not appraisal.is_mistake(played):
+            return _line("Right.", "green")
+        cost = appraisal.cost_of_slip(played)
+        price = self._price(cost) if cost else "With the cards seen, that cost nothing."
+        advice = self._systems_play(system, appraisal)
+        return _line(f"{advice} {price if appraisal.values else self._unvalued}", "bold red")
+
+    def _systems_play(self, system: CountingSystem, appraisal: Appraisal) -> str:
+        count = amount(system.count(), "+")
+        return f"At a count of {count}, {system.name} would {self._words(appraisal.best)}."
+
+    def _price(self, cost: float) -> str:
+        at_stake = f"a unit, {cost_text(cost * self._bet)} on your bet" * (self._bet > 1)
+        return f"That cost {cost_text(cost)} {at_stake or self._unit}."
 
     def _unlike_basic(self, appraisal: Appraisal) -> str:
         if appraisal.basic in (None, appraisal.best):
@@ -146,6 +182,8 @@ class Coach:
 
     def _hint(self, choice: Choice) -> Text:
         appraisal = self._book.appraiser.appraise(choice)
+        if self._system:
+            return _line(self._systems_play(self._system, appraisal), "cyan")
         if not appraisal.values:
             usual = (
                 f" Basic strategy would {self._words(appraisal.basic)}." if appraisal.basic else ""
@@ -163,6 +201,8 @@ class Coach:
         return self._game.kind.stand_word if answer == STAND else answer
 
     def _count(self) -> Text:
+        if self._system:
+            return _line(_systems_count(self._system), "cyan")
         unseen = self._book.appraiser.unseen
         if unseen is None:
             return _line("The discards are back in play, so the count is lost.", "cyan")
@@ -170,6 +210,22 @@ class Coach:
         decks = max(int(unseen.sum()), 1) / len(DECK)
         counts = f"running count {amount(running, '+')}, true count {running / decks:+.1f}"
         return _line(f"Hi-Lo {counts}, with {decks:.1f} decks unseen.", "cyan")
+
+
+def _systems_bet(system: CountingSystem) -> str:
+    count = amount(system.count(for_bet=True), "+")
+    return f"At a count of {count}, {system.name} would bet {system.bet():,}."
+
+
+def _systems_count(system: CountingSystem) -> str:
+    """The true count is as the system rounds it."""
+    scale, counts = system.book.scale, [f"running count {amount(system.running_count, '+')}"]
+    if not scale.is_running:
+        counts.append(f"true count {amount(system.count(), '+')}")
+    if scale.ace_side:
+        counts.append(f"{amount(system.count(for_bet=True), '+')} for bets")
+    decks = system.unseen / len(DECK)
+    return f"{system.name} {', '.join(counts)}, with {decks:.1f} decks unseen."
 
 
 def _line(text: str, style: str) -> Text:

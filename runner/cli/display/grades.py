@@ -6,7 +6,7 @@ from rich.text import Text
 
 from pitboss.runner.cli.display.screen import Unbroken
 from pitboss.runner.cli.display.tables import new_table, shown
-from pitboss.runner.results.grade import Grade, Habit, headline, mistakes_made, unit_of
+from pitboss.runner.results.grade import Grade, headline, mistakes_made, unit_of
 from pitboss.runner.results.reports import counted
 
 _ROWS = 10
@@ -23,14 +23,15 @@ def grade_lines(grade: Grade) -> list[RenderableType]:
         "",
         _figures(grade),
     ]
-    return lines + habit_lines(grade.habits, _ROWS)
+    return lines + habit_lines(grade, _ROWS)
 
 
-def habit_lines(habits: list[Habit], most: int) -> list[RenderableType]:
-    if not habits:
+def habit_lines(grade: Grade, most: int) -> list[RenderableType]:
+    if not (habits := grade.habits):
         return []
     has_rivals = habits[0].costliest.rivals is not None
-    columns = ("Habit", "Worst case") if has_rivals else ("Hand", "Played", "Best", "Worst case")
+    right = "System" if grade.system else "Best"
+    columns = ("Habit", "Worst case") if has_rivals else ("Hand", "Played", right, "Worst case")
     table = new_table("", "Times", "Cost", *columns, numbers=2)
     replays: list[RenderableType] = []
     for row, habit in enumerate(habits[:most], start=1):
@@ -74,9 +75,14 @@ def _figures(grade: Grade) -> Table:
 
 
 def _verdict(grade: Grade) -> Text:
-    verdict = Text(f"{mistakes_made(grade)}.", "bold red" if grade.mistakes else "bold green")
+    is_faulty = grade.mistakes or grade.wrong_bets
+    verdict = Text(f"{mistakes_made(grade)}.", "bold red" if is_faulty else "bold green")
     at_best = grade.expected_ev.high if grade.expected_ev else None
-    if grade.mistakes and at_best is not None and grade.basic_ev and at_best < grade.basic_ev:
+    if grade.system:
+        verdict.append(
+            "\nThe cost below is against perfect play, which no count reaches.", "not bold default"
+        )
+    elif grade.mistakes and at_best is not None and grade.basic_ev and at_best < grade.basic_ev:
         verdict.append(" It plays worse than basic.")
     elif grade.total_cost and not grade.mistakes:
         verdict.append(" All that it cost, basic gives up too.")
