@@ -122,5 +122,13 @@ def figures() -> Iterator[Figure]:
                 1,
             ),
             ("bets, to 5%", f"pitboss.bets('hilo', rules={GAME!r}, spread='1-12')", 20),
+            *(
+                (f"bets, {question}", f"pitboss.bets('hilo', spread='1-12', {options})", 10)
+                for question, options in (
+                    ("what unit", "bankroll=20000, risk='5%', chip=5"),
+                    ("two hands", "hands=2"),
+                    ("when to leave", "leave=-1"),
+                )
+            ),
         ):
             yield Figure(f"{name}, in CPU-seconds", cost(code, folder).cpu_seconds, most=most)
