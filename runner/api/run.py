@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pitboss.agents.human import Human
-from pitboss.runner.api.counters import known_book, limits_note
+from pitboss.runner.api.counters import known_book, limits_notes
 from pitboss.runner.api.inputs import (
     DEFAULT_ROUNDS,
     MAX_ROUNDS,
@@ -97,7 +97,10 @@ class Run:
             "limits": game.limits if game.has_bets else None,
         }
         reports = [self._seat_report(row, tally) for row in range(len(tally.seats))]
-        facts["notes"] = [*filter(None, [self.warning]), *sorted(tally.notes)]
+        facts["notes"] = [
+            *filter(None, [self.warning]),
+            *sorted(tally.notes | limits_notes(config)),
+        ]
         facts["notes"] += filter(None, map(statistics.suspicion, reports))
         facts["notes"] += filter(None, (statistics.sameness(it, reports[0]) for it in reports))
         if len(config.lineups) == 1:
@@ -115,8 +118,7 @@ class Run:
             report = statistics.with_casino_figures(report, sums, self.bankroll)
             report = replace(report, reported_counts=factory.reported)
         if book := known_book(factory, config.game.rules):
-            held = limits_note(factory.name, book, config.game.limits)
-            report = replace(report, index_plays=book.index_plays, limits_note=held)
+            report = replace(report, index_plays=book.index_plays)
         if self.job.luck:
             report = statistics.with_luck_removed(report, sums)
         return statistics.with_difference(report, sums, tally.seats[0]) if rival else report

@@ -14,6 +14,7 @@ from pitboss.runner.analysis.contest.ranking import rank
 from pitboss.runner.analysis.contest.rivals import RivalsContest
 from pitboss.runner.analysis.contest.solo import SoloContest
 from pitboss.runner.analysis.grading.appraiser import judge_for_grades
+from pitboss.runner.api.counters import known_book, limits_note
 from pitboss.runner.api.inputs import (
     MAX_ROUNDS,
     TableOptions,
@@ -24,9 +25,11 @@ from pitboss.runner.api.inputs import (
     read_table,
 )
 from pitboss.runner.api.run import MAX_WORKERS, refuse_unfit_agents
-from pitboss.runner.bots.entrants import read_entries
+from pitboss.runner.bots.counter_notes import counter_notes, counter_path
+from pitboss.runner.bots.entrants import Entrant, read_entries
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.bots.games import GameSpec
+from pitboss.runner.bots.specs import player_for
 from pitboss.runner.checks import count_of, real_number, whole_number
 from pitboss.runner.endings import with_partial
 from pitboss.runner.engines.agent_table.event_loop import run_to_end
@@ -39,6 +42,7 @@ from pitboss.runner.results.reports import counted
 from pitboss.runner.results.standings import Habits, Tournament
 from pitboss.table.errors import InputError
 from pitboss.table.failures import AgentError, RunError
+from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import DEALER
 from pitboss.table.money import Limits
 from pitboss.table.rules import Rules
@@ -153,6 +157,7 @@ def plan_tournament(seating: TableOptions, given: ContestOptions) -> Plan:
         check_folder(given.report)
     terms = _read_terms(config, given)
     entrants, notes = read_entries(agent_list(given.entries), config.game)
+    notes += sorted({note for it in entrants for note in _counter_notes(it, config.game)})
     least = 1 if game.has_dealer else fewest if players is None else config.game.players
     if len(entrants) < least:
         needs = f"This contest needs {counted(least, 'entrant')}"
@@ -162,6 +167,19 @@ def plan_tournament(seating: TableOptions, given: ContestOptions) -> Plan:
     job = read_job(config, terms.rounds, None, None, None)
     notes += filter(None, [job.overshoot(terms.rounds, advice="")])
     return Plan(SoloContest(job, entrants, terms), given, notes)
+
+
+def _counter_notes(entrant: Entrant, game: GameConfig) -> list[str]:
+    """Only of a built-in bot or a counter file, since reading those runs no code of a user's."""
+    spec = counter_path(entrant.spec) if entrant.has_a_process else entrant.spec
+    if spec is None:
+        return []
+    try:
+        book = known_book(player_for(spec, game), game.rules)
+    except InputError:  # for which the contest puts it out
+        return []
+    held = limits_note(entrant.name, book, game.limits)
+    return [*counter_notes(spec, game.rules), *filter(None, [held])]
 
 
 def _read_terms(config: TableConfig, given: ContestOptions) -> Terms:
@@ -185,7 +203,7 @@ def tournament(
     players: int | None = None,
     dealer: AgentSpec | None = None,
     rules: str | Rules | None = None,
-    penetration: float | None = None,
+    penetration: float | str | None = None,
     limits: str | tuple[int, int] | None = None,
     seed: int | None = None,
     timeout: float | None = None,

@@ -14,7 +14,7 @@ from pitboss.table.spots import Rivals
 class Mistake:
     """`cost` is for a bet of 1. A round that was never finished has no `replay`.
 
-    With `counting`, `shoe_replay` plays every round since the shuffle, and so has the cards seen.
+    With `counting`, `replay` plays every round since the shuffle, and so has the cards seen.
     """
 
     shoe: int
@@ -26,7 +26,6 @@ class Mistake:
     cost: float
     replay: str | None
     rivals: Rivals | None = None
-    shoe_replay: str | None = None
 
 
 @dataclass(frozen=True)

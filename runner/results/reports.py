@@ -56,8 +56,7 @@ class Report(Tabular):
         return idle if isinstance(self, Comparison) else idle | COMPARE_FIELDS
 
     def _caption(self) -> str:
-        notes = all_notes(self)
-        return " ".join([f"{headline(self)}." if notes else headline(self), *notes])
+        return " ".join([f"{headline(self)}." if self.notes else headline(self), *self.notes])
 
 
 @dataclass(frozen=True)
@@ -77,11 +76,6 @@ class Comparison(Report):
 def entries(report: Report) -> list[SeatReport]:
     assert isinstance(report, Simulation | Comparison)
     return report.seats if isinstance(report, Simulation) else report.agents
-
-
-def all_notes(report: Report) -> list[str]:
-    """The run's own, and those of its seats."""
-    return [*report.notes, *filter(None, (entry.limits_note for entry in entries(report)))]
 
 
 def shares_wins(report: Report) -> bool:

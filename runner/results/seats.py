@@ -13,7 +13,7 @@ Verdict = Literal["better", "worse", "too close to call"]
 # The fields that only some runs fill.
 CASINO_FIELDS = {"edge", "average_bet", "n0", "score", "risk_of_ruin", "true_counts", "played"}
 CASINO_FIELDS |= {"average_bet_played", "n0_interval", "score_interval", "risk_of_ruin_interval"}
-CASINO_FIELDS |= {"adjusted_edge", "index_plays", "limits_note"}
+CASINO_FIELDS |= {"adjusted_edge", "index_plays"}
 COMPARE_FIELDS = {"difference", "verdict", "rounds_to_settle", "adjusted_difference"}
 LUCK_FIELDS = {"adjusted_ev", "luck", "adjusted_edge", "adjusted_difference"}
 
@@ -66,7 +66,6 @@ class SeatReport:
     # What kind `true_counts` are, and where they end. This is for labels, and not in the JSON.
     reported_counts: ReportedCounts = field(default=ReportedCounts(), repr=False)
     index_plays: int | None = None  # how many a counter makes
-    limits_note: str | None = None  # if the table's limits change a counter's bets
 
     def _never_differed(self) -> bool:
         return self.difference == NO_GAP

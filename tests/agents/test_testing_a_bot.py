@@ -144,7 +144,10 @@ def test_a_file_alone_names_its_one_bot(tmp_path, source):
 
 @pytest.mark.parametrize(
     ("source", "complaint"),
-    [(f"{AGENT}def two(spot): pass", "several bots: Mine, two"), ("def f(): pass", "no bot.*: f")],
+    [
+        ("def one(spot): pass\ndef two(spot): pass", "several bots: one, two"),
+        ("def f(): pass", "no bot.*: f"),
+    ],
     ids=["several", "none"],
 )
 def test_a_file_with_several_bots_or_none_lists_them(tmp_path, source, complaint):

@@ -37,6 +37,10 @@ def assert_takes_the_same_calls(now, then):
     assert [p for p in now if p not in then and p[2] == "required"] == []
 
 
+def cards_in(replay):
+    return replay.split("'")[1]
+
+
 def assert_holds(now, then, place):
     """Every field of the old record is in the new one, with its value."""
     is_counter = isinstance(then, dict) and str(then.get("agent")).startswith("hilo")
@@ -49,7 +53,12 @@ def assert_holds(now, then, place):
     if isinstance(then, dict):
         for key in then.keys() - {"seconds"}:
             assert key in now, f"{place} has lost {key}"
-            assert_holds(now[key], then[key], f"{place}.{key}")
+            if key == "notes":  # a later release may have more to say
+                assert set(now[key]) >= set(then[key]), place
+            elif key == "replay" and "--counting" in place:  # that one left out the cards seen
+                assert cards_in(now[key]).endswith(cards_in(then[key])), place
+            else:
+                assert_holds(now[key], then[key], f"{place}.{key}")
     elif isinstance(then, list):
         assert len(now) == len(then), place
         for index, pair in enumerate(zip(now, then, strict=True)):
@@ -92,7 +101,7 @@ def test_a_command_keeps_its_flags(cli, folder, key, then):
 @each_pin("runs")
 def test_a_seeded_run_keeps_its_json(cli, monkeypatch, folder, key, then):
     monkeypatch.chdir(folder)  # some open a file that the release saved
-    assert_holds(records_in(key, cli(key).out), then, folder.name)
+    assert_holds(records_in(key, cli(key).out), then, f"{folder.name} {key}")
 
 
 @each_pin("shapes")

@@ -1,10 +1,22 @@
 """A counter's saved rules, and the notes that keep its figures from misleading."""
 
 import json
+from pathlib import Path
 
 import pytest
 
-from pitboss import Count, InputError, Rules, bets, chart, compare, grade, play, simulate
+from pitboss import (
+    Count,
+    InputError,
+    Rules,
+    bets,
+    chart,
+    compare,
+    grade,
+    play,
+    simulate,
+    tournament,
+)
 from pitboss.agents.counting.files import read_counter_file
 from pitboss.runner.api.inputs import TableOptions, read_table
 from pitboss.runner.engines.replay import replay_command
@@ -135,3 +147,12 @@ def test_penetration_as_players_write_it(written, share):
 def test_a_bad_penetration_is_refused(written, cause):
     with pytest.raises(InputError, match=cause):
         simulate("casino", penetration=written)
+
+
+def test_a_contest_gives_its_counters_notes_and_goes_on_without_a_bad_file(tmp_path):
+    (tmp_path / "empty.toml").write_text("")
+    (tmp_path / "bad.toml").write_text("tags = 3")
+    result = tournament("casino", [tmp_path, "hilo:0=0,2=8"], rounds=50, seed=1)
+    assert [Path(out.agent).name for out in result.disqualified] == ["bad.toml"]
+    assert any("empty.toml says nothing of how to count" in note for note in result.notes)
+    assert any("change the bets of hilo:0=0,2=8 from 0, 8 to 1, 8." in it for it in result.notes)

@@ -68,11 +68,10 @@ def test_a_replay_shows_the_mistake_with_the_cards_seen(cli, tmp_path, game):
     found = grade(game, agent="stand-on:13", counting=True, rounds=6, seed=2)
     slip = max(found.costliest, key=lambda slip: slip.round)
     assert slip.round > 1
-    assert (slip.replay == slip.shoe_replay) == (game == "casino")
-    file = saved(cli, tmp_path, shlex.join(shlex.split(slip.shoe_replay)[1:]))
+    file = saved(cli, tmp_path, shlex.join(shlex.split(slip.replay)[1:]))
     assert slip in grade(file, counting=True).costliest
     assert (
-        found.habits[0].costliest.shoe_replay
+        found.habits[0].costliest.replay
         in cli(f"grade {game} --agent stand-on:13 --counting --rounds 6 --seed 2").out
     )
 

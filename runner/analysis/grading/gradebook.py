@@ -130,12 +130,11 @@ class Gradebook:
 
     def _mistake(self, appraisal: Appraisal, played: str) -> Mistake:
         messages, upcard = self._this_round, _upcard(self._this_round)
-        game, replay, shoe_replay = self.judge.game, None, None
+        replay = None
         if isinstance(messages[-1], RoundEnded):
-            if self.counting:
-                shoe_replay = replay_of(self._this_shoe, game, self._dealer)
-            # Scripts rely on duel's `replay` being the one round.
-            replay = (game.has_bets and shoe_replay) or replay_of(messages, game, self._dealer)
+            # A counter's mistake shows only after the cards that came before it.
+            needed = self._this_shoe if self.counting else messages
+            replay = replay_of(needed, self.judge.game, self._dealer)
         return Mistake(
             shoe=self._shoe,
             round=self._round,
@@ -145,7 +144,6 @@ class Gradebook:
             best=appraisal.best,
             cost=appraisal.cost_of_slip(played),
             replay=replay,
-            shoe_replay=shoe_replay,
             rivals=appraisal.choice.rivals if isinstance(appraisal.choice, Turn) else None,
         )
 

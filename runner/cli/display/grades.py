@@ -42,14 +42,14 @@ def habit_lines(grade: Grade, most: int) -> list[RenderableType]:
         table.add_row(
             str(row), *figures, habit.situation, *plays, f"{' '.join(worst.hand)} v {against}"
         )
-        if replay := worst.shoe_replay or worst.replay:
-            replays.append(Unbroken(f"{row:<2} {replay}"))
+        if worst.replay:
+            replays.append(Unbroken(f"{row:<2} {worst.replay}"))
     lines: list[RenderableType] = ["", table]
     if rest := habits[most:]:
         more = counted(sum(habit.times for habit in rest), "more mistake")
         cost = cost_text(sum(habit.total_cost for habit in rest))
         lines.append(Text(f"And {more}, at a cost of {cost}.", "dim"))
-    how = ", as the last round since the shuffle" * any(it.costliest.shoe_replay for it in habits)
+    how = ", as the last round since the shuffle" * grade.counting
     return lines + ["", Text(f"To replay each worst case{how}:", "dim"), *replays] * bool(replays)
 
 

@@ -18,7 +18,7 @@ from pitboss.runner.cli.display.traffic import traffic_line
 from pitboss.runner.engines.compiled.limits import refuse_uncompilable
 from pitboss.runner.hooks import Hooks, TableObserver
 from pitboss.runner.results.outputs import draw
-from pitboss.runner.results.reports import Report, all_notes
+from pitboss.runner.results.reports import Report
 from pitboss.table.errors import InputError
 from pitboss.table.failures import AgentError
 
@@ -39,7 +39,7 @@ def follow(
             screen.write_json(report.to_dict(), indent=2)
         elif report:
             screen.show(*([""] if log else []), *report_lines(report, screen.is_ascii))
-        screen.warn(*all_notes(report) if report else ())
+        screen.warn(*report.notes if report else ())
 
     def show_early_end(error: BaseException) -> None:
         show(getattr(error, "partial", None))
