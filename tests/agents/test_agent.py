@@ -110,8 +110,8 @@ def test_what_is_no_bot_is_refused(bot, complaint):
         play(agents=[bot])
 
 
-@pytest.mark.parametrize("name", pitboss.__all__)
-def test_each_public_name_is_there_and_documented(name):
+@pytest.mark.parametrize("name", sorted({*pitboss.__all__} - {"DEALER"}))
+def test_each_public_class_and_function_is_there_and_documented(name):
     assert getattr(pitboss, name).__name__ == name
     doc = getattr(pitboss, name).__doc__
     assert doc.strip().endswith(".")  # a sentence, where a dataclass would have made up its own

@@ -16,7 +16,7 @@ from pitboss import Agent, AgentError, InputError, WorkerError, compare, simulat
 from pitboss.runner.parallel import cluster as cluster_module
 from tests import bots
 from tests.runner.bot_folders import FOLDERS, PLAYS, RUN, net, run, write
-from tests.support import PATIENCE, wait_until
+from tests.support import PATIENCE, ROOT, wait_until
 
 LOOPBACK = {
     "host": "127.0.0.1",
@@ -63,6 +63,7 @@ def test_a_bots_failure_comes_back_whole(client):
     assert not caught.value.partial.complete
 
 
+@pytest.mark.long
 def test_killing_a_worker_loses_and_repeats_nothing(client, tmp_path):
     def signals(spot):
         if spot.total == 20 and spot.soft:
@@ -182,6 +183,7 @@ def test_hidden_files_and_environments_do_not_travel(client, monkeypatch):
     assert net("bot.py", scheduler=client) == net(17)
 
 
+@pytest.mark.long
 def test_a_cluster_in_this_process_leaves_the_users_class_alone(monkeypatch):
     class Swept(Agent):
         async def decide(self, turn):
@@ -210,3 +212,16 @@ def test_a_restart_is_called_one(client):
     with pytest.raises(WorkerError, match="The cluster was restarted"):
         simulate("duel", rounds=1e12, scheduler=client)
     restarter.join(PATIENCE)
+
+
+@pytest.mark.usefixtures("bot_folder")
+def test_a_users_game_reaches_workers_that_cannot_read_it(client, monkeypatch):
+    def connected(scheduler, connect=cluster_module._connected):
+        os.remove("game.py")
+        return connect(scheduler)
+
+    shutil.copy(ROOT / "examples/games/five_card.py", "game.py")
+    here = simulate("game.py", rounds=600, seed=1, workers=1)
+    monkeypatch.setattr(cluster_module, "_connected", connected)
+    far = simulate("game.py", rounds=600, seed=1, scheduler=client)
+    assert (far.seats, far.notes) == (here.seats, [])

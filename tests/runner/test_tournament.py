@@ -77,7 +77,8 @@ def test_a_folder_enters_each_kind_of_file():
     assert score["class/[red] dana's.py"] == score["stand-on:17"]
     assert score["class/chart.csv"] == score["basic"]
     assert score["class/count.toml"] == score["hilo:0=1,2=100"]
-    passed_over = [note.partition(":")[0] for note in result.notes]
+    *passed_over, held = [note.partition(":")[0] for note in result.notes]
+    assert held.endswith("bets of class/count.toml from 0, 500 to 1, 100.")
     assert passed_over == [f"Passed over class/{name}" for name in ("README.md", "bot.js", "old")]
 
 
