@@ -109,7 +109,9 @@ class ShoeScore:
 
     def add_round(self, rivals: list[list[Message]]) -> None:
         """Take each rival's messages of a round. All rivals finish it, or none does."""
-        lucks = {n: meter.follow(rivals[n]) for n, meter in self._meters.items()}
+        lucks = {}
+        for rival, meter in self._meters.items():
+            lucks[rival] = meter.follow(rivals[rival])
         for rival, score in self.seats:
             score.add_round(rivals[rival], lucks.get(rival))
         if type(rivals[0][-1]) is RoundEnded:

@@ -89,7 +89,6 @@ class Seat:
         self.deliveries, arrivals = anyio.create_memory_object_stream[Delivery](INBOX_SIZE)
         self.inbox = Inbox(arrivals)
         self.outbox, self.answers = anyio.create_memory_object_stream[Answer](1)
-        self.news: tuple[Message, ...] = ()  # announced, and not yet delivered
         self.delivered = 0
         self.last_answered = 0
         self.closing = False

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from operator import attrgetter
 from typing import TypeVar
 
 import anyio
@@ -29,7 +28,6 @@ from pitboss.table.messages import Answer, Ending, Message, Question, new_answer
 
 T = TypeVar("T")
 Observer = Callable[[Message], None]
-_heard = attrgetter("inbox.heard")
 
 
 class Coordinator:
@@ -51,10 +49,12 @@ class Coordinator:
         self._supervisor = supervisor
         self._replay = replay  # the command that plays a shoe of this table again
         self._observer = observer
-        self._transcript = Transcript()
-        self._page = Page(0, 1, 1)
-        self._news: list[Message] = []  # announced since the last question
-        self._handed_on = 0
+        self._transcript = Transcript(self._seats.values())
+        self.page = Page(0, 1, 1)  # this round's messages, with its questions and answers
+        self._news: list[Message] = []  # the latest announcements, which some seat may still lack
+        self._forgotten = 0  # how many came before those
+        self._written = 0  # how many of those are on a page
+        self.announce: Observer = self._announce_observed if observer else self._news.append
         self._pause = quick_pause()
         self._dismissed = False
 
@@ -68,22 +68,22 @@ class Coordinator:
         for seat in self._seats.values():
             seat.close()
 
-    @property
-    def this_round(self) -> list[Message]:
-        """Every message of the round so far, questions and answers too."""
-        return self._page.messages
-
     def begin_round(self, shoe: int, round: int) -> None:
         """Whatever is announced from now on belongs to this round."""
-        self._page = Page(self._handed_on + len(self._news), shoe, round)
-        self._transcript.turn_page(self._page, min(map(_heard, self._seats.values())))
+        self.page = Page(self._forgotten + len(self._news), shoe, round)
+        self._transcript.turn_page(self.page)
+        if len(self._news) > MOST_HELD_BACK:
+            delivered = min(seat.delivered for seat in self._seats.values()) - self._forgotten
+            del self._news[:delivered]
+            self._forgotten, self._written = self._forgotten + delivered, self._written - delivered
 
     async def run(self, play: Round) -> Ending:
         """Put each of a round's questions to its seat, and return how the round ended."""
         pause = self._pause
-        record = self._record if self._observer else self._page.messages.append
+        record = self._record if self._observer else self.page.messages.append
         while question := play.question:
             seat = self._seats[question.seat]
+            self._write_down()
             record(question)
             if self.linger:
                 await self.linger()
@@ -99,14 +99,13 @@ class Coordinator:
             play.answer(answer.value)
         return play.ending
 
-    def announce(self, message: Message) -> None:
-        self._news.append(message)
-        self._page.messages.append(message)  # `_record`, written out for this hottest path
-        if self._observer:
-            self._observer(message)
+    def end_round(self, ending: Ending) -> None:
+        self.announce(ending)
+        self._write_down()
 
     async def dismiss(self) -> None:
         """Let every agent read to the end: one may yet fail on the very last message."""
+        self._write_down()
         await self._catch_up(self._deliver(None, None))
         self._dismissed = True
         for seat in self._seats.values():
@@ -157,7 +156,7 @@ class Coordinator:
         return fault_at(seat.number, seat.task.name, kind, deed, self.place(page), page.messages)
 
     def place(self, page: Page | None = None) -> Place:
-        page = page or self._page
+        page = page or self.page
         return self.table, page.shoe, page.round, self._replay(page.shoe)
 
     def overdue(self, seat: Seat) -> AgentError:
@@ -179,15 +178,12 @@ class Coordinator:
         self, asked: Seat | None, question: Question | None
     ) -> list[tuple[Seat, Delivery]]:
         """Send the news, and the question to its seat. Returns what found no room."""
-        no_room, news = [], tuple(self._news)
-        self._news.clear()
-        self._handed_on += len(news)
+        no_room, announced = [], self._forgotten + len(self._news)
         for seat in self._seats.values():
-            seat.news += news
             is_due = seat is asked or asked is None
-            if is_due or seat.inbox.observes or self._handed_on > seat.delivered + MOST_HELD_BACK:
-                delivery = (seat.news, question if is_due else None)
-                seat.news, seat.delivered = (), self._handed_on
+            if is_due or seat.inbox.observes or announced > seat.delivered + MOST_HELD_BACK:
+                news = tuple(self._news[seat.delivered - self._forgotten :])
+                delivery, seat.delivered = (news, question if is_due else None), announced
                 try:
                     seat.deliveries.send_nowait(delivery)
                     seat.inbox.ring()
@@ -235,8 +231,17 @@ class Coordinator:
         again = isinstance(answer, Answer) and answer.number == seat.last_answered
         return self.fault(seat, "illegal", "answered twice." if again else "answered out of turn.")
 
+    def _write_down(self) -> None:
+        self.page.messages += self._news[self._written :]
+        self._written = len(self._news)
+
+    def _announce_observed(self, message: Message) -> None:
+        assert self._observer
+        self._news.append(message)
+        self._observer(message)
+
     def _record(self, message: Message) -> None:
-        self._page.messages.append(message)
+        self.page.messages.append(message)
         if self._observer:
             self._observer(message)
 

@@ -105,7 +105,7 @@ class CasinoCroupier(Croupier):
         self.rules = config.rules
         self._legal_actions, self._won = _remembering(config.rules)
 
-    def deal_and_settle(self) -> Steps[RoundEnded]:
+    def play(self) -> Steps[RoundEnded]:
         yield from self.take_bets()
         self.deal_opening_cards()
         if self.dealer.total == ACE:

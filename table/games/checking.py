@@ -17,7 +17,7 @@ from pitboss.table.cards import MAX_DECKS
 from pitboss.table.context import AT_WORK
 from pitboss.table.errors import Foul, GameError
 from pitboss.table.failures import describe_failure
-from pitboss.table.games.croupier import Announce
+from pitboss.table.games.croupier import Announce, Croupier
 from pitboss.table.games.game import MAX_SEATS, Game, GameConfig, Steps
 from pitboss.table.games.hosting import GameCroupier
 from pitboss.table.messages import GameEnded, Message, Question, RoundEnded
@@ -85,7 +85,7 @@ class CheckedCroupier(GameCroupier):
         deed = "blocked the event loop, past the time limit (see --timeout)."
         return _error(self.config.kind, deed, trace=where)
 
-    def deal_and_settle(self) -> Steps[RoundEnded]:
+    def play(self) -> Steps[RoundEnded]:
         steps, answer = self._checked_round(), None
         while True:
             held: list[Message] = []
@@ -102,6 +102,8 @@ class CheckedCroupier(GameCroupier):
                 for message in held:
                     self.announce(message)
             answer = yield question
+
+    ending_of = Croupier.ending_of  # `play` has settled it, where mistakes are caught
 
     def deal(self, seat: int, face_down: bool = False) -> None:
         super().deal(self._seat(seat, "deal"), face_down)
@@ -126,7 +128,7 @@ class CheckedCroupier(GameCroupier):
         self._asks, dealt, frame = 0, len(self.shoe.dealt), None
         self._unstarted.clear()
         try:
-            result = self.start_play()
+            result: object = super().play()
             if isinstance(result, GeneratorType):
                 frame = result.gi_frame
                 result = yield from self._checked_questions(result)
@@ -134,7 +136,7 @@ class CheckedCroupier(GameCroupier):
                 raise OutOfCards
             if self._unstarted or len(self.shoe.dealt) == dealt:
                 raise Foul("dealt no card in a round.")
-            ending = self.settle(self._checked_result(result))
+            ending = super().ending_of(self._checked_result(result))
         except (KeyboardInterrupt, GeneratorExit):
             raise
         except BaseException as error:

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cache
 from itertools import count
+from typing import Any, TypeVar
 
 from pitboss.table.cards import DECK, Card
 from pitboss.table.games.game import MAX_SEATS, GameConfig, Steps
@@ -27,6 +28,7 @@ from pitboss.table.messages import (
 )
 from pitboss.table.shoe import OutOfCards, Shoe
 
+T = TypeVar("T")
 Announce = Callable[[Message], None]
 
 # These messages take few values, and finding one is several times quicker than making it.
@@ -50,19 +52,19 @@ class Round:
     The caller announces the ending, which a rival's table may yet void.
     """
 
-    __slots__ = ("_number", "_send", "ending", "question")
+    __slots__ = ("_number", "_send", "_settle", "ending", "question")
     question: Question | None
     ending: Ending
 
-    def __init__(self, number: int, steps: Steps[RoundEnded]) -> None:
-        self._number, self._send = number, steps.send
+    def __init__(self, number: int, steps: Steps[T], settle: Callable[[T], RoundEnded]) -> None:
+        self._number, self._send, self._settle = number, steps.send, settle
         self.answer(None)
 
     def answer(self, value: object) -> None:
         try:
             self.question = self._send(value)
         except StopIteration as finish:
-            self.question, self.ending = None, finish.value
+            self.question, self.ending = None, self._settle(finish.value)
         except OutOfCards:
             self.question, self.ending = None, RoundAbandoned(self._number)
 
@@ -95,7 +97,7 @@ class Croupier(ABC):
         self.round += 1
         self.shoe.clear_table()
         self.announce(_round_started(self.round))
-        return Round(self.round, self.deal_and_settle())
+        return Round(self.round, self.play(), self.ending_of)
 
     def skip_to(self, dealt: int) -> None:
         """Turn cards face up until the shoe has dealt this many."""
@@ -103,7 +105,12 @@ class Croupier(ABC):
             self.announce(CardShown(self.shoe.draw(), None))
 
     @abstractmethod
-    def deal_and_settle(self) -> Steps[RoundEnded]: ...
+    def play(self) -> Steps[Any]: ...
+
+    def ending_of(self, result: Any) -> RoundEnded:
+        """From what `play` returned, which is the ending unless this is overridden."""
+        ending: RoundEnded = result
+        return ending
 
     @abstractmethod
     def hand_of(self, seat: int) -> Hand:

@@ -25,6 +25,7 @@ class Duel(Game):
         yield from self.hit_until_done(PLAYER)
         self.reveal(DEALER)
         player = self.hands[PLAYER]
-        if not player.bust:
-            yield from self.hit_until_done(DEALER, to_beat=player.total)
+        if player.bust:
+            return {PLAYER: -1}
+        yield from self.hit_until_done(DEALER, to_beat=player.total)
         return {PLAYER: against_dealer(player.total, self.hands[DEALER].total)}

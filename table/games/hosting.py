@@ -1,10 +1,12 @@
 """Deals a `Game`: does what its `play` asks for, and settles what it returns."""
 
+import weakref
 from fractions import Fraction
+from functools import cache, lru_cache
 from types import MappingProxyType
 from typing import Any
 
-from pitboss.table.cards import Card
+from pitboss.table.cards import DECK, Card
 from pitboss.table.games.croupier import (
     CARDS_SHOWN,
     Announce,
@@ -22,7 +24,6 @@ from pitboss.table.messages import (
     Message,
     Outcome,
     RoundEnded,
-    SeatResult,
     Turn,
     new_result,
     new_round_ended,
@@ -30,9 +31,8 @@ from pitboss.table.messages import (
     rivals_among,
 )
 from pitboss.table.money import CHIPS, to_units
+from pitboss.table.shoe import Shoe
 from pitboss.table.spots import HIT, HIT_OR_STAND, STAND, Action, Rivals
-
-_NOTHING = Fraction(0)
 
 
 class GameCroupier(Croupier):
@@ -44,53 +44,54 @@ class GameCroupier(Croupier):
         self._stand_word = config.kind.stand_word
         self._no_cards = dict.fromkeys([DEALER] * self._has_dealer + [*self.seats], NO_CARDS)
         self.hands = self._no_cards.copy()
-        self._hands_in_view = MappingProxyType(self.hands)
-        self._faces = self._no_cards.copy()
+        self._first_cards = _one_card_hands(self._aces_drop)
+        self._lone_player = 1 if config.players == 1 else None
         self._face_down: dict[int, list[Card]] = {}
+        self._faces: dict[int, Hand] = {}  # what shows of each hand that has such cards
         self._busts_to_tell: set[int] = set()
         self._hitters: set[int] = set()  # in this lap
         self._last_asked = 0
         self._game: Game | None = None
 
-    def deal_and_settle(self) -> Steps[RoundEnded]:
-        result = yield from self.start_play()
-        return self.settle(result)
+    def start_shoe(self, shoe: Shoe) -> None:
+        super().start_shoe(shoe)
+        for unfinished in (self._face_down, self._faces, self._busts_to_tell):
+            unfinished.clear()  # which only a round that ran out of cards leaves
 
-    def start_play(self) -> Any:
+    def play(self) -> Steps[Any]:
         self.hands.update(self._no_cards)
-        self._faces.update(self._no_cards)
-        self._face_down, self._busts_to_tell, self._hitters = {}, set(), set()
+        self._hitters.clear()
         self.upcard = None
-        game = self._game = self._game or self.config.kind()
-        game._croupier, game.seats, game.hands = self, self.seats, self._hands_in_view
-        return game.play()
+        return (self._game or self._new_game()).play()
 
     def deal(self, seat: int, face_down: bool = False) -> None:
         card, before = self.shoe.draw(), self.hands[seat]
-        hand = self.hands[seat] = before.with_card(card, self._aces_drop)
+        if before is NO_CARDS:
+            self.hands[seat] = self._first_cards[card.code]
+        else:
+            hand = self.hands[seat] = before.with_card(card, self._aces_drop)
+            if hand.total > BLACKJACK >= before.total:
+                self._busts_to_tell.add(seat)
         if face_down:
+            self._faces.setdefault(seat, before)
             self._face_down.setdefault(seat, []).append(card)
             self.announce(card_hidden(seat))
-        else:
-            is_open = seat not in self._face_down
-            self._faces[seat] = (
-                hand if is_open else self._faces[seat].with_card(card, self._aces_drop)
-            )
-            if seat == DEALER:
-                self.upcard = self.upcard or card
-            self.announce(CARDS_SHOWN[seat][card.code])
-        if hand.total > BLACKJACK >= before.total:
-            self._busts_to_tell.add(seat)
+            return
+        if seat in self._faces:
+            self._faces[seat] = self._faces[seat].with_card(card, self._aces_drop)
+        if seat == DEALER and self.upcard is None:
+            self.upcard = card
+        self.announce(CARDS_SHOWN[seat][card.code])
 
     def reveal(self, seat: int) -> None:
         if seat not in self._face_down:
             return
         if self._busts_to_tell:
             self._tell_busts()
-        self._faces[seat] = self.hands[seat]
+        del self._faces[seat]
         for card in self._face_down.pop(seat):
-            if seat == DEALER:
-                self.upcard = self.upcard or card
+            if seat == DEALER and self.upcard is None:
+                self.upcard = card
             self.announce(card_turned_over(card.code, seat))
 
     def ask(self, seat: int, to_beat: int | None) -> Steps[Action]:
@@ -115,36 +116,42 @@ class GameCroupier(Croupier):
         self._tell_busts()
         self.announce(message)
 
-    def settle(self, result: Any) -> RoundEnded:
-        for seat in sorted(self._face_down):
-            self.reveal(seat)
+    def ending_of(self, result: Any) -> RoundEnded:
+        while self._face_down:
+            self.reveal(min(self._face_down))
         if self._busts_to_tell:
             self._tell_busts()
-        score = self._against_dealer if self._has_dealer else self._among_winners
-        results = tuple([score(seat, result) for seat in self.seats])
-        return new_round_ended(self.round, self.hands.get(DEALER), results)
+        results = []
+        for seat in self.seats:
+            if self._has_dealer:
+                outcome, net = _against_dealer(result.get(seat, 0))
+            else:
+                outcome, net = _share_of_win(len(result) if seat in result else 0)
+            results.append(new_result(seat, (self.hands[seat],), outcome, net))
+        return new_round_ended(self.round, self.hands.get(DEALER), tuple(results))
 
     def hand_of(self, seat: int) -> Hand:
         return self.hands[seat]
 
     def hands_beside(self, seat: int) -> tuple[Hand, ...]:
-        return tuple([self._faces[other] for other in self.seats if other != seat])
+        shown = self.hands | self._faces if self._faces else self.hands
+        hands = []
+        for other in self.seats:
+            if other != seat:
+                hands.append(shown[other])
+        return tuple(hands)
 
-    def _against_dealer(self, seat: int, units: dict[int, float]) -> SeatResult:
-        chips = round(units.get(seat, 0) * CHIPS)
-        return new_result(seat, (self.hands[seat],), outcome_of(chips), to_units(chips))
-
-    def _among_winners(self, seat: int, winners: list[int]) -> SeatResult:
-        if seat not in winners:
-            return new_result(seat, (self.hands[seat],), "loss", _NOTHING)
-        outcome: Outcome = "win" if len(winners) == 1 else "push"
-        return new_result(seat, (self.hands[seat],), outcome, to_units(CHIPS // len(winners)))
+    def _new_game(self) -> Game:
+        game = self._game = self.config.kind()
+        game.seats, game.hands = self.seats, MappingProxyType(self.hands)
+        game._croupier = weakref.proxy(self)  # or each table would wait for the garbage collector
+        return game
 
     def _turn(self, seat: int, to_beat: int | None) -> Turn:
         if self._busts_to_tell:
             self._tell_busts()
         hand, number = self.hands[seat], next(self.question_numbers)
-        others = () if seat == len(self.seats) == 1 else self.hands_beside(seat)
+        others = () if seat == self._lone_player else self.hands_beside(seat)
         rivals = None if self._has_dealer else self._rivals_of(seat, others)
         return new_turn(
             hand,
@@ -162,11 +169,33 @@ class GameCroupier(Croupier):
         if seat <= self._last_asked:
             self._hitters.clear()
         self._last_asked = seat
-        have_hit = any(self._faces[hitter].total <= BLACKJACK for hitter in self._hitters)
+        have_hit = False
+        for hitter in self._hitters:  # who all sit before this seat
+            have_hit |= others[hitter - 1].total <= BLACKJACK
         return rivals_among(others, seat, have_hit)
 
     def _tell_busts(self) -> None:
         """One that a face-down card has a part in waits until that is revealed."""
-        for seat in sorted(self._busts_to_tell.difference(self._face_down)):
-            self._busts_to_tell.remove(seat)
-            self.announce(went_bust(seat, self.hands[seat].total))
+        for seat in sorted(self._busts_to_tell):
+            if seat not in self._face_down:
+                self._busts_to_tell.remove(seat)
+                self.announce(went_bust(seat, self.hands[seat].total))
+
+
+@cache
+def _one_card_hands(aces_drop: bool) -> dict[str, Hand]:
+    return {card.code: NO_CARDS.with_card(card, aces_drop) for card in DECK}
+
+
+@lru_cache(maxsize=1024)
+def _against_dealer(units: float) -> tuple[Outcome, Fraction]:
+    chips = round(units * CHIPS)
+    return outcome_of(chips), to_units(chips)
+
+
+@cache
+def _share_of_win(winners: int) -> tuple[Outcome, Fraction]:
+    """For one of this many winners. A seat that lost has 0."""
+    if not winners:
+        return "loss", Fraction(0)
+    return "win" if winners == 1 else "push", to_units(CHIPS // winners)

@@ -4,6 +4,7 @@ import random
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
+from operator import attrgetter
 from typing import cast
 
 import anyio
@@ -23,6 +24,8 @@ from pitboss.table.errors import GameError
 from pitboss.table.failures import where_to_watch
 from pitboss.table.games import new_croupier
 from pitboss.table.messages import Ending, Message, RoundAbandoned
+
+_this_round = attrgetter("page.messages")
 
 
 class LiveTable:
@@ -62,7 +65,7 @@ class LiveTable:
             croupier.start_shoe(shoe)
 
     def take_round(self) -> list[list[Message]]:
-        return [coordinator.this_round for coordinator in self.coordinators]
+        return list(map(_this_round, self.coordinators))
 
     async def play(self, stint: Stint) -> None:
         for _ in stint.rounds_due(self):
@@ -83,7 +86,7 @@ class LiveTable:
         if len(endings) > 1:
             endings = self._fall_into_step(endings)
         for rival, (coordinator, croupier) in enumerate(self._rivals):
-            coordinator.announce(endings[rival])
+            coordinator.end_round(endings[rival])
             self.shoe_is_over |= croupier.shoe_is_over
             if coordinator.linger:
                 await coordinator.linger()
