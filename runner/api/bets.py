@@ -14,10 +14,9 @@ from pitboss.runner.api.inputs import (
     MAX_ROUNDS,
     TableOptions,
     read_game,
-    read_job,
-    read_luck,
     read_table,
 )
+from pitboss.runner.api.jobs import read_job, read_luck
 from pitboss.runner.api.run import ENGINES, read_placement
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.bots.specs import player_for

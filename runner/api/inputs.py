@@ -1,6 +1,5 @@
 """The edge: turns the options that commands share, typed or passed, into checked values."""
 
-import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +7,6 @@ from typing import Any
 
 from pitboss.agents.basic import basic_strategy
 from pitboss.agents.counting.counter import CardCounter
-from pitboss.authorship import is_built_in
 from pitboss.runner.bots.counter_notes import counter_notes, saved_rules
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.bots.games import GameSpec, find_game
@@ -24,23 +22,19 @@ from pitboss.runner.checks import (
     whole_number,
     whole_range,
 )
-from pitboss.runner.engines.job import Job, rounds_a_shoe
 from pitboss.runner.engines.table_config import BACKENDS, Lineup, TableConfig
-from pitboss.runner.judges import judge_of
 from pitboss.table.cards import parse_cards
 from pitboss.table.context import DEFAULT_TIMEOUT
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import DEFAULT_PENETRATION, GameConfig
-from pitboss.table.luck import Yardstick
 from pitboss.table.messages import DEALER
 from pitboss.table.money import MAX_BET, Limits
 from pitboss.table.rules import Rules
 from pitboss.table.shuffle import MAX_SEED
 
-DEFAULT_ROUNDS, MAX_ROUNDS = 50_000, 10**12
-DEFAULT_TABLES, MAX_TABLES = 100, 1_000_000
+MAX_ROUNDS = 10**12
+MAX_TABLES = 1_000_000
 MAX_SHOES = 10**12
-DEFAULT_PROGRAMS = 4  # running at once, unless two tables need more
 
 
 @dataclass(frozen=True)
@@ -142,33 +136,6 @@ def read_place(table: object, shoe: object, seed: object) -> tuple[int, int]:
     if seed is None:
         refuse("without the --seed of the run to go back to", table=table, shoe=shoe)
     return count_of(table, "--table", MAX_TABLES) or 1, count_of(shoe, "--shoe", MAX_SHOES) or 1
-
-
-def read_job(
-    config: TableConfig, rounds: object, shoes: object, tables: object, concurrency: object
-) -> Job:
-    if rounds is not None:
-        refuse("beside --rounds: give one or the other", shoes=shoes)
-    shoes, tables = count_of(shoes, "--shoes", MAX_SHOES), count_of(tables, "--tables", MAX_TABLES)
-    rounds = 0 if shoes else count_of(rounds, "--rounds", MAX_ROUNDS) or DEFAULT_ROUNDS
-    enough = DEFAULT_TABLES if shoes else math.ceil(rounds / rounds_a_shoe(config.game))
-    tables = tables or min(DEFAULT_TABLES, enough)
-    if (shoes or 1) * tables > MAX_SHOES:
-        raise InputError(f"--shoes times --tables must be at most {MAX_SHOES:,}.")
-    concurrency = count_of(concurrency, "--concurrency", MAX_TABLES)
-    if config.programs and not concurrency:
-        concurrency = max(2, DEFAULT_PROGRAMS // config.programs)
-    return Job(
-        config, range(1, tables + 1), range(1, (shoes or 1) + 1), -(-rounds // tables), concurrency
-    )
-
-
-def read_luck(config: TableConfig, purpose: str = "--remove-luck") -> Yardstick:
-    """Any yardstick is fair, and one that fits the dealer is sharp."""
-    game, dealer = config.game, config.lineups[0].get(DEALER)
-    if dealer and not is_built_in(dealer.strategy):  # a user's is not to be asked in advance
-        dealer = dealer_for(None, game)
-    return judge_of(game, purpose)(game, dealer and dealer.strategy).yardstick()
 
 
 def refuse_instances(config: TableConfig) -> None:

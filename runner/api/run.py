@@ -7,17 +7,15 @@ from typing import Any
 from pitboss.agents.human import Human
 from pitboss.runner.api.counters import known_book, limits_notes
 from pitboss.runner.api.inputs import (
-    DEFAULT_ROUNDS,
     MAX_ROUNDS,
     Rivalry,
     TableOptions,
     agent_list,
-    read_job,
-    read_luck,
     read_place,
     read_table,
     refuse_instances,
 )
+from pitboss.runner.api.jobs import DEFAULT_ROUNDS, read_job, read_luck
 from pitboss.runner.bots.factory import FilePath
 from pitboss.runner.checks import count_of, one_of, real_number, refuse, require
 from pitboss.runner.endings import with_partial

@@ -20,10 +20,9 @@ from pitboss.runner.api.inputs import (
     TableOptions,
     agent_list,
     read_game,
-    read_job,
-    read_luck,
     read_table,
 )
+from pitboss.runner.api.jobs import read_job, read_luck
 from pitboss.runner.api.run import MAX_WORKERS, refuse_unfit_agents
 from pitboss.runner.bots.counter_notes import counter_notes, counter_path
 from pitboss.runner.bots.entrants import Entrant, read_entries

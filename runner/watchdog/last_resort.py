@@ -9,7 +9,6 @@ import math
 import re
 import signal
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -42,6 +41,8 @@ def armed(timeout: float) -> Iterator[Callable[[], None]]:
 
 
 def stacks_now() -> str:
+    import tempfile  # seldom needed, and slow to load
+
     with tempfile.TemporaryFile("w+") as file:
         faulthandler.dump_traceback(file)
         file.seek(0)

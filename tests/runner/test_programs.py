@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 
 from pitboss import Agent, AgentError, InputError, ShoeStarted, compare, grade, play, simulate
-from pitboss.runner.api.inputs import DEFAULT_PROGRAMS
+from pitboss.runner.api.jobs import DEFAULT_PROGRAMS
 from pitboss.runner.bots.programs import patience, pool
 from pitboss.runner.bots.programs.command import Command, exec_spec
 from pitboss.runner.bots.programs.process import BotProcess

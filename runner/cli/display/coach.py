@@ -11,7 +11,7 @@ from pitboss.agents.human import Aside
 from pitboss.runner.analysis.grading.appraiser import Appraisal, judge_for_grades
 from pitboss.runner.analysis.grading.gradebook import Gradebook
 from pitboss.runner.analysis.grading.system import CountingSystem
-from pitboss.runner.api.inputs import read_luck
+from pitboss.runner.api.jobs import read_luck
 from pitboss.runner.api.play import TablePlay
 from pitboss.runner.api.systems import read_system
 from pitboss.runner.bots.factory import AgentSpec

@@ -5,10 +5,12 @@ import math
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from pitboss.runner.results.scores import Scorekeeper
 from pitboss.table.messages import Message, RoundEnded
+
+if TYPE_CHECKING:
+    from pitboss.runner.results.scores import Scorekeeper
 
 _MOST_KEPT = 2_000
 
@@ -31,7 +33,7 @@ class Stint:
 
     shoes: range
     rounds: int
-    keeper: Scorekeeper | None = None
+    keeper: "Scorekeeper | None" = None
     most: float = math.inf
     kept: list[list[Message]] | None = None  # gets the first rounds' messages
 
