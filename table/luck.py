@@ -38,7 +38,8 @@ Worth = Sequence[Sequence[Sequence[int]]]
 OPENING, UPCARD, PLAYING, DOUBLED, SPLIT_HAND, SPLIT_ACE, STANDING = range(7)
 STAGES = STANDING + NATURAL + 1
 
-_AFTER_EACH_CARD = [itemgetter(*hands[VALUES[0] :]) for hands in WITH_CARD]
+_LEAST = VALUES[0]  # lists by value begin with it
+_AFTER_EACH_CARD = [itemgetter(*hands[_LEAST:]) for hands in WITH_CARD]
 
 
 def mean_worth(total: int, of_barred: int, unseen: int, allowed: int, is_hole_card: bool) -> int:
@@ -110,7 +111,7 @@ class Luck:
                     luck += self._own_card(value)
                 elif self._is_counted and message.seat == DEALER:
                     luck += self._dealers_card(value)
-                self._left[value - VALUES[0]] -= 1
+                self._left[value - _LEAST] -= 1
             elif type(message) is ActionTaken and message.seat == self._seat:
                 self._act(message.action)
             elif type(message) is RoundStarted:
@@ -189,18 +190,23 @@ class Luck:
         if self._rules.peek:  # the hand is still to be played
             otherwise = self._worth[PLAYING][self._upcard][self._hands[0]]
         self._barred, self._is_counted = BLACKJACK - self._upcard, not is_natural
-        makers = self._left[self._barred - VALUES[0]]
+        makers = self._left[self._barred - _LEAST]
         return luck_of_peek(chips * GRAINS_A_CHIP - otherwise, is_natural, makers, sum(self._left))
 
     def _finishes(self) -> Iterable[tuple[int, int]]:
         finish = FINISH[self._rules is not None and not self._split_card]
+        if len(self._hands) == 1:  # the usual case, and worth a short cut
+            return ((finish[self._hands[0]], self._stakes[0]),)
         return zip(map(finish.__getitem__, self._hands), self._stakes, strict=True)
 
     def _card(self, worth: Sequence[int], hand: int, value: int, is_hole_card: bool = False) -> int:
         after, left = _AFTER_EACH_CARD[hand](worth), self._left
-        unseen, barred = sum(left), self._barred - VALUES[0]
-        makers = left[barred] if self._barred else 0
-        total, of_barred = sum(map(mul, left, after)), makers * after[barred]
-        mean = mean_worth(total, of_barred, unseen, unseen - makers, is_hole_card)
-        luck: int = after[value - VALUES[0]] - mean
+        total, unseen = sum(map(mul, left, after)), sum(left)
+        if self._barred:
+            makers = left[self._barred - _LEAST]
+            of_barred = makers * after[self._barred - _LEAST]
+            mean = mean_worth(total, of_barred, unseen, unseen - makers, is_hole_card)
+        else:
+            mean = (2 * total + unseen) // (2 * unseen)  # what `mean_worth` comes to
+        luck: int = after[value - _LEAST] - mean
         return luck

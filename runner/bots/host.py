@@ -172,8 +172,10 @@ class _Host:
         self._write(_line({"number": 0, "value": value}))
 
     def _write(self, line: bytes) -> None:
-        with suppress(OSError):  # Pitboss has gone
+        try:
             os.write(self._output, line)
+        except OSError:  # Pitboss has gone
+            return
 
     def _decode(self, line: bytes) -> Message | None:
         record = json.loads(line.decode())

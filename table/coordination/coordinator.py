@@ -93,7 +93,7 @@ class Coordinator:
             try:
                 answer = seat.answers.receive_nowait()
             except (anyio.WouldBlock, anyio.EndOfStream):
-                answer = await self._wait(seat, seat.answers.receive())
+                answer = await self._late_answer(seat)
             answer = self._accept(seat, question, answer)
             record(answer)
             play.answer(answer.value)
@@ -190,6 +190,13 @@ class Coordinator:
                 except (anyio.WouldBlock, anyio.BrokenResourceError):
                     no_room.append((seat, delivery))
         return no_room
+
+    async def _late_answer(self, seat: Seat) -> Answer:
+        await self._pause()  # a quick program needs one more step, which costs less than a wait
+        try:
+            return seat.answers.receive_nowait()
+        except (anyio.WouldBlock, anyio.EndOfStream):
+            return await self._wait(seat, seat.answers.receive())
 
     async def _catch_up(self, no_room: list[tuple[Seat, Delivery]]) -> None:
         for seat, delivery in no_room:

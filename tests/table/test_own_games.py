@@ -178,9 +178,14 @@ def until_revealed(messages, card):
     return messages[: messages.index(CardShown(card, 1))]
 
 
-@given(seeds)
-def test_an_observation_has_no_other_seats_hidden_card(seed):
-    env = aec_env(HIDDEN, seen_cards=True)
+@pytest.fixture(scope="module")
+def hidden_env():
+    return aec_env(HIDDEN, seen_cards=True)
+
+
+@given(seed=seeds)
+def test_an_observation_has_no_other_seats_hidden_card(hidden_env, seed):
+    env = hidden_env
     env.reset(seed=seed)
     deal = [m for m in play(HIDDEN, seed=seed).messages if isinstance(m, CardShown)][:3]
     up = [shown.card.value for shown in deal]

@@ -60,13 +60,13 @@ class ProgramAgent(Program):
             await self._exchange.release()
 
     def _lines_of(self, news: tuple[Message, ...]) -> str:
-        lines = []
+        lines, listens = "", self._exchange.listens
         for message in news:
             if type(message) is ShoeStarted:
-                lines.append(self._shoe_line(message))
-            elif self._exchange.listens:
-                lines.append(line_of(message))
-        return "".join(lines)
+                lines += self._shoe_line(message)
+            elif listens:
+                lines += line_of(message)
+        return lines
 
     def _shoe_line(self, message: ShoeStarted) -> str:
         place, is_new, self._is_new = self._place, self._is_new, False

@@ -3,6 +3,7 @@
 import json
 from codecs import BOM_UTF8
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import anyio.lowlevel
@@ -121,6 +122,7 @@ class Exchange:
         return f"{foul}{process.last_words()}{reused * has_a_past}"
 
 
+@lru_cache(1024)  # the same answers come at every table
 def _decoded(line: bytes) -> Any:
     try:
         return json.loads(line.removeprefix(BOM_UTF8).decode())

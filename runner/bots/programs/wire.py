@@ -13,6 +13,7 @@ from pitboss.table.cards import BY_CODE
 from pitboss.table.games.game import Game
 from pitboss.table.hands import NO_CARDS, Hand
 from pitboss.table.messages import (
+    ActionTaken,
     BetRequest,
     CardShown,
     CasinoResult,
@@ -87,17 +88,21 @@ def _spot(*fields: Any) -> Spot:
 def _turn_line(turn: Turn) -> str:
     hand, upcard = turn.hand, turn.upcard
     spot = _spot_text(hand.total, hand.soft, hand.pair, upcard and upcard.value)
+    others = _hands_text(turn.others) if turn.others else ""
+    rivals = "null" if turn.rivals is None else _rivals_text(turn.rivals)
     return (
         f'{{"type": "turn", "seat": {turn.seat}, "number": {turn.number}, '
-        f'"hand": {_hand_text(hand)}, "others": [{_hands_text(turn.others)}], "spot": {spot}, '
-        f'"rivals": {_rivals_text(turn.rivals)}, '
-        f"{_rest(legal=turn.legal, upcard=upcard and upcard.code, to_beat=turn.to_beat)}\n"
+        f'"hand": {_hand_text(hand)}, "others": [{others}], "spot": {spot}, "rivals": {rivals}, '
+        f"{_choice_text(turn.legal, upcard and upcard.code, turn.to_beat)}\n"
     )
 
 
-def _rivals_text(rivals: Rivals | None) -> str:
-    if rivals is None:
-        return "null"
+@lru_cache(4096)
+def _choice_text(legal: frozenset[Action], upcard: str | None, to_beat: int | None) -> str:
+    return _rest(legal=legal, upcard=upcard, to_beat=to_beat)
+
+
+def _rivals_text(rivals: Rivals) -> str:
     rest = _rest(to_act=rivals.to_act, have_hit=rivals.have_hit)
     return f'{{"totals": {list(rivals.totals)}, {rest}'
 
@@ -131,8 +136,12 @@ def _card_line(shown: CardShown) -> str:
     return f'{{"type": "card_shown", "card": "{shown.card.code}", "seat": {seat}}}\n'
 
 
+def _action_line(taken: ActionTaken) -> str:
+    return f'{{"type": "action_taken", "seat": {taken.seat}, "action": "{taken.action!s}"}}\n'
+
+
 def _hands_text(hands: tuple[Hand, ...]) -> str:
-    return ", ".join(map(_hand_text, hands))
+    return _hand_text(hands[0]) if len(hands) == 1 else ", ".join(map(_hand_text, hands))
 
 
 def _hand_text(hand: Hand) -> str:
@@ -163,6 +172,7 @@ def _known_line(message: Message) -> str:
 
 _WRITERS: dict[type, Callable[[Any], str]] = {
     CardShown: _card_line,
+    ActionTaken: _action_line,
     Turn: _turn_line,
     BetRequest: _bet_line,
     RoundEnded: _ending_line,

@@ -10,8 +10,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import jinja2
-
 from pitboss.runner.bots.factory import FilePath
 from pitboss.runner.results import standings
 from pitboss.runner.results.standings import Standing, Tournament
@@ -49,6 +47,8 @@ def _cannot_write(folder: FilePath, error: OSError) -> InputError:
 
 
 def _files(result: Tournament) -> Iterator[tuple[str, str]]:
+    import jinja2  # which a contest with no report need not wait for
+
     names = [it.agent for it in result.standings] + [it.agent for it in result.disqualified]
     names += result.unfinished
     pages = {name: _file_name(number, name) for number, name in enumerate(sorted(names), start=1)}
