@@ -52,13 +52,14 @@ def _contest(game: str, kind: str, sources: list[str], rounds: int | None = None
     return Figure(name, seconds, most=120, note=note)
 
 
-def _equals_separated(contests: int = 200) -> Figure:
+def _equals_separated(contests: int = 2_000) -> Figure:
     results = (
         tournament("showdown", ["stand-on:17"] * 4, rounds=150, seed=seed)
         for seed in range(contests)
     )
     share = sum(any(s.rank > 1 for s in result.standings) for result in results) / contests
-    return Figure(f"four identical bots are separated, % of {contests} contests", 100 * share)
+    name = f"four identical bots are separated, % of {contests:,} contests"
+    return Figure(name, 100 * share, most=5)
 
 
 def figures() -> Iterator[Figure]:
