@@ -7,19 +7,21 @@ during play, tables share state. What cannot be pickled, such as a lock, counts 
 """
 
 import dis
+import gc
 import hashlib
 import inspect
+import itertools
 import os
 import pickle
 import sys
 import warnings
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from pathlib import Path, PurePath
-from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from types import CodeType, FunctionType, GeneratorType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from pitboss.authorship import is_built_in, is_users, is_users_class, is_users_module, users_file_of
@@ -94,6 +96,7 @@ class _Walk:
         self.found = Fingerprint()
         self._root = root
         self._seen: dict[int, tuple[object, str]] = {}  # holding each keeps its id its own
+        self._sets: dict[int, Set[object]] = {}  # among the globals so far
 
     def note(self, variable: Variable, value: object) -> None:
         with suppress(Exception):  # such as a bot's thread that changes a dict just now
@@ -121,14 +124,25 @@ class _Walk:
             yield item.__name__
         elif issubclass(kind, ModuleType):
             self._note_module(item)
-        elif issubclass(kind, set | frozenset):  # whose order differs in each process
-            yield from sorted(map(self._digest, item))
-        elif issubclass(kind, dict):
-            yield from sorted(f"{self._digest(k)}:{self._digest(v)}" for k, v in item.items())
+        elif issubclass(kind, set | frozenset | dict | list | tuple | deque):
+            yield from self._members(item)
+            extras = (getattr(item, name, None) for name in ("__dict__", "default_factory"))
+            yield from map(self._digest, (kind, *filter(None, extras)))
         elif (contents := _contents(item, kind)) is not None:
             yield from map(self._digest, (kind, *contents))
         else:
             yield getattr(item, "__name__", "") if inspect.isroutine(item) else _pickled(item)
+
+    def _members(self, container: Any) -> Iterable[str]:
+        """A set's order differs in each process, and so does that of a dict made from one."""
+        if isinstance(container, dict):
+            items = [f"{self._digest(k)}:{self._digest(v)}" for k, v in container.items()]
+            return sorted(items) if container.keys() in self._sets.values() else items
+        members = map(self._digest, list(container))
+        return sorted(members) if isinstance(container, set | frozenset) else members
+
+    def _note_sets(self, scope: dict[str, Any]) -> None:
+        self._sets |= {id(it): it for it in list(scope.values()) if type(it) in (set, frozenset)}
 
     def _note_function(self, function: FunctionType) -> None:
         code, scope = function.__code__, function.__globals__
@@ -136,7 +150,9 @@ class _Walk:
         self._note_source(sys.modules.get(scope.get("__name__", "")))
         self.found.imports |= mentions.imports
         self.found.texts |= mentions.texts
-        for name in sorted(mentions.globals & scope.keys()):
+        self._note_sets(scope)
+        may_use_any = mentions.globals & {"globals", "eval", "exec"}
+        for name in sorted(scope.keys() if may_use_any else mentions.globals & scope.keys()):
             if not name.startswith("__"):
                 self.note(Variable(name, file), scope[name])
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
@@ -164,6 +180,7 @@ class _Walk:
             return
         file = users_file_of(module)
         self._note_source(module)
+        self._note_sets(vars(module))
         for name, value in list(vars(module).items()):
             if type(value) is ModuleType:  # a package gains one with each late import
                 self._digest(value)
@@ -177,8 +194,11 @@ class _Walk:
 
 def _contents(item: Any, kind: type) -> Iterable[object] | None:
     """What the item holds, unless it is a library's own affair."""
-    if issubclass(kind, list | tuple | deque):
-        return list(item)
+    if kind is GeneratorType:
+        frame = item.gi_frame
+        return (frame.f_lasti, dict(frame.f_locals)) if frame else ()
+    if kind.__module__ == "itertools":  # which Python 3.14 no longer pickles
+        return [repr(item)] if kind is itertools.count else gc.get_referents(item)
     if kind is partial:
         return item.func, item.args, item.keywords
     if kind is MethodType:

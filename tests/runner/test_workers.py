@@ -145,6 +145,26 @@ def test_a_module_that_was_edited_after_the_script_imported_it_plays_as_imported
     assert net(bot, workers=2) == net(0)
 
 
+@pytest.mark.parametrize(
+    ("start", "limit", "change"),
+    [
+        ("IT = {'a': 12, 'b': 17}", "[*IT.values()][0]", "IT = {'b': 17, 'a': 12}"),
+        ("class Book(dict): n = 12\nIT = Book()", "IT.n", "IT.n = 17"),
+        ("class Row(list): n = 12\nIT = Row()", "IT.n", "IT.n = 17"),
+        ("IT = defaultdict(lambda: 12)", "IT.default_factory()", "IT.default_factory = lambda: 17"),
+        ("IT = 12", "globals()['IT']", "IT = 17"),
+    ],
+)
+def test_a_change_that_keeps_the_items_is_not_lost_in_workers(start, limit, change):
+    bot = f"def bot(spot):\n    LIMIT = {limit}\n{PLAYS}"
+    write({"changed.py": f"from collections import defaultdict\n{start}\n{bot}"})
+    module = script_imports("changed")
+    exec(change, vars(module))
+    report = run(module.bot, workers=2)
+    assert report.seats[0].ev == net(17)
+    assert "is not the same in another process" in report.notes[0]
+
+
 HONEST = """
 import functools, logging, os, re, threading, pitboss
 WORDS = {"hit", "stand", "alpha", "beta", "gamma"}
@@ -196,6 +216,11 @@ def test_an_honest_bot_in_a_script_keeps_its_workers(bot_folder):
         ("from helper import add", "add()", "`count` in helper.py"),
         ("import helper\nbook = helper.Book()", "book.count += 1", "`book` in bot.py"),
         ("import numpy\nleft = numpy.zeros(3)", "left[0] += 1", "`left` in bot.py"),
+        ("from itertools import count\nturns = count()", "next(turns)", "`turns` in bot.py"),
+        ("from itertools import cycle\nturns = cycle('abc')", "next(turns)", "`turns` in bot.py"),
+        ("turns = (n for n in range(10**9))", "next(turns)", "`turns` in bot.py"),
+        ("class Book(dict): n = 0\nbook = Book()", "book.n += 1", "`book` in bot.py"),
+        ("count = 0", "globals()['count'] += 1", "`count` in bot.py"),
     ],
 )
 def test_state_that_tables_share_is_named(start, step, named, workers):
