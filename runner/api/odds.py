@@ -43,6 +43,7 @@ class Odds(Tabular):
     actions: dict[Action, float] | None = None
     deck: str | None = None
     seats: "list[SeatOdds] | None" = None
+    notes: list[str] | None = None
 
     def to_dict(self) -> Record:
         """The same data as `--format json`."""
@@ -54,7 +55,8 @@ class Odds(Tabular):
             return [plain(seat) for seat in self.seats]
         if self.actions:
             return [{"action": str(action), "ev": ev} for action, ev in self.actions.items()]
-        return [{name: value for name, value in self.to_dict().items() if name != "winning_totals"}]
+        left_out = ("winning_totals", "notes")
+        return [{name: value for name, value in self.to_dict().items() if name not in left_out}]
 
 
 def odds(
@@ -109,13 +111,16 @@ def work_out(
             actions = judge.hand_values(_values(held), shown.value, _values(gone))
             name = f"{' '.join(card.rank for card in held)} v {shown.rank}"
             return replace(found, hand=name, actions=actions)
-        players = []
+        players, notes = [], set()
         for seat, spec in enumerate([*specs, *[None] * (game.players - len(specs))], start=1):
             if spec is not None or judge.needs_players:
-                players.append(CheckedStrategy(player_for(spec, game, house), seat))
+                factory = player_for(spec, game, house)
+                notes.add(factory.note)
+                players.append(CheckedStrategy(factory, seat))
                 checks.enter_context(players[-1].checked(give_up))
         agent = players[0].name if players and house else None
-        return replace(found, agent=agent, **judge.odds(players))
+        found = replace(found, agent=agent, notes=sorted(filter(None, notes)) or None)
+        return replace(found, **judge.odds(players))
 
 
 def _values(cards: list[Card]) -> list[int]:

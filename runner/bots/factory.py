@@ -91,7 +91,7 @@ class AgentFactory:
             _check_class(bot, target, name)
             return cls(name, spec, bot, target)
         _check_strategy(bot, name)
-        kind = StrategyAgent if _accepts(bot, "spot") else RivalsAgent
+        kind = StrategyAgent if _takes_a_spot_alone(bot) else RivalsAgent
         return cls(name, spec, partial(kind, bot), kind, bot)
 
 
@@ -99,7 +99,7 @@ def likeliest_bots(defined: dict[str, Any]) -> list[str]:
     """A file's agent classes, or else its functions of a spot, or else those of two things."""
     classes = [n for n, it in defined.items() if isinstance(it, type) and issubclass(it, Agent)]
     others = {n: it for n, it in defined.items() if not isinstance(it, type)}
-    strategies = [n for n, it in others.items() if isinstance(it, Count) or _accepts(it, "spot")]
+    strategies = [n for n, it in others.items() if isinstance(it, Count) or _takes_a_spot_alone(it)]
     return (
         classes or strategies or [n for n, it in others.items() if _accepts(it, "spot", "rivals")]
     )
@@ -131,6 +131,14 @@ def _check_strategy(bot: Any, name: str) -> None:
         )
 
 
+def _takes_a_spot_alone(bot: Any) -> bool:
+    """A decorator that takes anything may supply a second argument itself, but not `rivals`."""
+    inner = inspect.unwrap(bot) if callable(bot) else bot
+    hands_on = hasattr(bot, "cache_info") or _parameters(inner)[1:2] == ["rivals"]
+    is_open = _accepts(bot, "spot", "rivals") and hands_on
+    return _accepts(bot, "spot") and (not is_open or _accepts(inner, "spot"))
+
+
 def _accepts(function: Any, *arguments: object) -> bool:
     try:
         inspect.signature(function, follow_wrapped=False).bind(*arguments)
@@ -142,7 +150,7 @@ def _accepts(function: Any, *arguments: object) -> bool:
 
 
 def _parameters(function: Any) -> list[str]:
-    with suppress(ValueError):
+    with suppress(TypeError, ValueError):
         return list(inspect.signature(function, follow_wrapped=False).parameters)
     return []
 

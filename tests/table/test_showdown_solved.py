@@ -1,5 +1,6 @@
 """Showdown's odds, its best play and its luck."""
 
+import functools
 import itertools
 import json
 from functools import cache
@@ -207,6 +208,26 @@ def test_a_default_for_rivals_is_noted():
 
     (note,) = simulate("showdown", agents=[unsure], rounds=10).notes
     assert "unsure is given no `rivals`" in note
+    assert odds("showdown", agent=unsure, players=2).notes == [note]
+
+
+def handing_on(function, *more):
+    return functools.wraps(function)(lambda *given: function(*given, *more))
+
+
+@pytest.mark.parametrize("decorator", [functools.cache, handing_on])
+def test_a_decorated_bot_is_given_its_rivals(decorator):
+    def chaser(spot, rivals):
+        return "hit" if spot.total < max(rivals.totals) else "stand"
+
+    plain, decorated = (odds("showdown", agent=it, players=2) for it in (chaser, decorator(chaser)))
+    assert decorated.seats == plain.seats
+
+
+def test_a_decorator_may_supply_a_second_argument_itself():
+    bot = handing_on(lambda spot, limit: "hit" if spot.total < limit else "stand", 17)
+    ours, default = (odds("showdown", agent=it, players=2) for it in (bot, "stand-on:17"))
+    assert ours.seats[0].ev == default.seats[0].ev
 
 
 @pytest.mark.parametrize("engine", ["agents", "compiled"])

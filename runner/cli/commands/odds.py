@@ -19,6 +19,7 @@ from pitboss.runner.cli.display.screen import Screen
 def odds(screen: Screen, format: str, **options: Any) -> None:
     """Work out exact probabilities. GAME is showdown, duel or casino."""
     result = work_out(take_seating(options), **options, give_up=screen.give_up)
+    screen.warn(*result.notes or ())
     if format == "json":
         screen.write_json(result.to_dict(), indent=2)
     else:
