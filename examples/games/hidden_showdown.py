@@ -16,6 +16,11 @@ class HiddenShowdown(Game):
             self.deal(seat, face_down=True)
         for seat in self.seats:
             self.deal(seat)
+        self.announce(GameEnded((yield from self.play_laps())))
+        totals = {seat: hand.total for seat, hand in self.hands.items() if not hand.bust}
+        return [seat for seat in totals if totals[seat] == max(totals.values())]
+
+    def play_laps(self):
         someone_hit = True
         while someone_hit:
             someone_hit = False
@@ -23,6 +28,7 @@ class HiddenShowdown(Game):
                 if (yield from self.ask(seat)) == "hit":
                     self.deal(seat)
                     someone_hit = True
-        self.announce(GameEnded("nobody hit in that lap"))
-        totals = {seat: hand.total for seat, hand in self.hands.items() if not hand.bust}
-        return [seat for seat in totals if totals[seat] == max(totals.values())]
+                # Everyone can tell that a hand is bust once its face-up cards are.
+                if sum(h.total - h.cards[0].value <= 21 for h in self.hands.values()) == 1:
+                    return "only one player is left"
+        return "nobody hit in that lap"

@@ -86,7 +86,8 @@ def read_game(given: TableOptions, others: Sequence[AgentSpec] = ()) -> GameConf
     seats = whole_number(players, "--players", least, most, f" in {game}")
     if agents > seats:
         raise InputError(f"{agents} agents were given, but this {game} seats {seats}.")
-    config = GameConfig(kind, seats, spec=spec)
+    chases = _or(given.dealer, kind.default_dealer) in ("chase", "chase-ties")
+    config = GameConfig(kind, seats, spec=spec, dealer_chases=chases)
     if not config.has_bets:
         refuse(f"to {game}", rules=rules, penetration=penetration, limits=limits)
     elif rules is None:

@@ -74,14 +74,25 @@ def player_for(
     spec: AgentSpec | None, game: GameConfig, dealer: AgentFactory | None = None
 ) -> AgentFactory:
     """The player that the SPEC or object names. None stands for the game's default."""
-    return _factory(game.kind.default_player if spec is None else spec, Role(game, False, dealer))
+    role = Role(game, False, dealer)
+    return _default("default_player", role) if spec is None else _factory(spec, role)
 
 
 def dealer_for(spec: AgentSpec | None, game: GameConfig) -> AgentFactory | None:
     if game.kind.default_dealer is None:
         refuse(f"to {game.name}, which has no dealer's hand", dealer=spec)
         return None
-    return _factory(game.kind.default_dealer if spec is None else spec, Role(game, True))
+    role = Role(game, True)
+    return _default("default_dealer", role) if spec is None else _factory(spec, role)
+
+
+def _default(fact: str, role: Role) -> AgentFactory:
+    game = role.game
+    try:
+        return _factory(getattr(game.kind, fact), role)
+    except InputError as error:
+        whose = f"{game.spec or game.name}: the game {game.kind.__name__}"
+        raise InputError(f"{whose} has a `{fact}` that cannot play. {error}") from None
 
 
 def _factory(spec: AgentSpec, role: Role) -> AgentFactory:

@@ -7,7 +7,8 @@ import inspect
 import math
 import reprlib
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from numbers import Integral, Real
 from types import FrameType, GeneratorType
 from typing import Any, TypeVar
@@ -20,14 +21,14 @@ from pitboss.table.failures import describe_failure
 from pitboss.table.games.croupier import Announce, Croupier
 from pitboss.table.games.game import MAX_SEATS, Game, GameConfig, Steps
 from pitboss.table.games.hosting import GameCroupier
-from pitboss.table.messages import GameEnded, Message, Question, RoundEnded
+from pitboss.table.messages import DEALER, GameEnded, Message, Question, RoundEnded
 from pitboss.table.money import CHIPS, MAX_BET
 from pitboss.table.shoe import OutOfCards
-from pitboss.table.spots import Action
+from pitboss.table.spots import ACTION_WORDS, STAND, Action
 
 MOST_ASKS = 10_000  # in one round
 _MOST_ABANDONED = 100  # in a row
-_FORGOT = "forgot `yield from` before `self.ask` or `self.hit_until_done`."
+_FORGOT = "forgot `yield from` before `self.ask`, `self.hit_until_done` or a method that asks."
 
 T = TypeVar("T")
 Place = tuple[str, int]  # a file, and a line in it
@@ -57,7 +58,11 @@ def check_facts(kind: type[Game], taken: Iterable[str]) -> None:
         ("decks", f"from 1 to {MAX_DECKS}", lambda v: type(v) is int and 1 <= v <= MAX_DECKS),
         ("whole_shoe", "True or False", lambda v: type(v) is bool),
         ("aces_drop", "True or False", lambda v: type(v) is bool),
-        ("stand_word", "a word", is_text),
+        (
+            "stand_word",
+            "a word, and no other action's",
+            lambda v: is_text(v) and ACTION_WORDS.get(v.lower(), STAND) is STAND,
+        ),
     ]
     if kind.play is Game.play:
         raise _error(kind, "has no `def play(self)`.")
@@ -112,11 +117,12 @@ class CheckedCroupier(GameCroupier):
         super().reveal(self._seat(seat, "reveal"))
 
     def ask(self, seat: int, to_beat: int | None) -> Steps[Action]:
-        return self._awaited(super().ask(self._seat(seat, "ask"), _total(to_beat)))
+        seat = self._seat(seat, "ask")
+        return self._asking(super().ask(seat, self._total(seat, to_beat)))
 
     def hit_until_done(self, seat: int, to_beat: int | None) -> Steps[None]:
         seat = self._seat(seat, "hit_until_done")
-        return self._awaited(super().hit_until_done(seat, _total(to_beat)))
+        return self._asking(super().hit_until_done(seat, self._total(seat, to_beat)))
 
     def tell(self, message: Message) -> None:
         if type(message) is not GameEnded or not isinstance(message.reason, str):
@@ -127,13 +133,16 @@ class CheckedCroupier(GameCroupier):
     def _checked_round(self) -> Steps[RoundEnded]:
         self._asks, dealt, frame = 0, len(self.shoe.dealt), None
         self._unstarted.clear()
+        self._question = None
         try:
             result: object = super().play()
             if isinstance(result, GeneratorType):
                 frame = result.gi_frame
-                result = yield from self._checked_questions(result)
+                result = yield from _relayed(result, self._put_to_the_table)
             if self.shoe.ran_dry:  # the game caught that
                 raise OutOfCards
+            if self._question:
+                raise Foul(_FORGOT)
             if self._unstarted or len(self.shoe.dealt) == dealt:
                 raise Foul("dealt no card in a round.")
             ending = super().ending_of(self._checked_result(result))
@@ -148,32 +157,52 @@ class CheckedCroupier(GameCroupier):
         self._abandoned = 0
         return ending
 
-    def _checked_questions(self, play: Steps[T]) -> Steps[T]:
-        answer = None
-        while True:
-            try:
-                question = play.send(answer)
-            except StopIteration as finish:
-                result: T = finish.value
-                return result
-            if question is None or question is not self._question:
-                raise Foul(f"yielded {reprlib.repr(question)}. Only `yield from` asks a question.")
-            self._question = None
-            answer = yield question
+    def _new_game(self) -> Game:
+        game = super()._new_game()
+        for name in _methods_that_ask(self.config.kind):
+            setattr(game, name, partial(self._call, getattr(game, name)))
+        return game
+
+    def _call(self, method: Callable[..., Steps[T]], /, *given: Any, **named: Any) -> Steps[T]:
+        return self._awaited(method(*given, **named))
 
     def _turn(self, seat: int, to_beat: int | None) -> Any:
+        if self._question:
+            raise Foul(_FORGOT)
         self._question = super()._turn(seat, to_beat)
         return self._question
+
+    def _put_to_the_game(self, question: Question) -> Steps[object]:
+        answer = yield question
+        if self._question:  # the game went on by itself, as with a `for` loop
+            raise Foul(_FORGOT)
+        return answer
+
+    def _put_to_the_table(self, question: Question) -> Steps[object]:
+        if question is None or question is not self._question:
+            raise Foul(f"yielded {reprlib.repr(question)}. Only `yield from` asks a question.")
+        self._question = None
+        return (yield question)
+
+    def _asking(self, steps: Steps[T]) -> Steps[T]:
+        self._count_ask()
+        return self._awaited(_relayed(steps, self._put_to_the_game))
 
     def _awaited(self, steps: Steps[T]) -> Steps[T]:
         def started() -> Steps[T]:
             self._unstarted.pop(steps, None)
             return (yield from steps)
 
-        self._count_ask()
         frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
         self._unstarted[steps] = _place_of(next(f for f in frames if not _is_ours(f)))
         return started()
+
+    def _total(self, seat: int, to_beat: Any) -> int | None:
+        if to_beat is None and seat == DEALER and self.config.dealer_chases:
+            raise Foul("asked the dealer with no `to_beat`, but this dealer chases one.")
+        if to_beat is not None and (isinstance(to_beat, bool) or not isinstance(to_beat, Integral)):
+            raise Foul(f"gave {reprlib.repr(to_beat)} as `to_beat`, which must be a total.")
+        return None if to_beat is None else int(to_beat)
 
     def _count_ask(self) -> None:
         self._asks += 1
@@ -219,12 +248,26 @@ class CheckedCroupier(GameCroupier):
         return _error(kind, describe_failure(error), place, trace)
 
 
-def _total(to_beat: Any) -> int | None:
-    if to_beat is None:
-        return None
-    if isinstance(to_beat, bool) or not isinstance(to_beat, Integral):
-        raise Foul(f"gave {reprlib.repr(to_beat)} as `to_beat`, which must be a total.")
-    return int(to_beat)
+def _relayed(steps: Steps[T], put: Callable[[Question], Steps[object]]) -> Steps[T]:
+    """`yield from steps`, with each question going through `put`."""
+    answer = None
+    while True:
+        try:
+            question = steps.send(answer)
+        except StopIteration as finish:
+            result: T = finish.value
+            return result
+        answer = yield from put(question)
+
+
+def _methods_that_ask(kind: type[Game]) -> list[str]:
+    """Its generators, other than `play`, that name a way to ask or another such generator."""
+    generators = dict(inspect.getmembers(kind, inspect.isgeneratorfunction))
+    generators.pop("play", None)
+    asking = {"ask", "hit_until_done"}
+    for _ in generators:
+        asking |= {n for n, it in generators.items() if asking & {*it.__code__.co_names}}
+    return sorted(asking & generators.keys())
 
 
 def _units(won: Any) -> float:

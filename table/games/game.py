@@ -110,6 +110,7 @@ class GameConfig:
     penetration: float = DEFAULT_PENETRATION
     limits: Limits = field(default_factory=Limits)
     spec: str | None = None  # how the command line would name a user's game, if it can
+    dealer_chases: bool = False  # and so must be told a total to beat
     # Whether seat 1 moves to a fresh shoe, between rounds, once these cards are dealt.
     leaves: Callable[[Sequence[Card]], bool] | None = None
 

@@ -259,6 +259,12 @@ def game_file(folder, *lines, facts="default_dealer = 'stand-on:17'"):
         (["self.ask(1)", "return {}"], 6, "forgot `yield from`"),
         (["yield self.hit_until_done(1)"], 6, "forgot `yield from`"),
         (["while self.ask(1) != 'stand': self.deal(1)"], 6, "forgot `yield from`"),
+        (["for _ in self.hit_until_done(1): pass", "return {}"], 6, "forgot `yield from`"),
+        (
+            ["yield from self.ask(DEALER)", "next(self.ask(1))", "return {}"],
+            8,
+            "forgot `yield from`",
+        ),
         (["yield 'hit'"], 6, "yielded 'hit'"),
         (["while True: yield from self.ask(DEALER)"], 6, "10,000 times"),
         (["while True: self.deal(1)"], 6, "ran out of cards in 100 rounds"),
@@ -273,6 +279,55 @@ def test_a_mistake_is_the_games(tmp_path, lines, line, cause):
     assert str(caught.value).startswith(f"{file}, line {line}: the game Mine ")
     assert cause in str(caught.value)
     assert f"pitboss play {file} --seed 1 --table 1" in str(caught.value)
+
+
+@pytest.mark.parametrize("method", ["turn", "lap"])
+def test_a_method_that_asks_needs_its_yield_from(method):
+    class Helped(Game):
+        def lap(self, seat=1):
+            yield from self.turn(seat)
+
+        def turn(self, seat=1):
+            yield from self.hit_until_done(seat)
+
+        def order(self):
+            yield from self.seats
+
+        def play(self):
+            self.deal(1)
+            self.order()  # which asks nothing, so it may go unused
+            yield from self.lap(seat=1)
+            if forgets:
+                getattr(self, method)()
+            return [1]
+
+    forgets = False
+    assert play(Helped, cards="K 9").rounds[0].seats[0].hands[0].total == 19
+    forgets = True
+    with pytest.raises(InputError, match=r"line \d+: the game Helped forgot `yield from`"):
+        play(Helped)
+
+
+def test_a_dealer_that_chases_must_be_given_a_total(tmp_path):
+    lines = ("yield from self.hit_until_done(DEALER)", "return {}")
+    file = game_file(tmp_path, *lines, facts="default_dealer = 'chase'")
+    with pytest.raises(InputError, match=r"line 6: the game Mine asked the dealer with no `to_"):
+        play(file)
+    assert len(play(file, dealer="stand-on:17").rounds) == 1
+
+
+def test_a_games_word_for_standing_is_conjugated(cli, tmp_path):
+    file = game_file(tmp_path, "yield from self.ask(1)", "return [1]", facts="stand_word = 'pass'")
+    assert "Player 1 passes" in cli("play --agent stand-on:0", file).out
+
+
+def test_a_bot_in_the_hidden_showdown_always_has_a_rival():
+    def chaser(spot, rivals):
+        return "hit" if spot.total < max(rivals.totals) else "stand"
+
+    result = play(HIDDEN, agents=["script:hit,hit", chaser], players=2, cards="2 K 8 9 10 4 5")
+    assert [seat.net for seat in result.rounds[0].seats] == [0, 1]
+    assert GameEnded("only one player is left") in result.messages
 
 
 def test_a_round_must_deal():
@@ -294,6 +349,9 @@ def test_a_round_must_deal():
         "default_players = 7",
         "whole_shoe = 'no'",
         "default_player = print",
+        "default_player = 'stand-on17'",
+        "default_dealer = 'basic'",
+        "stand_word = 'Hit'",
     ],
 )
 def test_a_bad_fact_is_named(tmp_path, fact):

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from pitboss.agents.counting.counter import CountedBet, RunningCountBet
-from pitboss.runner.cli.display.words import amount, card_text, hand_text, listed, seat_text
+from pitboss.runner.cli.display.words import amount, card_text, does, hand_text, listed, seat_text
 from pitboss.table import messages as m
 from pitboss.table.games.game import GameConfig
 from pitboss.table.spots import Action, in_order
@@ -52,7 +52,7 @@ def _content(message: m.Message, game: GameConfig) -> list[str | Text]:
         case m.Answer():
             return [_answer(message, game)]
         case m.ActionTaken(seat, action):
-            return [seat_text(seat), f" {_verb(action, game)}s"]
+            return [seat_text(seat), f" {does(_verb(action, game))}"]
         case m.WentBust(seat, total):
             return [seat_text(seat), Text(f" goes bust with {total}", "red")]
         case m.GameEnded(reason):

@@ -43,5 +43,9 @@ def listed(words: list[str], last: str) -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if words[1:] else words[0]
 
 
+def does(verb: str) -> str:
+    return verb + ("es" if verb.endswith(("s", "sh", "ch", "x")) else "s")
+
+
 def amount(units: Fraction | float, sign: str = "") -> str:
     return f"{float(units):{sign if units else ''},.2f}".rstrip("0").removesuffix(".")

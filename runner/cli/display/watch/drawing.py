@@ -8,7 +8,7 @@ from rich.text import Text
 from pitboss.runner.cli.display.rounds import result_lines
 from pitboss.runner.cli.display.traffic import traffic_line
 from pitboss.runner.cli.display.watch.scene import Place, Scene
-from pitboss.runner.cli.display.words import OUTCOME_STYLES, amount, seat_text
+from pitboss.runner.cli.display.words import OUTCOME_STYLES, amount, does, seat_text
 from pitboss.table.cards import Card
 from pitboss.table.hands import Hand
 from pitboss.table.messages import DEALER, Ending
@@ -102,7 +102,7 @@ def _status(scene: Scene, place: Place) -> Text:
     if place.last_action in (Action.DOUBLE, Action.SURRENDER):
         facts.append(f"{place.last_action}s")
     elif place.last_action is Action.STAND and not scene.game.has_bets:
-        facts.append(f"{scene.game.kind.stand_word}s")
+        facts.append(does(scene.game.kind.stand_word))
     return Text(", ".join(facts))
 
 
