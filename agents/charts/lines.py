@@ -29,6 +29,7 @@ from pitboss.table.cards import VALUES
 
 MOST = len(VALUES) // 2 + 1  # enough upcards, or enough codes, to tell what a line is
 LONGEST_LABEL = 5  # words
+_KINDS = ("hard", "soft", "pair")
 
 
 class Line(NamedTuple):
@@ -153,6 +154,36 @@ def flag_columns(header: list[str], rows: Sequence[list[str]]) -> list[int]:
         if _asked_by(heading) in ("hard", "soft", "pair")
         and _are_flags([row[column] for row in rows if column < len(row)])
     ]
+
+
+def with_one_column_of_hands(grid: Grid) -> Grid:
+    """Joins columns such as "hard, soft, pair", where each line has a hand in just one of them."""
+    for number, (_, header) in enumerate(grid):
+        kinds = {c: kind for c, cell in enumerate(header) if (kind := tidy(cell)) in _KINDS}
+        if len(kinds) > 1:
+            below = grid[number + 1 :]
+            joined = [_joined(line, kinds) for line in below]
+            if not all(joined) or flag_columns(header, [line.cells for line in below]):
+                break
+            cells = ["hand" if c == min(kinds) else cell for c, cell in enumerate(header)]
+            top = Line(grid[number].place, _without(cells, sorted(kinds)[1:]))
+            return [*grid[:number], top, *filter(None, joined)]
+    return grid
+
+
+def _joined(line: Line, kinds: dict[int, str]) -> Line | None:
+    own = [(kinds[c], cell) for c, cell in enumerate(line.cells) if c in kinds]
+    hands = [(kind, cell) for kind, cell in own if not does_not_apply(cell)]
+    if len(hands) != 1 or len(own) < len(kinds):
+        return None
+    kind, hand = hands[0]
+    label = f"{kind} {hand.removesuffix('.0')}"
+    cells = [label if c == min(kinds) else cell for c, cell in enumerate(line.cells)]
+    return Line(line.place, _without(cells, sorted(kinds)[1:]))
+
+
+def _without(cells: list[str], columns: list[int]) -> list[str]:
+    return [cell for column, cell in enumerate(cells) if column not in columns]
 
 
 def _are_flags(cells: list[str]) -> bool:

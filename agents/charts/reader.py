@@ -28,6 +28,7 @@ from pitboss.agents.charts.lines import (
     remarks,
     short_header,
     upcard_columns,
+    with_one_column_of_hands,
 )
 from pitboss.agents.charts.textfiles import decode, read_bytes
 from pitboss.agents.charts.words import Unreadable, names_a_hand
@@ -56,7 +57,8 @@ def read_chart(path: str, rules: Rules | None) -> Chart:
 def _first_that_reads(path: str, rules: Rules | None) -> Chart | None:
     """If no reading serves, the likeliest one has the most useful complaint."""
     complaints = []
-    for sheets in _ways_to_split(path):
+    for grids in _ways_to_split(path):
+        sheets = list(map(with_one_column_of_hands, grids))
         for layout in (read_wide, read_turned, read_long):
             try:
                 if chart := _read_as(layout, sheets, path, rules):

@@ -98,3 +98,11 @@ def test_the_dealer_s_ace_is_no_flag(tmp_path):
     text = f"{FILE.read_text().replace('Rh', 'H')}Surrender\n{header}"
     (tmp_path / "mine.csv").write_text(f"{text}15{',N' * 8},Y,N\n16{',N' * 7},Y,Y,Y")
     assert read_chart(tmp_path / "mine.csv", RULES).cells == BASIC
+
+
+@pytest.mark.parametrize("nothing", ["NA", "", "#N/A"])
+@pytest.mark.parametrize("layout", [wide, long])
+def test_each_kind_of_hand_may_have_its_own_column(tmp_path, layout, nothing):
+    hands = pandas.DataFrame({row.kind: row.number} for row in ROWS)
+    layout(hands).to_csv(tmp_path / "mine.csv", index=False, na_rep=nothing)
+    assert read_chart(tmp_path / "mine.csv", RULES).cells == BASIC
