@@ -19,6 +19,7 @@ from pitboss.runner.bots.programs.command import (
     exec_spec,
     is_folder,
 )
+from pitboss.runner.bots.programs.neighbours import among_rivals
 from pitboss.runner.bots.programs.seat import EXEC, HOSTED
 from pitboss.runner.bots.sharing import digests_of
 from pitboss.runner.bots.specs import BUILT_INS, player_for, reader_of
@@ -50,7 +51,10 @@ class Entrant:
         return bool(self.pickled) or (self.spec or "").startswith((EXEC, HOSTED))
 
     def factory(self, game: GameConfig, dealer: AgentFactory | None, scratch: Path) -> AgentFactory:
-        """`scratch` is the path of a file that it may write."""
+        """`scratch` is the path of a file or a folder that it may make."""
+        if self.spec and self.spec.startswith(EXEC):
+            command = among_rivals(Command.of(self.spec.removeprefix(EXEC)), scratch)
+            return AgentFactory(self.name, self.spec, partial(ProgramAgent, command), ProgramAgent)
         if not self.pickled:
             return replace(player_for(self.spec, game, dealer), name=self.name)
         scratch.write_bytes(self.pickled)

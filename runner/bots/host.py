@@ -30,6 +30,7 @@ from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.command import PICKLED
 from pitboss.runner.bots.programs.wire import (
     GREETING,
+    OVERHEAD_BYTES,
     PLACE_BYTES,
     SPOTS,
     STARTED,
@@ -52,10 +53,28 @@ _BEAT_SECONDS = 0.05
 _LONGEST_WORD = 20
 
 
+class _Overhead:
+    """Counts the processor time outside the bot's code, which its --budget is not charged with."""
+
+    def __init__(self, file: str) -> None:
+        self._shared, self._total = _shared(file), 0
+        self._since: int | None = time.thread_time_ns()
+
+    def pause(self) -> None:
+        if self._since is not None:
+            self._total, self._since = self._total + time.thread_time_ns() - self._since, None
+            self._shared[:] = self._total.to_bytes(OVERHEAD_BYTES)
+
+    def resume(self) -> None:
+        if self._since is None:
+            self._since = time.thread_time_ns()
+
+
 class _Host:
     heard, observes = 0, True
     _unheard: Message | None
     _note: str | None = None
+    _overhead: _Overhead | None = None
 
     def __init__(self, game: GameConfig) -> None:
         # The pipes move out of the bot's way. It may then print, or read, in any manner.
@@ -130,12 +149,16 @@ class _Host:
 
     async def receive(self) -> tuple[tuple[Message, ...], Question | None] | None:
         """As the agent's inbox. It closes with the table."""
+        if self._overhead:
+            self._overhead.resume()
         message, self._unheard = self._unheard, None
         if message:
             self._write(STARTED + b"\n")
         elif line := next(self._lines, None):
             message = self._read(line)
         self._steps += 1
+        if self._overhead and message:
+            self._overhead.pause()
         if isinstance(message, Question):
             self._question = message
             return (), message
@@ -143,12 +166,14 @@ class _Host:
 
     def send_nowait(self, answer: Answer) -> None:
         """As the agent's outbox."""
+        if self._overhead:
+            self._overhead.resume()
         value, bets = self._question.accept(answer.value), has_own(self._receiver.agent, "bet")
         self._write(_answer_line(answer.number, value, self.observes, bets))
 
     def _greet(self, factory: AgentFactory, record: Record) -> None:
-        with open(record["place_file"], "r+b") as file:
-            self._place = mmap.mmap(file.fileno(), PLACE_BYTES)
+        self._place = _shared(record["place_file"])
+        self._overhead = record["overhead_file"] and _Overhead(record["overhead_file"])
         self._reply([factory.strategy is not None, self._note or factory.note])
 
     def _answer_spots(self, factory: AgentFactory, record: Record) -> None:
@@ -160,7 +185,11 @@ class _Host:
         try:
             for place, (spot, rivals) in enumerate(spots_in(record)):
                 self._place[:] = place.to_bytes(PLACE_BYTES)
+                if self._overhead:
+                    self._overhead.pause()
                 word = strategy(spot, rivals) if sees_rivals else strategy(spot)
+                if self._overhead:
+                    self._overhead.resume()
                 is_a_word = isinstance(word, str) and len(word) < _LONGEST_WORD
                 words.append(word if is_a_word else legal_action(word, spot.legal, spot))
         except BaseException as error:
@@ -201,6 +230,12 @@ class _Host:
 @lru_cache(4096, typed=True)  # True is not a bet of 1
 def _answer_line(number: int, value: object, listens: bool, bets: bool) -> bytes:
     return _line({"number": number, "value": value, "listens": listens, "bets": bets})
+
+
+def _shared(file: str) -> mmap.mmap:
+    """A file that Pitboss reads while the bot is at work."""
+    with open(file, "r+b") as opened:
+        return mmap.mmap(opened.fileno(), 0)
 
 
 def _line(record: Record) -> bytes:

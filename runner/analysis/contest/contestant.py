@@ -13,7 +13,7 @@ from pitboss.runner.bots.programs.command import Command
 from pitboss.runner.bots.programs.exchange import Exchange, HostsQuestion
 from pitboss.runner.bots.programs.patience import Allowance
 from pitboss.runner.bots.programs.pool import Pool
-from pitboss.runner.bots.programs.wire import GREETING, PLACE_BYTES, spots_line
+from pitboss.runner.bots.programs.wire import GREETING, OVERHEAD_BYTES, PLACE_BYTES, spots_line
 from pitboss.runner.engines.table_config import TableConfig
 from pitboss.table.coordination.clock import Clock
 from pitboss.table.errors import Foul
@@ -40,18 +40,24 @@ class Contestant:
         self.is_function = self.factory.strategy is not None  # as far as is known
         self.place = 0  # among the latest questions, of the one that it failed on
         self._place_file = scratch.with_suffix(".place")  # where its host keeps that
+        self._overhead_file: Path | None = None  # where it keeps the time of its own work
         self._host: Command | None = None
         if self.factory.kind is ProgramAgent:
             build: Any = self.factory.build
             self.factory = replace(self.factory, build=partial(build, pool=self.pool))
             self._host = build.args[0] if build.args[0].is_host else None
+        if self._host and budget:
+            self._overhead_file = scratch.with_suffix(".overhead")
 
     async def greet(self) -> str | None:
         """Start its host, if it has one, and learn what it holds. Returns any note for the user."""
         if not self._host or self.pool.processes:
             return None
         self._place_file.write_bytes(bytes(PLACE_BYTES))
-        line = json.dumps({"type": GREETING, "place_file": str(self._place_file)})
+        if self._overhead_file:
+            self._overhead_file.write_bytes(bytes(OVERHEAD_BYTES))
+        files = {"place_file": self._place_file, "overhead_file": self._overhead_file}
+        line = json.dumps({"type": GREETING, **files}, default=str)
         self.is_function, note = await self._ask(f"{line}\n", tuple)
         return note and f"{self.entrant.name}: {note}"
 
@@ -69,8 +75,12 @@ class Contestant:
 
     def charge(self) -> None:
         """Count a tick against its budget."""
-        for process in self.pool.processes if self.allowance else ():
-            if self.allowance and (complaint := self.allowance.charge(process, self._clock.tick)):
+        if self.allowance is None:
+            return
+        file = self._overhead_file
+        for process in self.pool.processes:
+            overhead = int.from_bytes(file.read_bytes()) / 1e9 if file else 0
+            if complaint := self.allowance.charge(process, self._clock.tick, overhead):
                 process.stop_for(complaint)
 
     async def _ask(self, line: str, progress: Callable[[], object]) -> Any:

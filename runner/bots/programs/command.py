@@ -25,6 +25,7 @@ class Command:
     words: tuple[str, ...]
     is_host: bool = False
     folder: str | None = None  # in which it runs, if not the current one
+    variables: tuple[tuple[str, str], ...] = ()  # for its environment
 
     @classmethod
     def of(cls, text: str) -> "Command":
@@ -60,7 +61,8 @@ class Command:
     @property
     def environment(self) -> dict[str, str]:
         """A hosted bot that walks through a set must do so in the same order in each run."""
-        return {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"} if self.is_host else {}
+        own = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"} if self.is_host else {}
+        return own | dict(self.variables)
 
 
 def is_folder(spec: str) -> bool:

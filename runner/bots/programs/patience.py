@@ -71,12 +71,13 @@ class Patience:
 class Allowance:
     """The time for all of an entrant's answers: what it runs, and sleeps while an answer is due.
 
-    Its wait for Pitboss to read an answer is no part of that.
+    Its wait for Pitboss to read an answer is no part of that, and nor is its host's own work.
     """
 
     def __init__(self, seconds: float) -> None:
         self._seconds, self._spent = seconds, 0.0
         self._before: _Usage = {}
+        self._overhead = 0.0
         self._family: list[int] = []
         self._ticks = count()
 
@@ -84,15 +85,20 @@ class Allowance:
     def is_spent(self) -> bool:
         return self._spent > self._seconds
 
-    def charge(self, process: BotProcess, tick: float) -> str | None:
-        """Count a tick. Returns what the program has done wrong, once its time is up."""
+    def charge(self, process: BotProcess, tick: float, overhead: float) -> str | None:
+        """Count a tick. Returns what the program has done wrong, once its time is up.
+
+        `overhead` is the seconds that its host has worked for itself so far.
+        """
         if not process.has_started:
             self._before = {}
             return None
         if not next(self._ticks) % _TICKS_A_CENSUS or process.pid not in self._family:
             self._family = _family(process)
         before, now = self._before, _usage(self._family)
-        ran = max((now[it][0] - before[it][0] for it in now.keys() & before.keys()), default=0)
+        free, self._overhead = overhead - self._overhead, overhead
+        threads = now.keys() & before.keys()
+        ran = max((now[it][0] - before[it][0] - free for it in threads), default=0)
         # In this order, so that one that answers in between is not taken to be asleep.
         is_asleep = process.is_due and not any(map(_is_running, now)) and not process.has_output()
         self._before, self._spent = now, self._spent + ran + tick * is_asleep

@@ -43,7 +43,6 @@ class BotProcess:
         self.is_due = False  # whether Pitboss is waiting for it
         self.complaint: str | None = None  # for which it was stopped
         self.tables = 0
-        self.has_output = self._pipes.has_output
 
     @classmethod
     async def start(cls, command: Command) -> "BotProcess":
@@ -99,6 +98,9 @@ class BotProcess:
             self.unfinished += chunk
         line, self.unfinished = self.unfinished[:end], self.unfinished[end:].lstrip(b"\n")
         return line
+
+    def has_output(self) -> bool:
+        return b"\n" in self.unfinished or self._pipes.has_output()
 
     @property
     def was_killed(self) -> bool:
