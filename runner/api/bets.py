@@ -9,7 +9,13 @@ from pitboss.agents.counting.plays import MAX_INDEX
 from pitboss.agents.counting.scale import A_DECK, Leaving
 from pitboss.runner.analysis.betting import Money, best_bets, figures, with_unit
 from pitboss.runner.analysis.trials import Trials, rounds_needed
-from pitboss.runner.api.counters import check_counter_file, limits_note, read_counter, save_counter
+from pitboss.runner.api.counters import (
+    check_counter_file,
+    limits_note,
+    read_counter,
+    relabelling_notes,
+    save_counter,
+)
 from pitboss.runner.api.inputs import (
     MAX_ROUNDS,
     TableOptions,
@@ -44,6 +50,7 @@ from pitboss.table.rules import Rules
 
 DEFAULT_PER_HOUR = 100
 MAX_HANDS = 3
+_LEAST_CHIP = 1e-9
 
 
 def bets(
@@ -134,6 +141,7 @@ def study(counter: AgentSpec, seating: TableOptions, given: BetsOptions, hooks: 
     config = read_table(replace(seating, rules=game.rules))
     factory = player_for(counter, game)
     book, notes = read_counter(counter, factory, game.rules)
+    notes += relabelling_notes(counter, game.rules, given.save)
     leaving = _read_leave(given.leave, book, game)
     config = replace(
         config, game=replace(game, leaves=leaving), scores_every_seat=False, hands=hands
@@ -187,13 +195,16 @@ def _read_money(given: BetsOptions) -> Money:
             "unless a unit is picked, which takes --bankroll, --risk or --kelly, and no --unit"
         )
         refuse(because, chip=given.chip)
+    chip = _above_0(given.chip, "--chip", 10**9) or 1.0
+    if chip < _LEAST_CHIP:
+        raise InputError(f"--chip must be at least {_LEAST_CHIP:.9f}.")
     return Money(
         None if picks_unit else _above_0(given.unit, "--unit", 10**9) or 1.0,
         _above_0(given.bankroll, "--bankroll", 10**12),
         _above_0(given.per_hour, "--per-hour", 1000) or float(DEFAULT_PER_HOUR),
         _above_0(given.hours, "--hours", 10**6),
         risk or USUAL_RISK,
-        (_above_0(given.chip, "--chip", 10**9) or 1.0) if picks_unit else None,
+        chip if picks_unit else None,
     )
 
 

@@ -1,16 +1,21 @@
 """What the commands share about counters: reading one, its notes, and saving one."""
 
+from contextlib import suppress
+
 from pitboss.agents.counting.count import Count
 from pitboss.agents.counting.counter import CardCounter, misfit
 from pitboss.agents.counting.playbook import Playbook
 from pitboss.agents.counting.systems import SYSTEMS
 from pitboss.authorship import is_built_in
-from pitboss.runner.bots.counter_notes import counter_notes
+from pitboss.runner.bots.counter_notes import counter_notes, counter_path, saved_rules
 from pitboss.runner.bots.factory import AgentFactory, AgentSpec, FilePath
+from pitboss.runner.bots.programs.seat import HOSTED
+from pitboss.runner.bots.specs import player_for
 from pitboss.runner.engines.compiled.limits import fixed_counter, obstacle
 from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.results.outputs import Output
 from pitboss.table.errors import InputError
+from pitboss.table.games.game import GameConfig
 from pitboss.table.money import Limits
 from pitboss.table.rules import Rules
 
@@ -30,14 +35,18 @@ def read_counter(
     return Playbook.of(counter, rules), notes
 
 
-def known_book(factory: AgentFactory, rules: Rules) -> Playbook | None:
+def known_book(factory: AgentFactory, game: GameConfig) -> Playbook | None:
     """A counter's playbook, if it can be had without running any of the user's code."""
+    spec = (factory.spec or "").removeprefix(HOSTED)
+    if spec != factory.spec and (counter_path(spec) or spec.partition(":")[0] in SYSTEMS):
+        with suppress(InputError):  # which its host reports
+            factory = player_for(spec, game)
     kind = factory.kind
     if not issubclass(kind, CardCounter) or obstacle(factory) or factory.is_instance:
         return None
     if kind.__init__ is not CardCounter.__init__ and not is_built_in(kind):
         return None
-    return Playbook.of(fixed_counter(factory, 1), rules)
+    return Playbook.of(fixed_counter(factory, 1), game.rules)
 
 
 def limits_note(name: str, book: Playbook | None, limits: Limits) -> str | None:
@@ -48,8 +57,8 @@ def limits_note(name: str, book: Playbook | None, limits: Limits) -> str | None:
 
 
 def limits_notes(config: TableConfig) -> set[str]:
-    rules, limits = config.game.rules, config.game.limits
-    notes = (limits_note(it.name, known_book(it, rules), limits) for it in config.factories)
+    game = config.game
+    notes = (limits_note(it.name, known_book(it, game), game.limits) for it in config.factories)
     return set(filter(None, notes))
 
 
@@ -63,6 +72,18 @@ def _refusal(factory: AgentFactory, reason: str) -> InputError:
 def check_counter_file(file: FilePath | None) -> None:
     if file is not None:
         _COUNTER_FILE.check(file)
+
+
+def relabelling_notes(spec: AgentSpec, rules: Rules, file: FilePath | None) -> list[str]:
+    """A saved file names the rules of this run alone, so that no later command can warn of it."""
+    before = saved_rules([spec]) if file is not None else None
+    if before in (None, rules):
+        return []
+    return [
+        f"{file} is saved as made for {rules}, though its starting count, and the indices or bets "
+        f"that were not found just now, are for {before}. No later command will say so. For a "
+        "counter that fits these rules, start from a system's name."
+    ]
 
 
 def save_counter(count: Count, rules: Rules, file: FilePath | None) -> None:

@@ -1,7 +1,13 @@
 """`indices`."""
 
 from pitboss.runner.analysis.indices import indices_of
-from pitboss.runner.api.counters import check_counter_file, limits_note, read_counter, save_counter
+from pitboss.runner.api.counters import (
+    check_counter_file,
+    limits_note,
+    read_counter,
+    relabelling_notes,
+    save_counter,
+)
 from pitboss.runner.api.inputs import TableOptions, read_game
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.bots.specs import player_for
@@ -32,6 +38,7 @@ def indices(
     factory = player_for(counter, game)
     book, notes = read_counter(counter, factory, game.rules)
     notes += filter(None, [limits_note(factory.name, book, game.limits)])
+    notes += relabelling_notes(counter, game.rules, save)
     result = indices_of(factory.name, book, game, most, notes)
     save_counter(result.count, game.rules, save)
     return result

@@ -115,7 +115,7 @@ class Run:
         if config.game.has_bets:
             report = statistics.with_casino_figures(report, sums, self.bankroll)
             report = replace(report, reported_counts=factory.reported)
-        if book := known_book(factory, config.game.rules):
+        if book := known_book(factory, config.game):
             report = replace(report, index_plays=book.index_plays)
         if self.job.luck:
             report = statistics.with_luck_removed(report, sums)

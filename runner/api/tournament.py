@@ -5,6 +5,7 @@ import random
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -24,7 +25,7 @@ from pitboss.runner.api.inputs import (
 )
 from pitboss.runner.api.jobs import read_job, read_luck
 from pitboss.runner.api.run import MAX_WORKERS, refuse_unfit_agents
-from pitboss.runner.bots.counter_notes import counter_notes, counter_path
+from pitboss.runner.bots.counter_notes import counter_notes
 from pitboss.runner.bots.entrants import Entrant, read_entries
 from pitboss.runner.bots.factory import AgentSpec, FilePath
 from pitboss.runner.bots.games import GameSpec
@@ -151,12 +152,12 @@ def plan_tournament(seating: TableOptions, given: ContestOptions) -> Plan:
         seating = replace(seating, seed=random.SystemRandom().randrange(_SEEDS))
     config = read_table(seating)
     refuse_unfit_agents(config, Placement())
-    check_plot_file(given.plot)
     if given.report is not None:
-        check_folder(given.report)
+        check_folder(given.report, given.plot)
+    check_plot_file(given.plot)
     terms = _read_terms(config, given)
     entrants, notes = read_entries(agent_list(given.entries), config.game)
-    notes += sorted({note for it in entrants for note in _counter_notes(it, config.game)})
+    notes += _counter_notes(entrants, config.game) if game.has_bets else []
     least = 1 if game.has_dealer else fewest if players is None else config.game.players
     if len(entrants) < least:
         needs = f"This contest needs {counted(least, 'entrant')}"
@@ -168,17 +169,20 @@ def plan_tournament(seating: TableOptions, given: ContestOptions) -> Plan:
     return Plan(SoloContest(job, entrants, terms), given, notes)
 
 
-def _counter_notes(entrant: Entrant, game: GameConfig) -> list[str]:
-    """Only of a built-in bot or a counter file, since reading those runs no code of a user's."""
-    spec = counter_path(entrant.spec) if entrant.has_a_process else entrant.spec
-    if spec is None:
-        return []
-    try:
-        book = known_book(player_for(spec, game), game.rules)
-    except InputError:  # for which the contest puts it out
-        return []
-    held = limits_note(entrant.name, book, game.limits)
-    return [*counter_notes(spec, game.rules), *filter(None, [held])]
+def _counter_notes(entrants: list[Entrant], game: GameConfig) -> list[str]:
+    """Only of built-in bots and counter files, since reading those runs no code of a user's."""
+    notes, plays = set(), {}
+    for entrant in entrants:
+        with suppress(InputError):  # for which the contest puts it out
+            if entrant.spec and (book := known_book(player_for(entrant.spec, game), game)):
+                held = limits_note(entrant.name, book, game.limits)
+                notes |= {*counter_notes(entrant.spec, game.rules), *filter(None, [held])}
+                plays[entrant.name] = book.index_plays
+    each = ", ".join(f"{name} {number}" for name, number in plays.items())
+    uneven = (
+        f"The counters differ in how many index plays they make, which sways their scores: {each}."
+    )
+    return sorted(notes) + [uneven] * (len({*plays.values()}) > 1)
 
 
 def _read_terms(config: TableConfig, given: ContestOptions) -> Terms:

@@ -181,6 +181,32 @@ def test_a_budget_puts_out_those_who_dawdle(game):
         assert re.fullmatch(r"pitboss tournament .* --budget 0.7.*", out.replay)
 
 
+def test_a_budget_is_not_charged_for_the_company_that_a_bot_keeps():
+    """Beside a class, a function is asked the slow way, which costs its host far more than this."""
+    write({"a.py": function(), "b.py": function()})
+    result = tournament("showdown", ["a.py", "b.py", "random"], rounds=3000, seed=1, budget=0.2)
+    assert result.disqualified == []
+
+
+def test_a_rivals_file_hides_no_module_from_a_program():
+    start = "import statistics, _helpers; statistics.mean(_helpers.TOTALS)"
+    script = f"#!{sys.executable}\n{start}\n{(ROOT / 'examples/exec/bot.py').read_text()}"
+    write({"class/cy": script, "class/statistics.py": function()})
+    write({"class/_helpers.py": "TOTALS = [17]"})
+    Path("class/cy").chmod(0o755)
+    result = tournament("duel", ["class"], rounds=50, seed=1)
+    assert {*scores(result)} == {"exec:class/cy", "class/statistics.py"}
+
+
+def test_a_report_may_hold_the_plot_and_does_not_tell_where_it_was_made():
+    write({"class/di/bot.py": "from . import nothing", "class/ed.py": function()})
+    tournament("duel", ["class"], rounds=50, seed=1, report="site", plot="site/ranks.svg")
+    texts = {file.name: file.read_text() for file in Path("site").iterdir()}
+    assert "class/di/bot.py" in texts["standings.csv"]
+    assert "ranks.svg" in texts
+    assert not any(os.getcwd() in text for text in texts.values())
+
+
 def test_a_stopped_contest_lists_everyone():
     write({"slow.py": function(step="open('asked', 'a'); time.sleep(5)"), "bad.py": "("})
     line = [*COMMAND, "tournament", "duel", "slow.py", "bad.py", "stand-on:17", "--format=json"]

@@ -156,3 +156,28 @@ def test_a_contest_gives_its_counters_notes_and_goes_on_without_a_bad_file(tmp_p
     assert [Path(out.agent).name for out in result.disqualified] == ["bad.toml"]
     assert any("empty.toml says nothing of how to count" in note for note in result.notes)
     assert any("change the bets of hilo:0=0,2=8 from 0, 8 to 1, 8." in it for it in result.notes)
+
+
+def test_a_contest_tells_who_makes_more_index_plays(file):
+    (note,) = tournament("casino", ["hilo", file(BASIC)], rounds=1, seed=1).notes[:1]
+    assert note.endswith("mine.toml 0, hilo 17.")
+
+
+def test_a_hosted_counter_gets_the_same_note_and_count():
+    own, hosted = (
+        simulate("casino", agents=[it], limits="25-500", **SHORT) for it in ("hilo", "hosted:hilo")
+    )
+    assert [note.replace("hosted:", "") for note in hosted.notes] == own.notes != []
+    assert hosted.seats[0].index_plays == 17
+
+
+@pytest.mark.parametrize(("rules", "notes"), [(None, 0), ("6D", 1)])
+def test_saving_under_other_rules_says_what_was_kept(tmp_path, rules, notes):
+    result = bets(SAVED, rules=rules, save=tmp_path / "new.toml", engine="agents", **SHORT)
+    said = [note for note in result.notes if f"are for {ITS_RULES}. No later command" in note]
+    assert len(said) == notes
+
+
+def test_a_chip_has_a_least_size():
+    with pytest.raises(InputError, match=r"--chip must be at least 0\.000000001"):
+        bets("hilo", bankroll=1e12, risk="5%", chip=1e-320)

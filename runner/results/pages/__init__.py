@@ -7,12 +7,13 @@ import re
 import tempfile
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from pitboss.runner.bots.factory import FilePath
 from pitboss.runner.results import standings
-from pitboss.runner.results.standings import Standing, Tournament
+from pitboss.runner.results.standings import Disqualification, Standing, Tournament
 from pitboss.runner.results.tabular import printable
 from pitboss.table.errors import InputError
 
@@ -20,14 +21,16 @@ _COLUMNS = ("rank", "agent", "rounds", "score", "low", "high", "tied_with", "rea
 _HABITS_SHOWN = 10
 
 
-def check_folder(folder: FilePath) -> None:
-    """Before the contest, so that none is played in vain."""
+def check_folder(folder: FilePath, plot: FilePath | None) -> None:
+    """Before the contest, so that none is played in vain. It is made now if the plot goes in it."""
     path = Path(os.path.expanduser(folder))
     nearest = next(it for it in (path, *path.absolute().parents) if os.path.lexists(it))
     try:
         if nearest == path and any(path.iterdir()):
             raise InputError(f"--report needs a new or empty folder, and {folder} is not empty.")
         tempfile.TemporaryFile(dir=nearest).close()
+        if plot is not None and Path(plot).expanduser().resolve().parent == path.resolve():
+            path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise _cannot_write(folder, error) from None
 
@@ -49,6 +52,7 @@ def _cannot_write(folder: FilePath, error: OSError) -> InputError:
 def _files(result: Tournament) -> Iterator[tuple[str, str]]:
     import jinja2  # which a contest with no report need not wait for
 
+    result = replace(result, disqualified=list(map(_without_this_folder, result.disqualified)))
     names = [it.agent for it in result.standings] + [it.agent for it in result.disqualified]
     names += result.unfinished
     pages = {name: _file_name(number, name) for number, name in enumerate(sorted(names), start=1)}
@@ -112,12 +116,14 @@ def _ends(standing: Standing) -> list[float]:
     ]
 
 
-def _shown(value: object) -> object:
+def _without_this_folder(out: Disqualification) -> Disqualification:
     """A traceback need not tell the world in which folder the contest was held."""
-    if type(value) is not str:
-        return value
-    here = Path.cwd()
-    return printable(value.replace(f'"{here}{os.sep}', '"') if here.name else value)
+    here = f"{Path.cwd()}{os.sep}" if Path.cwd().name else ""
+    return replace(out, reason=out.reason.replace(here, ""), details=out.details.replace(here, ""))
+
+
+def _shown(value: object) -> object:
+    return printable(value) if type(value) is str else value
 
 
 def _file_name(number: int, agent: str) -> str:
@@ -139,10 +145,8 @@ def _csv(result: Tournament) -> str:
     writer = csv.DictWriter(text, _COLUMNS)
     writer.writeheader()
     writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
-    is_plain = text.getvalue().isascii()
-    return (
-        "" if is_plain else "\N{BYTE ORDER MARK}"
-    ) + text.getvalue()  # which tells Excel of UTF-8
+    mark = "" if text.getvalue().isascii() else "\N{BYTE ORDER MARK}"  # which tells Excel of UTF-8
+    return mark + text.getvalue()
 
 
 def _cell(value: object) -> object:
