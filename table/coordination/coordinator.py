@@ -192,6 +192,7 @@ class Coordinator:
         return no_room
 
     async def _late_answer(self, seat: Seat) -> Answer:
+        self._supervisor.on_wait()
         await self._pause()  # a quick program needs one more step, which costs less than a wait
         try:
             return seat.answers.receive_nowait()
@@ -219,8 +220,7 @@ class Coordinator:
 
     async def _wait(self, seat: Seat, step: Awaitable[T]) -> T:
         """Wait for a seat, where the supervisor can time it."""
-        if self._supervisor.on_wait:
-            self._supervisor.on_wait()
+        self._supervisor.on_wait()
         self.waiting_for = seat
         try:
             return await step

@@ -20,7 +20,7 @@ class Supervisor:
         self.clock = Clock(timeout)
         self.ending: BaseException | None = None
         self.notes: set[str] = set()
-        self.on_wait: Callable[[], None] | None = None  # when a seat keeps its table waiting
+        self.on_wait: Callable[[], None] = lambda: None  # when a seat keeps its table waiting
         self.at_end: list[Callable[[], Awaitable[None]]] = []  # awaited however the run ends
         self._scope: anyio.CancelScope
         self._closing: set[anyio.CancelScope] = set()

@@ -62,7 +62,7 @@ class AgentEngine(Engine):
         async with anyio.create_task_group() as pool:
 
             def open_tables(count: int) -> None:
-                self._supervisor.on_wait = None
+                self._supervisor.on_wait = lambda: None
                 for _ in range(count):
                     pool.start_soon(self._play_in_turn, waiting)
 
