@@ -179,15 +179,15 @@ def until_revealed(messages, card):
 
 
 @pytest.fixture(scope="module")
-def hidden_env():
-    return aec_env(HIDDEN, seen_cards=True)
+def hidden_game():
+    return runpy.run_path(HIDDEN)["HiddenShowdown"]
 
 
 @given(seed=seeds)
-def test_an_observation_has_no_other_seats_hidden_card(hidden_env, seed):
-    env = hidden_env
+def test_an_observation_has_no_other_seats_hidden_card(hidden_game, seed):
+    env = aec_env(hidden_game, seen_cards=True)
     env.reset(seed=seed)
-    deal = [m for m in play(HIDDEN, seed=seed).messages if isinstance(m, CardShown)][:3]
+    deal = [m for m in play(hidden_game, seed=seed).messages if isinstance(m, CardShown)][:3]
     up = [shown.card.value for shown in deal]
     for seat, agent in enumerate(env.possible_agents):
         own, *_, first, second = env.observe(agent)["observation"][:7]
