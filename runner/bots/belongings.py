@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from pitboss.authorship import is_users
+from pitboss.authorship import is_pitboss, is_users
 
 MAX_FILES = 5_000  # from one folder, the nearest first
 IMPORTERS = {"import_module", "__import__"}
@@ -29,7 +29,7 @@ class Belongings:
 
     def add_source(self, file: Path) -> None:
         """With the user's modules that it imports."""
-        if file in self.sources:
+        if file in self.sources or is_pitboss(file):  # a clone may be on the path
             return
         self.sources.add(file)
         for node, is_late in _nodes(syntax_of(file)):

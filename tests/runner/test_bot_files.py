@@ -5,6 +5,8 @@ import sys
 import pytest
 
 from pitboss import InputError, compare, simulate
+from pitboss.runner.bots.belongings import Belongings
+from tests.support import ROOT
 
 RULE = "'hit' if spot.total < TOTAL else 'stand'"
 RUN = {"game": "duel", "seed": 1, "rounds": 200}
@@ -49,3 +51,13 @@ def test_an_edited_helper_reaches_the_next_run(tmp_path):
         specs = (bot_with_helper(tmp_path, "edited", total), f"stand-on:{total}")
         own, built_in = (simulate(**RUN, agents=[spec]).seats[0].net for spec in specs)
         assert own == built_in
+
+
+def test_a_clone_of_pitboss_is_not_taken_for_a_bots_own_source(tmp_path):
+    bot, helper = tmp_path / "bot.py", tmp_path / "helper.py"
+    bot.write_text("import helper\nfrom pitboss.table.spots import Spot")
+    helper.write_text("import pitboss")
+    sys.path.append(str(ROOT))
+    belongings = Belongings({tmp_path})
+    belongings.add_source(bot)
+    assert belongings.sources == {bot, helper}
