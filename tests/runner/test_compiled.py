@@ -109,24 +109,41 @@ def tables(draw, rivals):
     return table | {"agents": draw(st.lists(agents, min_size=count, max_size=count))}
 
 
-@settings(max_examples=80)
-@given(tables(rivals=False))
-def test_simulate_is_equal_on_both_engines(table):
-    both_engines(simulate, **table, tables=2, rounds=120)
+def sweep(quick, long):
+    """How many examples a property gets in `make test`, and how many in `make validate`."""
+    return pytest.mark.parametrize("examples", [quick, pytest.param(long, marks=pytest.mark.long)])
 
 
-@settings(max_examples=40)
-@given(tables(rivals=True))
-def test_compare_is_equal_on_both_engines(table):
-    both_engines(compare, **table, tables=2, rounds=120)
+@sweep(25, 80)
+def test_simulate_is_equal_on_both_engines(examples):
+    @settings(max_examples=examples)
+    @given(tables(rivals=False))
+    def check(table):
+        both_engines(simulate, **table, tables=2, rounds=120)
+
+    check()
 
 
-@settings(max_examples=25)
-@given(rule_sets, st.sampled_from([0, 0.75, 1]), strategies, st.none() | strategies, seeds)
-def test_the_automaton_is_equal_too(rules, penetration, agent, dealer, seed):
-    table = {"agents": [agent], "dealer": dealer, "rules": rules, "penetration": penetration}
-    table["limits"] = (seed % 3, 9)
-    both_engines(simulate, game="casino", **table, seed=seed, tables=3, rounds=500)
+@sweep(12, 40)
+def test_compare_is_equal_on_both_engines(examples):
+    @settings(max_examples=examples)
+    @given(tables(rivals=True))
+    def check(table):
+        both_engines(compare, **table, tables=2, rounds=120)
+
+    check()
+
+
+@sweep(8, 25)
+def test_the_automaton_is_equal_too(examples):
+    @settings(max_examples=examples)
+    @given(rule_sets, st.sampled_from([0, 0.75, 1]), strategies, st.none() | strategies, seeds)
+    def check(rules, penetration, agent, dealer, seed):
+        table = {"agents": [agent], "dealer": dealer, "rules": rules, "penetration": penetration}
+        table["limits"] = (seed % 3, 9)
+        both_engines(simulate, game="casino", **table, seed=seed, tables=3, rounds=500)
+
+    check()
 
 
 @settings(max_examples=12)
