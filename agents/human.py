@@ -8,7 +8,7 @@ from pitboss.agents.agent import Agent
 from pitboss.table.errors import PlayerLeft
 from pitboss.table.hands import Hand
 from pitboss.table.messages import BetRequest, InsuranceRequest, Question, Turn
-from pitboss.table.spots import STAND, Action, action_words, in_order
+from pitboss.table.spots import Action, action_words, in_order, word_for
 
 T = TypeVar("T")
 
@@ -54,8 +54,8 @@ class Human(Agent):
         self._asides = asides
 
     async def decide(self, turn: Turn) -> Action:
-        names = {action: action.value for action in Action} | {STAND: turn._stand_word}
-        words = action_words(names[STAND]) | {key: action for action, key in _KEYS.items()}
+        names = {action: word_for(action, turn._stand_word) for action in turn.legal}
+        words = action_words(turn._stand_word) | {key: action for action, key in _KEYS.items()}
         answers = {word: action for word, action in words.items() if action in turn.legal}
         menu = ", ".join(f"{names[action]} ({_KEYS[action]})" for action in in_order(turn.legal))
         return self._choose(turn, _situation(turn), answers, menu)

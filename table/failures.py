@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pitboss.table.errors import FailureKind, Foul
+from pitboss.table.errors import FailureKind, Foul, GameError
 from pitboss.table.messages import Message
 
 Place = tuple[int, int, int, str]  # a table, a shoe, a round, and the command that replays them
@@ -51,13 +51,17 @@ def fault_at(
     messages: Sequence[Message] = (),
 ) -> AgentError:
     """`deed` is worded to follow the agent's name, with any details on later lines."""
-    text = f"{seat_name(seat, agent)} {deed}\n{where_to_watch(*place)}"
+    text = f"{seat_name(seat, agent)} {deed}\n{_where_to_watch(*place)}"
     fault = AgentError(text, seat, messages, kind)
     (fault.reason, _, fault.details), fault.replay = deed.partition("\n"), place[-1]
     return fault
 
 
-def where_to_watch(table: int, shoe: int, round: int, replay: str) -> str:
+def game_error_at(error: GameError, place: Place) -> GameError:
+    return GameError(f"{error}\n{_where_to_watch(*place)}")
+
+
+def _where_to_watch(table: int, shoe: int, round: int, replay: str) -> str:
     return f"Table {table}, shoe {shoe}, round {round}. To watch it:\n  {replay}"
 
 

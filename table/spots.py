@@ -81,6 +81,11 @@ def action_words(stand_word: str) -> dict[str, Action]:
     return {stand_word.lower(): STAND} | ACTION_WORDS
 
 
+def word_for(answer: str, stand_word: str) -> str:
+    """An action or another answer, in a game that has this word for standing."""
+    return stand_word if answer == STAND else str(answer)
+
+
 def legal_action(
     answer: object, legal: frozenset[Action], hand: object, stand_word: str = "stand"
 ) -> Action:

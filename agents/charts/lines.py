@@ -151,7 +151,7 @@ def flag_columns(header: list[str], rows: Sequence[list[str]]) -> list[int]:
     return [
         column
         for column, heading in enumerate(header)
-        if _asked_by(heading) in ("hard", "soft", "pair")
+        if _asked_by(heading) in _KINDS
         and _are_flags([row[column] for row in rows if column < len(row)])
     ]
 

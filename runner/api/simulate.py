@@ -86,9 +86,5 @@ def compare(
     run = RunOptions(
         rounds, shoes, tables, concurrency, workers, engine, scheduler, bankroll, plot, remove_luck
     )
-    return cast(
-        Comparison,
-        plan_run(
-            seating, replace(run, table=table, shoe=shoe), Rivalry(seat, against)
-        ).play_and_draw(),
-    )
+    plan = plan_run(seating, replace(run, table=table, shoe=shoe), Rivalry(seat, against))
+    return cast(Comparison, plan.play_and_draw())

@@ -36,11 +36,9 @@ class CheckedStrategy:
                 f"{factory.name} is an Agent, which may keep state, so it can only be played. "
                 "This needs a strategy: a function of a Spot, a chart, stand-on:N or basic."
             )
-        self.name, self.strategy, self.sees_rivals = (
-            factory.name,
-            factory.strategy,
-            factory.sees_rivals,
-        )
+        self.name = factory.name
+        self.strategy = factory.strategy
+        self.sees_rivals = factory.sees_rivals
         self._code = [*filter(None, [factory.users_code])]
         self._is_trusted = is_built_in(factory.strategy)
         self._seat = seat

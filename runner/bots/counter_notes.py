@@ -1,10 +1,10 @@
 """What a counter's SPEC says beside its play: the rules it was made for, and what may surprise."""
 
-import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from pitboss.agents.counting.count import Count
+from pitboss.runner.bots.factory import text_of
 from pitboss.runner.bots.programs.seat import EXEC, HOSTED
 from pitboss.table.errors import InputError
 from pitboss.table.rules import Rules
@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 
 def counter_path(spec: object) -> str | None:
     """The counter file that the SPEC plays, if it plays one."""
-    if not isinstance(spec, str | os.PathLike) or callable(spec):  # a mock may be both
-        return None
-    text = os.fspath(spec)
+    text = text_of(spec) or ""
     is_file = text.lower().endswith(".toml") and not text.startswith(EXEC)
     return text.removeprefix(HOSTED) if is_file else None
 

@@ -95,6 +95,13 @@ class AgentFactory:
         return cls(name, spec, partial(kind, bot), kind, bot)
 
 
+def text_of(spec: object) -> str | None:
+    """The SPEC as text, unless it is an object."""
+    if isinstance(spec, str | os.PathLike) and not callable(spec):  # a mock may be both
+        return os.fspath(spec)
+    return None
+
+
 def likeliest_bots(defined: dict[str, Any]) -> list[str]:
     """A file's agent classes, or else its functions of a spot, or else those of two things."""
     classes = [n for n, it in defined.items() if isinstance(it, type) and issubclass(it, Agent)]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from pitboss.agents.basic import basic_strategy
 from pitboss.agents.charts import CHART_FORMATS, CHART_SUFFIXES
@@ -23,7 +23,7 @@ from pitboss.agents.strategies import (
     chase,
     chase_ties,
 )
-from pitboss.runner.bots.factory import AgentFactory, AgentSpec, FilePath
+from pitboss.runner.bots.factory import AgentFactory, AgentSpec, text_of
 from pitboss.runner.bots.programs.seat import EXEC, HOSTED
 from pitboss.runner.bots.userfiles import load_bot
 from pitboss.runner.checks import refuse, whole_number
@@ -79,7 +79,7 @@ def player_for(
 
 
 def dealer_for(spec: AgentSpec | None, game: GameConfig) -> AgentFactory | None:
-    if game.kind.default_dealer is None:
+    if not game.has_dealer:
         refuse(f"to {game.name}, which has no dealer's hand", dealer=spec)
         return None
     role = Role(game, True)
@@ -96,8 +96,7 @@ def _default(fact: str, role: Role) -> AgentFactory:
 
 
 def _factory(spec: AgentSpec, role: Role) -> AgentFactory:
-    is_text = isinstance(spec, str | os.PathLike) and not callable(spec)  # a mock may be both
-    text = os.fspath(cast(FilePath, spec)) if is_text else None
+    text = text_of(spec)
     bot = spec if text is None else _read_spec(text, role)
     if isinstance(bot, Count):
         from pitboss.runner.bots.counters import counter_for
@@ -134,7 +133,7 @@ def _check_seat(name: str, seat: Seat, role: Role) -> None:
 def _chart(role: Role, path: str) -> object:
     from pitboss.agents.charts.reader import read_chart
 
-    if role.is_dealer or not role.game.kind.default_dealer:
+    if role.is_dealer or not role.game.has_dealer:
         raise InputError(f"The chart {path} is for a player who faces a dealer, as in duel.")
     return read_chart(path, role.game.house_rules)
 

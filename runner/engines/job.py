@@ -106,7 +106,7 @@ NewEngine = Callable[[Job, Post, Hooks], Engine]
 
 def rounds_a_shoe(game: GameConfig, cards_a_hand: float = _CARDS_A_HAND) -> int:
     """A low estimate. It ignores the agents, so that all agents meet the same tables."""
-    hands = game.players + bool(game.kind.default_dealer)
+    hands = game.players + game.has_dealer
     return max(1, int(game.cut / (cards_a_hand * hands)))
 
 

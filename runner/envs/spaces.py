@@ -41,7 +41,7 @@ class Encoded:
         if bets is not None and (np.ndim(bets) != 1 or not len(bets)):
             raise InputError(f"bets must list the bets to choose from, not {bets!r}.")
         self.episodes = Episodes(config, dealer, Asks(bets is not None, insurance))
-        self._players = 1 if config.kind.default_dealer else config.players
+        self._players = 1 if config.has_dealer else config.players
         self._seen_cards = seen_cards
         choices = () if bets is None else bets
         # Each action is a phase and the answer that it gives there.

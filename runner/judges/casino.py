@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from pitboss.agents.basic import basic_strategy
-from pitboss.runner.judges.judge import DECLINE, INSURE, Choice, DealersJudge, Player, Values
+from pitboss.agents.strategies import DECLINE, INSURE
+from pitboss.runner.judges.judge import Choice, DealersJudge, Player, Values
 from pitboss.table.cards import ACE
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.messages import Turn

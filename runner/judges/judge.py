@@ -16,7 +16,6 @@ from pitboss.table.odds.hands import Counts, counts_of, full_shoe
 from pitboss.table.odds.paths import TooFewCards
 from pitboss.table.spots import Action, Strategy, in_order
 
-INSURE, DECLINE = "insure", "decline"
 Choice = Turn | InsuranceRequest
 Values = dict[str, float]  # of each answer, for a bet of 1
 

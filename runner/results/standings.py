@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 
 from pitboss.runner.results.estimates import Estimate, columns
 from pitboss.runner.results.grade import Habit
-from pitboss.runner.results.tabular import Tabular
+from pitboss.runner.results.tabular import Tabular, listed
 from pitboss.table.games.game import ScoredBy
 from pitboss.table.money import Limits
 from pitboss.table.records import Record, plain
@@ -128,5 +128,5 @@ def close_calls(standings: list[Standing]) -> Iterator[str]:
 def _some(group: list[str], names: list[str]) -> str:
     is_unbroken = names.index(group[-1]) - names.index(group[0]) == len(group) - 1
     if len(group) <= _MOST_NAMES:
-        return " and ".join(filter(None, [", ".join(group[:-1]), group[-1]]))
+        return listed(group, "and")
     return f"{'the' if is_unbroken else 'some'} {len(group)} from {group[0]} down to {group[-1]}"

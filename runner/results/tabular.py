@@ -38,6 +38,11 @@ def _cell(value: object) -> str:
     return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
+def listed(words: list[str], last: str) -> str:
+    """Such as "hit, stand or double"."""
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if words[1:] else words[0]
+
+
 def printable(text: str) -> str:
     """With control characters and undecodable bytes spelt out, so that a name stays text."""
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)

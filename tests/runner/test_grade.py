@@ -207,7 +207,7 @@ def test_long_rounds_do_not_overspend(seed):
         config = replace(config, one_round_a_shoe=True)
         run = BudgetedPlay(config, Budget(200), concurrency, rounds.append)
         anyio.run(run.supervisor.run, run.play)
-        return sum(Budget(200).is_spent_by(message) for round in rounds for message in round)
+        return sum(Budget(200).is_spent_by(message, 1) for round in rounds for message in round)
 
     assert 200 <= decisions_made(64) == decisions_made(1) <= 220
 

@@ -17,7 +17,7 @@ from pitboss.runner.engines.agent_table.stint import Stint
 from pitboss.runner.engines.replay import replay_command
 from pitboss.runner.engines.table_config import TableConfig
 from pitboss.table.errors import Foul, GameError
-from pitboss.table.failures import AgentError, fault_at, where_to_watch
+from pitboss.table.failures import AgentError, Place, fault_at, game_error_at
 from pitboss.table.games import new_croupier
 from pitboss.table.messages import Message, Question, Turn, default_answer, new_answer
 from pitboss.table.spots import Action
@@ -74,13 +74,13 @@ class _QuickTable:
         except StopIteration:
             self.turn, self.is_over = None, True
         except GameError as error:
-            raise GameError(f"{error}\n{where_to_watch(*self._place())}") from error.__cause__
+            raise game_error_at(error, self._place()) from error.__cause__
 
     def fault(self, seat: int, foul: Foul) -> AgentError:
         name = self._config.lineups[0][seat].name
         return fault_at(seat, name, foul.kind, str(foul), self._place(), self._messages)
 
-    def _place(self) -> tuple[int, int, int, str]:
+    def _place(self) -> Place:
         table, shoe = self.table.number, self._croupier.shoe.number
         return table, shoe, self._croupier.round, replay_command(self._config, table, shoe)
 

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from pitboss.agents.strategies import DECLINE, INSURE
 from pitboss.runner.analysis.grading.system import CountingSystem
 from pitboss.runner.bots.checked import judging
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.hooks import GiveUp
-from pitboss.runner.judges.judge import DECLINE, INSURE, Choice, Judge, Values
+from pitboss.runner.judges.judge import Choice, Judge, Values
 from pitboss.table.cards import VALUES
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig

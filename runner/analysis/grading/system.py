@@ -1,7 +1,8 @@
 """What a counter would do in a player's place."""
 
 from pitboss.agents.counting.playbook import Playbook
-from pitboss.runner.judges.judge import DECLINE, INSURE, Choice
+from pitboss.agents.strategies import DECLINE, INSURE
+from pitboss.runner.judges.judge import Choice
 from pitboss.table.cards import Card
 from pitboss.table.messages import CardShown, Message, ShoeStarted, Turn
 

@@ -25,10 +25,8 @@ from pitboss.runner.results.standings import Tournament
 )
 def tournament(screen: Screen, format: str, **options: Any) -> None:
     """Rank bots. GAME is showdown, duel, casino or FILE.py. An ENTRY is a SPEC or a folder."""
-    plan, live = (
-        plan_tournament(take_seating(options), ContestOptions(**options)),
-        LiveStandings(screen),
-    )
+    plan = plan_tournament(take_seating(options), ContestOptions(**options))
+    live = LiveStandings(screen)
 
     def show(result: Tournament | None) -> None:
         live.remove()

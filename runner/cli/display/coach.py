@@ -8,6 +8,7 @@ from rich.text import Text
 
 from pitboss.agents.counting.counter import HI_LO
 from pitboss.agents.human import Aside
+from pitboss.agents.strategies import DECLINE
 from pitboss.runner.analysis.grading.appraiser import Appraisal, judge_for_grades
 from pitboss.runner.analysis.grading.gradebook import Gradebook
 from pitboss.runner.analysis.grading.system import CountingSystem
@@ -18,7 +19,7 @@ from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.cli.display.grades import cost_text, habit_lines
 from pitboss.runner.cli.display.words import amount, seat_text
 from pitboss.runner.hooks import GiveUp
-from pitboss.runner.judges.judge import DECLINE, Choice
+from pitboss.runner.judges.judge import Choice
 from pitboss.runner.results.reports import counted
 from pitboss.table.cards import DECK, VALUES
 from pitboss.table.errors import InputError
@@ -31,7 +32,7 @@ from pitboss.table.messages import (
     Question,
     RoundEnded,
 )
-from pitboss.table.spots import STAND
+from pitboss.table.spots import word_for
 
 _HABITS_SHOWN = 3
 
@@ -198,7 +199,7 @@ class Coach:
         return "decline insurance" if answer == DECLINE else self._verb(answer)
 
     def _verb(self, answer: str) -> str:
-        return self._game.kind.stand_word if answer == STAND else answer
+        return word_for(answer, self._game.kind.stand_word)
 
     def _count(self) -> Text:
         if self._system:

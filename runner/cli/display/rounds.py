@@ -10,10 +10,10 @@ from pitboss.runner.cli.display.words import (
     OUTCOME_STYLES,
     amount,
     hand_text,
-    listed,
     seat_style,
     seat_text,
 )
+from pitboss.runner.results.tabular import listed
 from pitboss.table.games.game import GameConfig
 from pitboss.table.hands import Hand
 from pitboss.table.messages import (

@@ -3,10 +3,11 @@
 from rich.text import Text
 
 from pitboss.agents.counting.counter import CountedBet, RunningCountBet
-from pitboss.runner.cli.display.words import amount, card_text, does, hand_text, listed, seat_text
+from pitboss.runner.cli.display.words import amount, card_text, does, hand_text, seat_text
+from pitboss.runner.results.tabular import listed
 from pitboss.table import messages as m
 from pitboss.table.games.game import GameConfig
-from pitboss.table.spots import Action, in_order
+from pitboss.table.spots import Action, in_order, word_for
 
 _ROUTE_WIDTH = 18
 
@@ -65,7 +66,7 @@ def _content(message: m.Message, game: GameConfig) -> list[str | Text]:
 
 
 def _verb(action: Action, game: GameConfig) -> str:
-    return game.kind.stand_word if action is Action.STAND else str(action)
+    return word_for(action, game.kind.stand_word)
 
 
 def _shoe(message: m.ShoeStarted) -> str:

@@ -38,11 +38,6 @@ def hand_text(hand: Hand) -> Text:
     return Text.assemble(cards, " = ", (str(hand.total), "bold"))
 
 
-def listed(words: list[str], last: str) -> str:
-    """Such as "hit, stand or double"."""
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if words[1:] else words[0]
-
-
 def does(verb: str) -> str:
     return verb + ("es" if verb.endswith(("s", "sh", "ch", "x")) else "s")
 

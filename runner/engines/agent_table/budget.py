@@ -30,7 +30,7 @@ class Budget:
     size: int
     in_rounds: bool = False
 
-    def is_spent_by(self, message: Message, seat: int = 1) -> bool:
+    def is_spent_by(self, message: Message, seat: int) -> bool:
         if self.in_rounds:
             return isinstance(message, RoundEnded)
         return isinstance(message, Turn | InsuranceRequest) and message.seat == seat

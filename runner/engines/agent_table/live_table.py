@@ -21,7 +21,7 @@ from pitboss.table.coordination.channels import SeatTask
 from pitboss.table.coordination.coordinator import Coordinator
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import GameError
-from pitboss.table.failures import where_to_watch
+from pitboss.table.failures import game_error_at
 from pitboss.table.games import new_croupier
 from pitboss.table.messages import Ending, Message, RoundAbandoned
 
@@ -80,9 +80,7 @@ class LiveTable:
             try:
                 endings.append(await coordinator.run(croupier.start_round()))
             except GameError as error:
-                raise GameError(
-                    f"{error}\n{where_to_watch(*coordinator.place())}"
-                ) from error.__cause__
+                raise game_error_at(error, coordinator.place()) from error.__cause__
         if len(endings) > 1:
             endings = self._fall_into_step(endings)
         for rival, (coordinator, croupier) in enumerate(self._rivals):

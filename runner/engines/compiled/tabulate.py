@@ -117,10 +117,8 @@ def strategy_plays(
 @lru_cache(maxsize=16)
 def counter_plays(deviations: tuple[Deviation, ...], rules: Rules) -> tuple[Bytes, list[int]]:
     """Rows for any count and then for each span between indices, and each count's first row."""
-    questions, strategy = (
-        questions_for(GameConfig(Casino, 1, rules), False),
-        IndexPlays(deviations, rules),
-    )
+    questions = questions_for(GameConfig(Casino, 1, rules), False)
+    strategy = IndexPlays(deviations, rules)
     starts = [COUNTS[0], *sorted({play.index for play in deviations})]
     codes = np.zeros((len(starts), len(questions.spots)), np.uint8)
     for number, spot in enumerate(questions.spots):
