@@ -130,3 +130,7 @@ class IgnoresCancellation(Agent):
         while True:
             with suppress(BaseException):
                 await asyncio.sleep(1000)
+
+
+def chaser(spot, rivals):
+    return "hit" if spot.total < max(rivals.totals) else "stand"

@@ -1,6 +1,5 @@
 """Showdown's odds, its best play and its luck."""
 
-import functools
 import itertools
 import json
 from functools import cache
@@ -9,7 +8,6 @@ import numpy as np
 import pytest
 
 from pitboss import (
-    Agent,
     Card,
     InputError,
     Rivals,
@@ -31,14 +29,11 @@ from pitboss.table.games.showdown import Showdown
 from pitboss.table.luck import GRAINS
 from pitboss.table.odds.showdown_luck import ShowdownLuck
 from pitboss.table.shoe import Shoe
-from tests.support import DATA, REFERENCE, agrees, run_pitboss
+from tests.bots import chaser
+from tests.support import REFERENCE, agrees, run_pitboss
 
 SOLVED = REFERENCE["showdown_solved"]
 USUAL = "stand-on:17"
-
-
-def chaser(spot, rivals):
-    return "hit" if spot.total < max(rivals.totals) else "stand"
 
 
 def odd_one(spot, rivals):
@@ -131,59 +126,6 @@ def test_a_positions_values(position):
     assert (Solved(is_nash=True)(turn.spot, turn.rivals) == "hit") == (position["nash"] == "hit")
 
 
-def test_a_turn_tells_of_its_rivals():
-    class Watcher(Agent):
-        async def decide(self, turn):
-            asked.append(turn)
-            return "stand"
-
-    asked = []
-    seats = ["script:hit", "script:hit,stand", Watcher, "stand-on:0"]
-    play(agents=seats, cards="K 2 9 8 Q 3 9 7 5 4")
-    assert [turn.rivals for turn in asked] == [Rivals((15, 9), 1, True), Rivals((15, 9), 1, False)]
-    made = Turn.of("9 9", others=["K Q 5", "2 3 4", "8 7"], seat=3, have_hit=True)
-    assert (made.rivals, made.spot) == (asked[0].rivals, asked[0].spot)
-    asked.clear()
-    play(agents=["script:hit", Watcher, "stand-on:0"], cards="K 9 8 Q 9 7 5")
-    assert asked[0].rivals == Rivals((15,), 1, False)  # a hit that went bust does not count
-    play("duel", agents=[Watcher], seed=1, rounds=1)
-    assert asked[-1].rivals is None
-
-
-def test_a_turn_for_duels_dealer():
-    turn = Turn.of("10 6", to_beat=18)
-    assert (turn.seat, turn.spot) == (0, Spot(16, upcard=10, to_beat=18))
-    assert Turn.of("A 5", others=["2 3"]).spot == Spot(16)
-
-
-@pytest.mark.parametrize(
-    "given",
-    [
-        {"others": "10 8"},
-        {"others": ["K A"]},
-        {"others": ["K Q 5"]},
-        {"others": ["9 8"], "seat": 3},
-        {"others": ["9 8"], "have_hit": True},
-        {"others": ["9 8"], "upcard": 5},
-        {"seat": 2},
-        {"to_beat": 22},
-    ],
-)
-def test_a_turn_that_cannot_come_up_is_refused(given):
-    with pytest.raises(InputError):
-        Turn.of("10 6", **given)
-
-
-@pytest.mark.parametrize("prefix", ["", "hosted:"])
-def test_a_file_may_hold_a_function_of_two_things(tmp_path, prefix):
-    source = (
-        "def go(spot, rivals):\n    return 'hit' if spot.total < max(rivals.totals) else 'stand'"
-    )
-    (tmp_path / "bot.py").write_text(source)
-    played = play(agents=[f"{prefix}{tmp_path / 'bot.py'}"], seed=1, rounds=30).rounds
-    assert played == play(agents=[chaser], seed=1, rounds=30).rounds
-
-
 @pytest.mark.parametrize(
     ("run", "cause"),
     [
@@ -200,57 +142,6 @@ def test_a_file_may_hold_a_function_of_two_things(tmp_path, prefix):
 def test_what_does_not_apply_is_refused(run, cause):
     with pytest.raises(InputError, match=cause):
         run()
-
-
-def test_a_default_for_rivals_is_noted():
-    def unsure(spot, rivals=None):
-        return "stand" if rivals is None else "twist"
-
-    (note,) = simulate("showdown", agents=[unsure], rounds=10).notes
-    assert "unsure is given no `rivals`" in note
-    assert odds("showdown", agent=unsure, players=2).notes == [note]
-
-
-def handing_on(function, *more):
-    return functools.wraps(function)(lambda *given: function(*given, *more))
-
-
-@pytest.mark.parametrize("decorator", [functools.cache, handing_on])
-def test_a_decorated_bot_is_given_its_rivals(decorator):
-    def chaser(spot, rivals):
-        return "hit" if spot.total < max(rivals.totals) else "stand"
-
-    plain, decorated = (odds("showdown", agent=it, players=2) for it in (chaser, decorator(chaser)))
-    assert decorated.seats == plain.seats
-
-
-def test_a_decorator_may_supply_a_second_argument_itself():
-    bot = handing_on(lambda spot, limit: "hit" if spot.total < limit else "stand", 17)
-    ours, default = (odds("showdown", agent=it, players=2) for it in (bot, "stand-on:17"))
-    assert ours.seats[0].ev == default.seats[0].ev
-
-
-@pytest.mark.parametrize("engine", ["agents", "compiled"])
-def test_rivals_take_any_seat_against_any_others(engine):
-    run = {"seed": 1, "tables": 300, "shoes": 1, "players": 4, "engine": engine}
-    against = ["stand-on:12", "stand-on:19"]
-    first, second = compare(
-        "showdown", agents=[USUAL, "stand-on:15"], against=against, seat=2, **run
-    ).agents
-    alone = simulate("showdown", agents=[against[0], "stand-on:15", *against[1:] * 2], **run).seats[
-        1
-    ]
-    assert (second.seat, second.ev) == (2, alone.ev)
-    assert second.difference.value == pytest.approx(second.ev.value - first.ev.value)
-
-
-def test_a_replay_of_compare_keeps_the_seats(cli):
-    err = cli(
-        "compare showdown --agent best --agent script: --against random --seat 3 --seed 1"
-    ).err
-    replay = err.splitlines()[-1].removeprefix("  pitboss ")
-    assert "--seat 3 --against random --against random" in replay
-    assert cli(replay).err.splitlines()[-3] == err.splitlines()[-3]
 
 
 @pytest.mark.parametrize(
@@ -339,30 +230,3 @@ def test_the_coach_hints_and_judges():
     assert "Coach: Hit (hit +0.154, stick +0.000)." in err
     assert "Better: hit. That cost 0.154 wins." in err
     assert "sticks while behind" in out
-
-
-def test_duels_best_is_all_but_the_best_play_of_each_hand():
-    found = odds("duel", agent="best")
-    assert -0.11990 - 0.0003 < found.ev < -0.11990
-    assert found.ev == pytest.approx(found.win - found.loss)
-    against = {"dealer": "stand-on:17"}
-    exact = grade("duel", agent="best", rounds=1, **against).best_ev
-    assert exact - 0.0005 < odds("duel", agent="best", **against).ev < exact
-
-
-def test_duels_hand_has_the_values_that_grade_charges():
-    worst = grade("duel", agent="stand-on:12", decisions=50, seed=1).costliest[0]
-    actions = odds("duel", hand=" ".join(worst.hand), upcard=worst.upcard).actions
-    assert actions[worst.best] - actions[worst.played] == pytest.approx(worst.cost)
-    assert list(odds("duel", hand="10 5 6", upcard=10).actions) == ["stand"]
-
-
-def test_a_chart_is_judged_as_duel(cli):
-    report = chart("stand-on:16", game="duel")
-    assert report.ev == pytest.approx(odds("duel").ev)
-    assert report.basic_ev == pytest.approx(odds("duel", agent="best").ev)
-    assert {code for row in report.cells.values() for code in row.values()} == {"H", "S"}
-    assert report.differences[0].cost > 0.001
-    assert "No cell differs from best" in cli("chart best --game duel").out
-    no_pairs = DATA / "charts" / "no-pairs.csv"
-    assert chart(no_pairs, game="duel").ev == pytest.approx(odds("duel", agent=no_pairs).ev)

@@ -1,0 +1,16 @@
+"""The example games, and a way to write a small one, for the tests of users' games."""
+
+from tests.support import ROOT
+
+FIVE_CARD, SOFT, HIDDEN = (
+    str(ROOT / "examples" / "games" / f"{name}.py")
+    for name in ("five_card", "soft_showdown", "hidden_showdown")
+)
+
+
+def game_file(folder, *lines, facts="default_dealer = 'stand-on:17'"):
+    """`play` deals a card on line 5, and these lines follow."""
+    body = "".join(f"        {line}\n" for line in ("self.deal(1)", *lines))
+    text = f"from pitboss import *\nclass Mine(Game):\n    {facts}\n    def play(self):\n{body}"
+    (folder / "mine.py").write_text(text)
+    return str(folder / "mine.py")
