@@ -101,16 +101,22 @@ def test_a_scheduler_that_does_not_answer(cli, monkeypatch):
     assert "No Dask scheduler answered" in err
 
 
-@pytest.mark.parametrize("case", FOLDERS)
-def test_a_bots_files_reach_workers_that_lack_them(client, case, bot_folder, monkeypatch):
+def once_packed(monkeypatch, remove):
+    """Takes files away before the cluster is reached, so that it must work on copies."""
+
     def connected(scheduler, connect=cluster_module._connected):
-        shutil.rmtree(bot_folder)
+        remove()
         return connect(scheduler)
 
+    monkeypatch.setattr(cluster_module, "_connected", connected)
+
+
+@pytest.mark.parametrize("case", FOLDERS)
+def test_a_bots_files_reach_workers_that_lack_them(client, case, bot_folder, monkeypatch):
     spec, files = FOLDERS[case]
     write(files)
     expected = net(17)
-    monkeypatch.setattr(cluster_module, "_connected", connected)
+    once_packed(monkeypatch, lambda: shutil.rmtree(bot_folder))
     assert net(spec, scheduler=client) == expected
 
 
@@ -159,13 +165,9 @@ def test_a_failed_run_leaves_no_task_and_no_process(client):
 
 @pytest.mark.usefixtures("bot_folder")
 def test_a_bot_whose_file_did_not_travel_is_played_here(client, monkeypatch):
-    def connected(scheduler, connect=cluster_module._connected):
-        os.remove("code/bot.py")  # so that the cluster works on copies
-        return connect(scheduler)
-
     rule = "def bot(spot):\n    LIMIT = int(pathlib.Path('n' + str(1)).read_text())\n"
     write({"n1": "17", "code/bot.py": f"import pathlib\n{rule}{PLAYS}"})
-    monkeypatch.setattr(cluster_module, "_connected", connected)
+    once_packed(monkeypatch, lambda: os.remove("code/bot.py"))
     report = run("code/bot.py", scheduler=client)
     assert report.seats[0].ev == net(17)
     assert "needed something that the cluster lacks" in report.notes[0]
@@ -173,13 +175,9 @@ def test_a_bot_whose_file_did_not_travel_is_played_here(client, monkeypatch):
 
 @pytest.mark.usefixtures("bot_folder")
 def test_hidden_files_and_environments_do_not_travel(client, monkeypatch):
-    def connected(scheduler, connect=cluster_module._connected):
-        os.remove("bot.py")
-        return connect(scheduler)
-
     rule = "def bot(spot):\n    LIMIT = 15 + len(set(os.listdir()) - {'__pycache__'})\n"
     write({".secret": "", "env/pyvenv.cfg": "", "notes": "", "bot.py": f"import os\n{rule}{PLAYS}"})
-    monkeypatch.setattr(cluster_module, "_connected", connected)
+    once_packed(monkeypatch, lambda: os.remove("bot.py"))
     assert net("bot.py", scheduler=client) == net(17)
 
 
@@ -216,12 +214,8 @@ def test_a_restart_is_called_one(client):
 
 @pytest.mark.usefixtures("bot_folder")
 def test_a_users_game_reaches_workers_that_cannot_read_it(client, monkeypatch):
-    def connected(scheduler, connect=cluster_module._connected):
-        os.remove("game.py")
-        return connect(scheduler)
-
     shutil.copy(ROOT / "examples/games/five_card.py", "game.py")
     here = simulate("game.py", rounds=600, seed=1, workers=1)
-    monkeypatch.setattr(cluster_module, "_connected", connected)
+    once_packed(monkeypatch, lambda: os.remove("game.py"))
     far = simulate("game.py", rounds=600, seed=1, scheduler=client)
     assert (far.seats, far.notes) == (here.seats, [])
