@@ -30,8 +30,10 @@ class SharedState:
 
     def look(self) -> None:
         generators = drawn_on(self._chance, chance_states(self._bots))
+        # A generator does not tell who drew on it, and other threads may: a Dask client's does.
         self._notes.update(
-            f"A bot drew on the global `{name}`, which no seed of a run fixes. {CHANCE_ADVICE}"
+            f"A bot, or other code in its process, drew on the global `{name}`, which no seed of "
+            f"a run fixes. {CHANCE_ADVICE}"
             for name in generators
         )
         now = fingerprint_of(self._bots).digests

@@ -170,7 +170,8 @@ def test_a_bot_whose_file_did_not_travel_is_played_here(client, monkeypatch):
     once_packed(monkeypatch, lambda: os.remove("code/bot.py"))
     report = run("code/bot.py", scheduler=client)
     assert report.seats[0].ev == net(17)
-    assert "needed something that the cluster lacks" in report.notes[0]
+    # The client's own thread may draw on `random` meanwhile, which gets a note too.
+    assert sum("needed something that the cluster lacks" in note for note in report.notes) == 1
 
 
 @pytest.mark.usefixtures("bot_folder")

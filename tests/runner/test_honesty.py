@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from functools import cache
 
+import anyio
 import numpy as np
 import pytest
 
@@ -198,6 +199,16 @@ def test_global_chance_is_noted_once_from_any_number_of_workers(cli, tmp_path):
     for line in ("play duel", "simulate duel --rounds 400 --workers 2"):
         assert cli(line, "--agent", tmp_path / "coin.py").err.count("self.rng") == 1
     assert simulate("duel", agents=[bots.timid], rounds=400).notes == []
+
+
+def test_another_threads_draw_is_not_laid_on_the_bot_alone():
+    class Steady(Agent):
+        async def decide(self, turn):
+            await anyio.to_thread.run_sync(random.random)
+            return "stand"
+
+    (note,) = simulate("duel", agents=[Steady], tables=1, shoes=1, workers=1).notes
+    assert note.startswith("A bot, or other code in its process, drew on the global `random`")
 
 
 @pytest.mark.parametrize(
