@@ -210,8 +210,7 @@ def test_a_report_may_hold_the_plot_and_does_not_tell_where_it_was_made():
 def test_a_stopped_contest_lists_everyone():
     write({"slow.py": function(step="open('asked', 'a'); time.sleep(5)"), "bad.py": "("})
     line = [*COMMAND, "tournament", "duel", "slow.py", "bad.py", "stand-on:17", "--format=json"]
-    heard = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(line, stdout=subprocess.PIPE, preexec_fn=heard) as running:
+    with subprocess.Popen(line, stdout=subprocess.PIPE) as running:
         wait_until(Path("asked").exists)
         running.send_signal(signal.SIGINT)
         result = json.loads(running.communicate(timeout=PATIENCE)[0])

@@ -260,8 +260,6 @@ def test_no_process_outlives_a_signal(command, stop):
         [*COMMAND, *command.split(), bot, "--timeout", "0", "--seed", "1"],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
-        # A shell's background job ignores Ctrl-C, and so would this command.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         try:
             wait_until(lambda: len(started()) >= 2)

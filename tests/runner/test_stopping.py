@@ -19,14 +19,6 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests signal proc
 LONG_RUN = ("simulate", "duel", "--rounds", "1e12", "--format", "json")
 
 
-@pytest.fixture(autouse=True)
-def ctrl_c_is_heard():
-    """A shell's background job ignores it, and so would these tests' commands."""
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, previous)
-
-
 @contextmanager
 def under_way(folder, *arguments, players=1, bot=f"{BOTS}:signals"):
     """A command, and its workers, once this many processes have asked the bot."""
