@@ -25,7 +25,6 @@ from typing import Any, NoReturn
 
 from pitboss import bot_files
 from pitboss.agents.receiver import Receiver, has_own
-from pitboss.authorship import user_traceback
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.command import PICKLED
 from pitboss.runner.bots.programs.wire import (
@@ -41,7 +40,7 @@ from pitboss.runner.bots.programs.wire import (
 from pitboss.runner.bots.specs import dealer_for, is_python, player_for
 from pitboss.table.context import is_off_the_clock, off_the_clock
 from pitboss.table.errors import InputError
-from pitboss.table.failures import describe_failure, kind_of
+from pitboss.table.failures import describe_with_traceback, kind_of
 from pitboss.table.games.game import Game, GameConfig
 from pitboss.table.messages import Answer, Message, Question
 from pitboss.table.money import Limits
@@ -94,7 +93,7 @@ class _Host:
             factory = self._load(spec, is_dealer)
         except BaseException as error:
             is_worded = isinstance(error, InputError)
-            self._fail(f"failed to load: {error if is_worded else _worded(error)}")
+            self._fail(f"failed to load: {error if is_worded else describe_with_traceback(error)}")
         self._lines: Iterator[bytes] = iter(self._input)
         if factory.strategy:  # it never waits, so it needs no event loop
             with suppress(StopIteration):
@@ -140,11 +139,11 @@ class _Host:
             except BaseException as error:
                 with suppress(BaseException):
                     await self._receiver.close()
-                self._fail(_worded(error), kind_of(error))
+                self._fail(describe_with_traceback(error), kind_of(error))
             try:
                 await self._receiver.close()
             except BaseException as error:
-                self._fail(_worded(error), kind_of(error))
+                self._fail(describe_with_traceback(error), kind_of(error))
             self._reply(None)
 
     async def receive(self) -> tuple[tuple[Message, ...], Question | None] | None:
@@ -193,7 +192,7 @@ class _Host:
                 is_a_word = isinstance(word, str) and len(word) < _LONGEST_WORD
                 words.append(word if is_a_word else legal_action(word, spot.legal, spot))
         except BaseException as error:
-            self._fail(_worded(error), kind_of(error))
+            self._fail(describe_with_traceback(error), kind_of(error))
         self._place[:] = bytes(PLACE_BYTES)
         self._reply(words)
 
@@ -255,10 +254,6 @@ def _unlike_the_original(factory: AgentFactory, digests: Any) -> str | None:
 
     reason = difference(digests, digests_of(factory))
     return reason and f"{reason}. It played as its module is when freshly imported."
-
-
-def _worded(error: BaseException) -> str:
-    return f"{describe_failure(error)}\n{user_traceback(error)}".rstrip()
 
 
 def main(

@@ -12,11 +12,11 @@ from pathlib import Path
 from traceback import walk_stack
 from types import ModuleType
 
-from pitboss.authorship import is_users_module, user_traceback, users_file_of
+from pitboss.authorship import is_users_module, users_file_of
 from pitboss.bot_files import beside, import_file
 from pitboss.runner.bots.belongings import Belongings
 from pitboss.table.errors import InputError
-from pitboss.table.failures import describe_failure
+from pitboss.table.failures import describe_with_traceback
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,8 +143,7 @@ def _imported(place: Path | str, folder: Path, shown: str) -> ModuleType:
         if isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}."):
             text = f"There is no module {place!r} here. For a file, write FILE.py:NAME."
             raise InputError(text) from None
-        text = f"{shown} does not import: it {describe_failure(error)}\n{user_traceback(error)}"
-        raise InputError(text.rstrip()) from error
+        raise InputError(f"{shown} does not import: it {describe_with_traceback(error)}") from error
 
 
 def _held_by_callers() -> set[int]:

@@ -11,7 +11,6 @@ from weakref import WeakKeyDictionary
 
 import anyio
 
-from pitboss.authorship import user_traceback
 from pitboss.runner.bots.factory import UsersCode
 from pitboss.runner.bots.sharing import SharedState
 from pitboss.runner.hooks import GiveUp
@@ -20,7 +19,7 @@ from pitboss.runner.watchdog.stalls import watched
 from pitboss.table.context import AT_WORK
 from pitboss.table.coordination.coordinator import Hosted
 from pitboss.table.coordination.supervisor import Supervisor
-from pitboss.table.failures import AgentError, describe_failure
+from pitboss.table.failures import AgentError, describe_with_traceback
 
 # The tasks that agents have started.
 _Owners = WeakKeyDictionary[asyncio.Task[Any], Hosted]
@@ -76,8 +75,7 @@ def _blamed(error: SystemExit, owners: _Owners) -> BaseException:
     for task, owner in owners.items():
         if task.done() and not task.cancelled() and task.exception() is error:
             return owner.coordinator.blame(owner.seat, error)
-    text = f"An agent {describe_failure(error)}\n{user_traceback(error)}"
-    return AgentError(text.rstrip(), kind="exception")
+    return AgentError(f"An agent {describe_with_traceback(error)}", kind="exception")
 
 
 def _loop_is_running() -> bool:

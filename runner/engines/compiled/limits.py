@@ -8,13 +8,12 @@ from inspect import getattr_static
 from pitboss.agents.agent import create
 from pitboss.agents.counting.counter import CardCounter, check_tables
 from pitboss.agents.counting.playbook import BookCounter
-from pitboss.authorship import user_traceback
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.checks import is_installed
 from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.judges import judges_name
 from pitboss.table.errors import InputError
-from pitboss.table.failures import AgentError, describe_failure, seat_name
+from pitboss.table.failures import AgentError, describe_with_traceback, seat_name
 from pitboss.table.rules import refuse_unlisted
 
 _RULES = (
@@ -74,8 +73,8 @@ def fixed_counter(
     try:
         counter, twin = (copy_context().run(create, factory.build, seed) for seed in "ab")
     except (Exception, SystemExit) as error:
-        text = f"{seat_name(seat, factory.name)} {describe_failure(error)}\n{user_traceback(error)}"
-        raise AgentError(text.rstrip(), seat, kind="exception") from error
+        text = f"{seat_name(seat, factory.name)} {describe_with_traceback(error)}"
+        raise AgentError(text, seat, kind="exception") from error
     assert isinstance(counter, CardCounter)
     if isinstance(counter, BookCounter):
         return counter
