@@ -1,9 +1,8 @@
 """Reads a GAME: a built-in game's name, or the user's own game as a bot would be given."""
 
-import os
 import re
 
-from pitboss.runner.bots.factory import FilePath, spec_of
+from pitboss.runner.bots.factory import FilePath, spec_of, text_of
 from pitboss.runner.bots.specs import PYTHON_FORMS
 from pitboss.runner.bots.userfiles import load_game
 from pitboss.table.errors import InputError
@@ -15,7 +14,7 @@ GameSpec = FilePath | type[Game]
 
 def find_game(game: object) -> tuple[type[Game], str | None]:
     """Its class, and how the command line would name it if it can."""
-    text = os.fspath(game) if isinstance(game, str | os.PathLike) else None
+    text = text_of(game)
     if text in GAMES:
         return GAMES[text], text
     matches = filter(None, (re.fullmatch(form, text or "", re.DOTALL) for form in PYTHON_FORMS))
