@@ -10,7 +10,7 @@ from pitboss.agents.counting.counter import CardCounter
 from pitboss.runner.bots.counter_notes import counter_notes, saved_rules
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.bots.games import GameSpec, find_game
-from pitboss.runner.bots.specs import dealer_for, player_for
+from pitboss.runner.bots.specs import CHASERS, dealer_for, player_for
 from pitboss.runner.bots.userfiles import refuse_mixed_helpers
 from pitboss.runner.checks import (
     count_of,
@@ -86,7 +86,7 @@ def read_game(given: TableOptions, others: Sequence[AgentSpec] = ()) -> GameConf
     seats = whole_number(players, "--players", least, most, f" in {game}")
     if agents > seats:
         raise InputError(f"{agents} agents were given, but this {game} seats {seats}.")
-    chases = _or(given.dealer, kind.default_dealer) in ("chase", "chase-ties")
+    chases = _or(given.dealer, kind.default_dealer) in CHASERS
     config = GameConfig(kind, seats, spec=spec, dealer_chases=chases)
     if not config.has_bets:
         refuse(f"to {game}", rules=rules, penetration=penetration, limits=limits)

@@ -71,6 +71,7 @@ def read_entries(entries: Sequence[AgentSpec], game: GameConfig) -> tuple[list[E
             entrants.append(_from_object(entry, game))
             continue
         text = os.fspath(entry)
+        # Released commands may name a folder called best or nash, so such a folder comes first.
         holds_entrants = (text not in BUILT_INS or text in ("best", "nash")) and is_folder(text)
         for spec in _specs_in(text, game, notes) if holds_entrants else [text]:
             entrants.append(_from_spec(spec, game))

@@ -155,6 +155,7 @@ def _program(role: Role, kind: str, text: str) -> object:
 
     if kind == EXEC:
         return partial(ProgramAgent, Command.of(text))
+    # A host has no terminal, and is not told of the dealer or the judge that the best play needs.
     is_unfit = reader_of(text) in (None, _program) or text in ("human", "best", "nash")
     if is_unfit and not is_folder(text):
         raise InputError(f"{HOSTED} needs a Python bot, a file or a folder, as in {HOSTED}bot.py.")
@@ -217,6 +218,7 @@ BUILT_INS = {
     "chase-ties": BuiltIn("chase-ties", lambda *_: chase_ties, _CHASER),
     "house": BuiltIn("house", lambda _, role: House(role.game.rules.hit_soft_17), _HOUSE),
 }
+CHASERS = [name for name, built_in in BUILT_INS.items() if built_in.seat is _CHASER]
 USAGE = (
     ", ".join(built_in.usage for built_in in BUILT_INS.values())
     + ", a chart FILE.csv, a counter FILE.toml, FILE.py, FILE.py:NAME, MODULE:NAME, "
