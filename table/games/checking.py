@@ -7,7 +7,7 @@ import inspect
 import math
 import reprlib
 import traceback
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from numbers import Integral, Real
 from types import FrameType, GeneratorType
@@ -41,8 +41,9 @@ def check_facts(kind: type[Game], taken: Iterable[str]) -> None:
         return isinstance(value, str) and value.strip() != "" and value.isprintable()
 
     def is_counts(counts: object) -> bool:
-        is_whole = isinstance(counts, range) and counts.step == 1 and len(counts) > 0
-        return is_whole and isinstance(counts, range) and least <= counts[0] <= counts[-1] <= most
+        if not isinstance(counts, range) or counts.step != 1 or not counts:
+            return False
+        return least <= counts[0] <= counts[-1] <= most
 
     least, most = (1, MAX_SEATS) if kind.default_dealer else (2, 6)
     rules: list[tuple[str, str, Any]] = [
@@ -111,17 +112,17 @@ class CheckedCroupier(GameCroupier):
     ending_of = Croupier.ending_of  # `play` has settled it, where mistakes are caught
 
     def deal(self, seat: int, face_down: bool = False) -> None:
-        super().deal(self._seat(seat, "deal"), face_down)
+        super().deal(_seat(seat, self.hands, "deal"), face_down)
 
     def reveal(self, seat: int) -> None:
-        super().reveal(self._seat(seat, "reveal"))
+        super().reveal(_seat(seat, self.hands, "reveal"))
 
     def ask(self, seat: int, to_beat: int | None) -> Steps[Action]:
-        seat = self._seat(seat, "ask")
+        seat = _seat(seat, self.hands, "ask")
         return self._asking(super().ask(seat, self._total(seat, to_beat)))
 
     def hit_until_done(self, seat: int, to_beat: int | None) -> Steps[None]:
-        seat = self._seat(seat, "hit_until_done")
+        seat = _seat(seat, self.hands, "hit_until_done")
         return self._asking(super().hit_until_done(seat, self._total(seat, to_beat)))
 
     def tell(self, message: Message) -> None:
@@ -200,7 +201,7 @@ class CheckedCroupier(GameCroupier):
     def _total(self, seat: int, to_beat: Any) -> int | None:
         if to_beat is None and seat == DEALER and self.config.dealer_chases:
             raise Foul("asked the dealer with no `to_beat`, but this dealer chases one.")
-        if to_beat is not None and (isinstance(to_beat, bool) or not isinstance(to_beat, Integral)):
+        if to_beat is not None and not _is_whole(to_beat):
             raise Foul(f"gave {reprlib.repr(to_beat)} as `to_beat`, which must be a total.")
         return None if to_beat is None else int(to_beat)
 
@@ -209,22 +210,17 @@ class CheckedCroupier(GameCroupier):
         if self._asks >= MOST_ASKS:
             raise Foul(f"asked or announced {MOST_ASKS:,} times in one round. Does its loop end?")
 
-    def _seat(self, seat: Any, where: str) -> int:
-        seats = self.seats if where == "its result" else self.hands
-        if isinstance(seat, bool) or not isinstance(seat, Integral) or seat not in seats:
-            there = ", ".join("DEALER" if it == 0 else str(it) for it in seats)
-            raise Foul(f"named the seat {reprlib.repr(seat)} in {where}. The seats are {there}.")
-        return int(seat)
-
     def _checked_result(self, result: Any) -> object:
         if inspect.iscoroutine(result):
             result.close()
             raise Foul("has an `async def play`. Write `def play`.")
         if self.config.has_dealer and isinstance(result, Mapping):
-            return {self._seat(seat, "its result"): _units(won) for seat, won in result.items()}
+            return {
+                _seat(seat, self.seats, "its result"): _units(won) for seat, won in result.items()
+            }
         is_list = isinstance(result, Iterable) and not isinstance(result, Mapping | str)
         if is_list and not self.config.has_dealer:
-            return {self._seat(seat, "its result") for seat in result}
+            return {_seat(seat, self.seats, "its result") for seat in result}
         wanted = "the winning seats, as in [1]"
         if self.config.has_dealer:
             wanted = "the units that each seat won, as in {1: -1}"
@@ -268,6 +264,17 @@ def _methods_that_ask(kind: type[Game]) -> list[str]:
     for _ in generators:
         asking |= {n for n, it in generators.items() if asking & {*it.__code__.co_names}}
     return sorted(asking & generators.keys())
+
+
+def _seat(seat: Any, seats: Collection[int], where: str) -> int:
+    if not _is_whole(seat) or seat not in seats:
+        there = ", ".join("DEALER" if it == DEALER else str(it) for it in seats)
+        raise Foul(f"named the seat {reprlib.repr(seat)} in {where}. The seats are {there}.")
+    return int(seat)
+
+
+def _is_whole(number: object) -> bool:
+    return isinstance(number, Integral) and not isinstance(number, bool)
 
 
 def _units(won: Any) -> float:
