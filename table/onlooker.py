@@ -9,7 +9,7 @@ from pitboss.table.messages import CardHidden, CardShown, Message, RoundStarted,
 
 
 class Onlooker:
-    """`people` are the seats of those who share the screen. With none, nothing is kept back."""
+    """`people` are the seats of those who share the screen."""
 
     def __init__(self, people: Sequence[int], aces_drop: bool) -> None:
         self._people, self._aces_drop = list(people), aces_drop
@@ -27,7 +27,7 @@ class Onlooker:
             case CardShown(card, seat):
                 self._faces[seat] = self._faces[seat].with_card(card, self._aces_drop)
                 self._face_down[seat] -= message._was_face_down
-            case Turn(seat=seat) if self._people not in ([], [seat]):
+            case Turn(seat=seat) if self._people != [seat]:
                 hand = self._faces[seat] if self._face_down[seat] else message.hand
                 is_secret = any(self._face_down.values())  # which a total to beat may give away
                 return replace(message, hand=hand, to_beat=None if is_secret else message.to_beat)
