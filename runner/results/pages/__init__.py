@@ -17,7 +17,17 @@ from pitboss.runner.results.standings import Disqualification, Standing, Tournam
 from pitboss.runner.results.tabular import printable
 from pitboss.table.errors import InputError
 
-_COLUMNS = ("rank", "agent", "rounds", "score", "low", "high", "tied_with", "reason")
+# Each column of the CSV, with its name in `Tournament.to_rows`.
+_COLUMNS = {
+    "rank": "rank",
+    "agent": "agent",
+    "rounds": "rounds",
+    "score": "score",
+    "low": "score_low",
+    "high": "score_high",
+    "tied_with": "tied_with",
+    "reason": "disqualified",
+}
 _HABITS_SHOWN = 10
 
 
@@ -134,17 +144,13 @@ def _file_name(number: int, agent: str) -> str:
 
 
 def _csv(result: Tournament) -> str:
-    rows: list[dict[str, object]] = [
-        {"rank": it.rank, "agent": it.agent, "rounds": it.rounds, "score": it.score.value}
-        | {"low": it.score.low, "high": it.score.high, "tied_with": ", ".join(it.tied_with)}
-        for it in result.standings
-    ]
-    rows += [{"agent": it.agent, "reason": it.reason} for it in result.disqualified]
-    rows += [{"agent": name, "reason": "did not finish"} for name in result.unfinished]
     text = io.StringIO()
-    writer = csv.DictWriter(text, _COLUMNS)
-    writer.writeheader()
-    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    writer = csv.writer(text)
+    writer.writerow(_COLUMNS)
+    for row in result.to_rows():
+        if row["agent"] in result.unfinished:
+            row["disqualified"] = "did not finish"
+        writer.writerow(_cell(row[name]) for name in _COLUMNS.values())
     mark = "" if text.getvalue().isascii() else "\N{BYTE ORDER MARK}"  # which tells Excel of UTF-8
     return mark + text.getvalue()
 
