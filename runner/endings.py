@@ -1,9 +1,10 @@
-"""The ways in which a run ends early through no agent's fault, and its results so far."""
+"""A run that ends early: the errors that are no agent's, the wording, and the results so far."""
 
 from collections.abc import Callable
 from typing import Any
 
-from pitboss.table.failures import RunError
+from pitboss.authorship import user_traceback
+from pitboss.table.failures import RunError, describe_failure
 
 
 class WorkerError(RunError):
@@ -14,6 +15,10 @@ class Interrupted(KeyboardInterrupt):
     """Ctrl-C, with the results so far."""
 
     partial: Any = None
+
+
+def describe_with_traceback(error: BaseException) -> str:
+    return f"{describe_failure(error)}\n{user_traceback(error)}".rstrip()
 
 
 def with_partial(ending: BaseException, results: Callable[[], object]) -> BaseException:

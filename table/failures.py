@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pitboss.authorship import user_traceback
 from pitboss.table.errors import FailureKind, Foul, GameError
 from pitboss.table.messages import Message
 
@@ -81,7 +80,3 @@ def describe_failure(error: BaseException) -> str:
     except Exception:
         first_line = ""
     return f"raised {type(error).__name__}" + (f": {first_line}" if first_line else ".")
-
-
-def describe_with_traceback(error: BaseException) -> str:
-    return f"{describe_failure(error)}\n{user_traceback(error)}".rstrip()

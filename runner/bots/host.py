@@ -38,9 +38,10 @@ from pitboss.runner.bots.programs.wire import (
     spots_in,
 )
 from pitboss.runner.bots.specs import dealer_for, is_python, player_for
+from pitboss.runner.endings import describe_with_traceback
 from pitboss.table.context import is_off_the_clock, off_the_clock
 from pitboss.table.errors import InputError
-from pitboss.table.failures import describe_with_traceback, kind_of
+from pitboss.table.failures import kind_of
 from pitboss.table.games.game import Game, GameConfig
 from pitboss.table.messages import Answer, Message, Question
 from pitboss.table.money import Limits

@@ -15,8 +15,8 @@ from types import ModuleType
 from pitboss.authorship import is_users_module, users_file_of
 from pitboss.bot_files import beside, import_file
 from pitboss.runner.bots.belongings import Belongings
+from pitboss.runner.endings import describe_with_traceback
 from pitboss.table.errors import InputError
-from pitboss.table.failures import describe_with_traceback
 
 
 @dataclass(frozen=True, eq=False)

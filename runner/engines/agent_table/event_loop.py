@@ -13,13 +13,14 @@ import anyio
 
 from pitboss.runner.bots.factory import UsersCode
 from pitboss.runner.bots.sharing import SharedState
+from pitboss.runner.endings import describe_with_traceback
 from pitboss.runner.hooks import GiveUp
 from pitboss.runner.watchdog.interrupts import ctrl_c_stops
 from pitboss.runner.watchdog.stalls import watched
 from pitboss.table.context import AT_WORK
 from pitboss.table.coordination.coordinator import Hosted
 from pitboss.table.coordination.supervisor import Supervisor
-from pitboss.table.failures import AgentError, describe_with_traceback
+from pitboss.table.failures import AgentError
 
 # The tasks that agents have started.
 _Owners = WeakKeyDictionary[asyncio.Task[Any], Hosted]

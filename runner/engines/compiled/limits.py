@@ -10,10 +10,11 @@ from pitboss.agents.counting.counter import CardCounter, check_tables
 from pitboss.agents.counting.playbook import BookCounter
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.checks import is_installed
+from pitboss.runner.endings import describe_with_traceback
 from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.judges import judges_name
 from pitboss.table.errors import InputError
-from pitboss.table.failures import AgentError, describe_with_traceback, seat_name
+from pitboss.table.failures import AgentError, seat_name
 from pitboss.table.rules import refuse_unlisted
 
 _RULES = (
