@@ -51,8 +51,6 @@ def leave(status: int) -> NoReturn:
     """Exit as Python does, but wait only a moment for what a bot has left running."""
     if any(thread.name == "compiler" for thread in threading.enumerate()) and status:
         leave_now(status)  # it must not see the interpreter torn down
-    if _terminated.is_set():
-        _end_children()
     signal.signal(signal.SIGINT, signal.default_int_handler)
     atexit.register(_waiting_is_over.set)  # the last to be registered, and so the first to run
     threading.Thread(target=_stop_waiting, args=(status,), daemon=True).start()

@@ -212,6 +212,41 @@ def test_a_bots_own_pool_is_not_left_behind(tmp_path, workers, victim, how, stat
     assert len(list(tmp_path.glob("*.closed"))) == closed
 
 
+def terminate_pooled(folder, more):
+    """Sends SIGTERM to a run of POOLED, with `more` at the end of its file."""
+    (folder / "pooled.py").write_text(POOLED + more)
+    with under_way(folder, *LONG_RUN, "--workers", "1", bot="pooled.py") as (process, _):
+        process.terminate()
+        _, err = process.communicate(timeout=PATIENCE)  # the pool's process has these pipes too
+    assert process.returncode == -signal.SIGTERM
+    assert "Traceback" not in err, err
+
+
+def test_sigterm_lets_an_idle_pool_end_by_itself(tmp_path):
+    """To kill its process at once races with Python's exit, which then prints a traceback."""
+    terminate_pooled(
+        tmp_path,
+        "import atexit, multiprocessing\n"
+        "POOL.submit(int).result()\n"
+        "[child] = multiprocessing.active_children()\n"
+        "atexit.register(lambda: pathlib.Path('status').write_text(str(child.exitcode)))\n",
+    )
+    assert (tmp_path / "status").read_text() == "0"
+
+
+def test_sigterm_ends_a_pool_that_stays_busy(tmp_path):
+    terminate_pooled(
+        tmp_path,
+        "import time\n"
+        "BUSY = ProcessPoolExecutor(1)\n"
+        "pathlib.Path('pid').write_text(str(BUSY.submit(os.getpid).result()))\n"
+        "BUSY.submit(time.sleep, 1000)\n",
+    )
+    with suppress(psutil.NoSuchProcess):
+        child = psutil.Process(int((tmp_path / "pid").read_text()))
+        wait_until(lambda: is_gone(child))
+
+
 @pytest.mark.parametrize(("workers", "processes"), [(1, 1), (2, 3)])
 def test_a_bots_thread_and_pool_do_not_hold_up_the_exit(tmp_path, workers, processes):
     (tmp_path / "bot.py").write_text(
