@@ -1,6 +1,7 @@
 """Ctrl-C in a run."""
 
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -41,7 +42,13 @@ def _safe_to_break_into(frame: FrameType | None) -> bool:
     if AT_WORK.get(None) is None:
         return False
     callers = (caller for caller, _ in walk_stack(frame))
-    within = takewhile(lambda caller: caller.f_code is not Coordinator.host.__code__, callers)
-    files = [caller.f_code.co_filename for caller in within]
-    in_a_bot = not all(map(is_pitboss, files)) or human.__file__ in files
-    return in_a_bot and not LOOP_LIBRARIES.intersection(map(library_of, files))
+    within = [*takewhile(lambda caller: caller.f_code is not Coordinator.host.__code__, callers)]
+    libraries = {library_of(caller.f_code.co_filename) for caller in within}
+    return any(map(_is_a_bots, within)) and not libraries & LOOP_LIBRARIES
+
+
+def _is_a_bots(frame: FrameType) -> bool:
+    """Pitboss calls the standard library too, even where nothing would catch the interrupt."""
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    file = frame.f_code.co_filename
+    return file == human.__file__ or not (is_pitboss(file) or package in sys.stdlib_module_names)

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
@@ -11,8 +12,11 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from pitboss import simulate
+from pitboss import play, simulate
 from pitboss.runner.engines.job import Scoreboard
+from pitboss.table.context import AT_WORK
+from pitboss.table.coordination.coordinator import Hosted
+from tests.bots import Timid
 from tests.support import BOTS, COMMAND, DATA, PATIENCE, run_pitboss, wait_until
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests signal process groups")
@@ -57,6 +61,28 @@ def test_ctrl_c_gives_partial_results(tmp_path, options, players):
     assert (process.returncode, json.loads(out)["complete"]) == (130, False)
     assert err.endswith("Interrupted.\n")
     assert "Traceback" not in err
+
+
+def test_ctrl_c_may_come_at_any_call_in_an_agents_task(caplog):
+    def press_at_next_call(frame, event, _):
+        if event == "call" and isinstance(AT_WORK.get(None), Hosted):
+            place = (frame.f_code, frame.f_back.f_code, frame.f_back.f_lineno)
+            if place not in tried:
+                tried.add(place)
+                sys.setprofile(None)
+                signal.getsignal(signal.SIGINT)(signal.SIGINT, frame)
+
+    tried, before = set(), -1
+    while len(tried) > before:
+        before = len(tried)
+        sys.setprofile(press_at_next_call)
+        try:
+            with suppress(KeyboardInterrupt):
+                play("duel", agents=[Timid], seed=1, rounds=1)
+        finally:
+            sys.setprofile(None)
+    assert "decide" in {code.co_name for code, *_ in tried}
+    assert not caplog.text  # where asyncio reports an error that left a task
 
 
 def test_ctrl_c_stops_the_compiled_engines_threads(monkeypatch):
