@@ -13,6 +13,7 @@ from pitboss.runner.bots.specs import USAGE
 from pitboss.runner.cli.commands.options import Command
 from pitboss.runner.cli.display.screen import Screen
 from pitboss.runner.watchdog.leaving import leave, sigterm_as_ctrl_c
+from pitboss.runner.watchdog.stalls import keep_output_whole
 from pitboss.table.errors import InputError
 from pitboss.table.failures import RunError
 from pitboss.table.games import GAMES
@@ -123,6 +124,7 @@ def _reworded(error: click.UsageError) -> InputError:
 
 
 def run_and_exit(arguments: Sequence[str]) -> NoReturn:
+    keep_output_whole()
     with sigterm_as_ctrl_c():
         status = run(arguments)
     if not status and not any_loaded():  # a bot's objects may have files to close

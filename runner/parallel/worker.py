@@ -106,6 +106,7 @@ class Orders:
 
 
 def main() -> None:
+    stalls.keep_output_whole()
     line = _Line()
     atexit.register(line.tidy_up)
     orders: Orders = pickle.load(sys.stdin.buffer)

@@ -5,6 +5,7 @@ whatever it interrupts, so `AT_WORK` says whose time that is. A thread sends tho
 gives up on the run when somebody's time is up. Only the command line and its workers are watched.
 """
 
+import io
 import select
 import signal
 import sys
@@ -35,6 +36,16 @@ _ASLEEP = 0.05  # a thread that runs for less than this share of the time
 _is_watched = threading.Event()
 
 Ending = Callable[[], BaseException | None]
+
+
+def keep_output_whole() -> None:
+    """Under `python -u`, a write that a signal cuts short loses the rest. A line buffer goes on."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if isinstance(getattr(stream, "buffer", None), io.RawIOBase):
+            lines = open(stream.fileno(), "w", 1, stream.encoding, stream.errors, closefd=False)  # noqa: SIM115
+            setattr(sys, name, lines)
+            setattr(sys, f"__{name}__", lines)
 
 
 @contextmanager

@@ -200,6 +200,25 @@ def test_a_suspended_run_goes_on(tmp_path):
     assert process.returncode == 130
 
 
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_slow_reader_loses_no_unbuffered_output(tmp_path, monkeypatch, stream, workers):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    (tmp_path / "bot.py").write_text(
+        "import os, pathlib, sys\n"
+        "def bot(spot):\n"
+        "    if not (mark := pathlib.Path(f'{os.getpid()}.playing')).exists():\n"
+        "        mark.touch()\n"
+        f"        print('~' * 200_000, file=sys.{stream})\n"
+        "    return 'stand'\n"
+    )
+    line = ("simulate", "duel", "--rounds", "200", "--workers", str(workers))
+    with under_way(tmp_path, *line, bot="bot.py") as (process, _):
+        time.sleep(0.3)  # the pipe is full, and the watchdog signals several times
+        printed = "".join(process.communicate(timeout=PATIENCE))
+    assert printed.count("~") == 200_000 * len(list(tmp_path.glob("*.playing")))
+
+
 POOLED = """
 import os, pathlib, pitboss
 from concurrent.futures import ProcessPoolExecutor
