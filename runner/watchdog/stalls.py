@@ -33,6 +33,7 @@ if sys.platform == "win32":
 else:
     _LOOK = signal.SIGVTALRM
 _ASLEEP = 0.05  # a thread that runs for less than this share of the time
+_WAKING_SECONDS = 0.0002  # more than a signal costs a thread that sleeps, or a pager would add up
 _is_watched = threading.Event()
 
 Ending = Callable[[], BaseException | None]
@@ -92,7 +93,7 @@ class _Watcher:
         self._unheeded = 0.0  # for how long the signals have been
         self._verdict: Callable[[], BaseException | None] = lambda: None
         self._is_looking = False
-        self._last_look = time.monotonic(), time.thread_time()
+        self._last_look = _clocks()
 
     def look(self, _signal: int, frame: FrameType | None) -> None:
         """The signal's handler."""
@@ -103,6 +104,7 @@ class _Watcher:
             if self._is_past_limit(frame):
                 time.sleep(GRACE_SECONDS)  # so that the other thread can report in peace
         finally:
+            self._last_look = _clocks()  # looking is nobody's time
             self._is_looking = False
 
     def run(self, put_off_last_resort: Callable[[], None]) -> None:
@@ -136,11 +138,11 @@ class _Watcher:
         return False
 
     def _seconds_since_last_look(self) -> float:
-        """Without any time that the process was suspended. A wait for a pager gives time back."""
-        then, self._last_look = self._last_look, (time.monotonic(), time.thread_time())
-        passed, ran = (now - before for now, before in zip(self._last_look, then, strict=True))
+        """Without any time that the process was suspended, or that a print had to wait."""
+        passed, ran = (now - then for now, then in zip(_clocks(), self._last_look, strict=True))
         seconds = max(ran, min(passed, 2 * self.tick))
-        return -seconds if ran < _ASLEEP * seconds and _output_is_full() else seconds
+        is_waiting = ran < _ASLEEP * seconds and _output_is_full()
+        return ran - _WAKING_SECONDS if is_waiting else seconds
 
     def _stuck_in_c(self) -> BaseException | None:
         """C code that has let go of the interpreter, but does not come back to heed a signal."""
@@ -149,6 +151,10 @@ class _Watcher:
             return None
         self._unheeded = 0.0
         return self._ending() or last_resort.fault_in(last_resort.stacks_now())
+
+
+def _clocks() -> tuple[float, float]:
+    return time.monotonic(), time.thread_time()
 
 
 def _fault_of(work: Work, stack: list[tuple[FrameType, int]]) -> BaseException:

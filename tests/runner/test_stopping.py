@@ -187,6 +187,30 @@ def test_a_bot_that_blocks_is_named_and_leaves_nothing(tmp_path, source, place, 
     assert not [p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(tmp_path)]
 
 
+FLOODS = """
+import time
+def bot(spot):
+    while True:
+        print("~" * 60_000)
+        until = time.thread_time() + 0.005
+        while time.thread_time() < until:
+            pass
+"""
+
+
+def test_a_slow_reader_does_not_shield_a_bot_that_prints_for_ever(tmp_path):
+    (tmp_path / "bot.py").write_text(FLOODS)
+    line = [*COMMAND, "play", "duel", "--seed", "1", "--timeout", "0.2", "--agent", "bot.py"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(line, cwd=tmp_path, **pipes) as process:
+        deadline = time.monotonic() + PATIENCE
+        while os.read(process.stdout.fileno(), 60_000):
+            assert time.monotonic() < deadline
+            time.sleep(0.1)  # so the bot spends most of its time waiting
+        assert b"blocked the event loop" in process.stderr.read()
+    assert process.returncode == 1
+
+
 def test_a_suspended_run_goes_on(tmp_path):
     line = (*LONG_RUN, "--workers", "1", "--timeout", "0.3")
     with under_way(tmp_path, *line) as (process, _):
