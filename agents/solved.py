@@ -6,8 +6,8 @@ from functools import cache
 from pitboss.table.cards import VALUES
 from pitboss.table.context import off_the_clock
 from pitboss.table.hands import BLACKJACK
+from pitboss.table.odds.hands import CHANCES
 from pitboss.table.odds.showdown import (
-    CHANCES,
     MOST_SOLVED,
     USUAL_TOTAL,
     Sweep,

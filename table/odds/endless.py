@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pitboss.table import luck
-from pitboss.table.cards import ACE, DECK, IN_A_DECK, VALUES
+from pitboss.table.cards import ACE, VALUES
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.money import CHIPS
+from pitboss.table.odds.hands import CHANCES
 from pitboss.table.rules import Rules, legal_actions
 from pitboss.table.settlement import NATURAL, SURRENDERED, against_dealer, chips_won
 from pitboss.table.shapes import EMPTY, FINISH, SHAPES, WITH_CARD
 from pitboss.table.spots import HIT_OR_STAND, Action, Spot, Strategy
 
-_CHANCES = np.array(IN_A_DECK) / len(DECK)
 _CHILDREN = np.array(WITH_CARD)[:, VALUES]
 _HANDS, _FINISHES = range(len(SHAPES)), range(NATURAL + 1)
 # Each hand comes after all that it can grow into.
@@ -33,9 +33,9 @@ def endless_worth(rules: Rules | None, dealer: Strategy) -> luck.Worth:
         for stage, value_of in player.stages().items():
             worth[stage, upcard] = [value_of(hand) for hand in _HANDS]
     singles = _CHILDREN[EMPTY]
-    by_upcard_and_card = worth[luck.OPENING, VALUES][:, _CHILDREN[singles]] @ _CHANCES
+    by_upcard_and_card = worth[luck.OPENING, VALUES][:, _CHILDREN[singles]] @ CHANCES
     worth[luck.UPCARD, VALUES[0] :][:, singles] = by_upcard_and_card.T
-    worth[luck.OPENING, 0, singles] = _CHANCES @ by_upcard_and_card
+    worth[luck.OPENING, 0, singles] = CHANCES @ by_upcard_and_card
     grains: luck.Worth = np.rint(worth * luck.GRAINS).astype(np.int64).tolist()
     return grains
 
@@ -49,7 +49,7 @@ def _standing(rules: Rules | None, dealer: Strategy) -> NDArray[np.float64]:
         total, soft, pair, cards = SHAPES[hand]
         if total >= BLACKJACK:
             continue
-        chances = _CHANCES * [not rules or cards > 1 or total + v != BLACKJACK for v in VALUES]
+        chances = CHANCES * [not rules or cards > 1 or total + v != BLACKJACK for v in VALUES]
         spots = [[Spot(total, soft, pair, up, to_beat=own) for up in VALUES] for own in to_beat]
         hits = [[cards < 2 or dealer(spot) is Action.HIT for spot in row] for row in spots]
         drawn = values[:, :, _CHILDREN[hand]] @ chances / chances.sum()
@@ -70,7 +70,7 @@ class _Player:
         self._rules = rules
         self._upcard = upcard
         self._standing = standing.tolist()
-        natural = float(_CHANCES[BLACKJACK - upcard - VALUES[0]]) if rules and upcard >= 10 else 0.0
+        natural = float(CHANCES[BLACKJACK - upcard - VALUES[0]]) if rules and upcard >= 10 else 0.0
         # The dealer's natural comes either before the hand is played or after it.
         self._before, self._after = (natural, 0.0) if rules and rules.peek else (0.0, natural)
         self._best = cache(self._work_out_best)

@@ -6,13 +6,14 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pitboss.table.cards import ACE, DECK, VALUES
+from pitboss.table.cards import ACE, DECK, IN_A_DECK, VALUES
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.shapes import EMPTY, SHAPES, WITH_CARD
 
 Counts = NDArray[np.int64]  # how many cards of each value, from 2 to ace, along the last axis
 Floats = NDArray[np.float64]
 BUST = -1
+CHANCES = np.array(IN_A_DECK) / len(DECK)  # of each value, in an endless deck
 
 # Cards that leave a shoe in one round also pack into a key, which adds as the cards do: five bits
 # for each value, the small ones lowest, and above them five for the number of cards.

@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pitboss.table.cards import DECK, IN_A_DECK, VALUES
+from pitboss.table.cards import VALUES
 from pitboss.table.hands import BLACKJACK
+from pitboss.table.odds.hands import CHANCES
 from pitboss.table.spots import HIT, Rivals, RivalsStrategy, Spot
 
 MOST_SOLVED = 4
@@ -23,7 +24,6 @@ LOWEST, OUT = 4, BLACKJACK + 1
 # Hands as numbers: first each total, and then the pairs, for a strategy that tells them apart.
 PLAIN = [Spot(total) for total in range(LOWEST, OUT + 1)]
 WITH_PAIRS = [*PLAIN, *(Spot(2 * value, pair=value) for value in VALUES[:-1])]
-CHANCES = np.array(IN_A_DECK) / len(DECK)
 _TOTALS = np.array([hand.total for hand in WITH_PAIRS])
 _AFTER_A_CARD = np.minimum(_TOTALS[:, np.newaxis] + VALUES, OUT) - LOWEST
 _ROUNDING = 1e-12  # within which hitting is no better, and so the choice is to stick
