@@ -186,7 +186,9 @@ class Contest(ABC):
         words += ["--seed", self.config.seed, "--rounds", self.terms.rounds]
         if game.has_bets and game.limits == Limits():  # a table's default, but not ours
             words += ["--limits", game.limits]
-        return command_line(self.config, words + ["--budget", as_typed(budget or 0)] * bool(budget))
+        if budget:
+            words += ["--budget", as_typed(budget)]
+        return command_line(self.config, words)
 
     async def _greet(self, tables: Sequence[Table]) -> Failure | None:
         firsts = {it: table for table in reversed(tables) for it in table.seats}

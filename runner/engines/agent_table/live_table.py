@@ -37,7 +37,7 @@ class LiveTable:
         observe: TableObserver | None,
         audience: Audience | None = None,
     ) -> None:
-        self.config = config
+        self._config = config
         self._table = table
         self._supervisor = supervisor
         supervisor.notes |= config.notes
@@ -60,7 +60,7 @@ class LiveTable:
     def start_shoe(self, number: int) -> None:
         self.shoe_is_over = False
         for coordinator, croupier in self._rivals:
-            shoe = self.config.new_shoe(self._table, number)
+            shoe = self._config.new_shoe(self._table, number)
             coordinator.begin_round(shoe.number, 1)
             croupier.start_shoe(shoe)
 
@@ -105,9 +105,9 @@ class LiveTable:
 
     def _task(self, seat: int, factory: AgentFactory) -> SeatTask:
         # Hashed, so that an agent is not handed the seed that gives the cards.
-        seed = random.Random(f"{self.config.seed}/{self._table}/{seat}").randbytes(16).hex()
+        seed = random.Random(f"{self._config.seed}/{self._table}/{seat}").randbytes(16).hex()
         if issubclass(factory.kind, Program):
-            game, backend = self.config.game.name, self.config.backend
+            game, backend = self._config.game.name, self._config.backend
             place = Place(game, self._table, seat, seed, backend, self._supervisor)
             program = cast(Callable[[Place], Program], factory.build)(place)
             return SeatTask(factory.name, program.serve, program.aclose, timed=False)
