@@ -32,7 +32,7 @@ from pitboss.runner.results.grade import Grade
 from pitboss.runner.results.outputs import Output
 from pitboss.table.errors import InputError
 from pitboss.table.failures import RunError
-from pitboss.table.messages import DEALER, Message
+from pitboss.table.messages import Message
 
 DEFAULT_DECISIONS = 1_000
 _SAVED_GAME = Output("--save", "saved game", (".jsonl",))
@@ -77,8 +77,7 @@ class LiveGrading:
 
     def play(self, hooks: Hooks) -> Grade:
         config, budget, save = self._config, self._budget, self._save
-        (lineup,) = config.lineups
-        dealer, bot = lineup.get(DEALER), lineup[config.seat]
+        dealer, bot = config.dealer, config.lineups[0][config.seat]
         judge = judge_for_grades(config.game, dealer, self._counting, hooks.give_up)
         book = Gradebook(judge, dealer, config.seat, self._counting, self._system)
 

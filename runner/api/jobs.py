@@ -14,7 +14,6 @@ from pitboss.runner.engines.table_config import TableConfig
 from pitboss.runner.judges import judge_of
 from pitboss.table.errors import InputError
 from pitboss.table.luck import Yardstick
-from pitboss.table.messages import DEALER
 
 DEFAULT_ROUNDS = 50_000
 DEFAULT_TABLES = 100
@@ -42,7 +41,7 @@ def read_job(
 
 def read_luck(config: TableConfig, purpose: str = "--remove-luck") -> Yardstick:
     """Any yardstick is fair, and one that fits the dealer is sharp."""
-    game, dealer = config.game, config.lineups[0].get(DEALER)
+    game, dealer = config.game, config.dealer
     if dealer and not is_built_in(dealer.strategy):  # a user's is not to be asked in advance
         dealer = dealer_for(None, game)
     return judge_of(game, purpose)(game, dealer and dealer.strategy).yardstick()

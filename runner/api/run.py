@@ -31,7 +31,6 @@ from pitboss.runner.results.seats import SeatReport
 from pitboss.runner.results.tally import Tally
 from pitboss.table.errors import InputError
 from pitboss.table.failures import RunError
-from pitboss.table.messages import DEALER
 
 ENGINES = ("agents", "compiled")
 MAX_WORKERS = 256
@@ -75,7 +74,7 @@ class Run:
 
     def _report(self, tally: Tally, ending: BaseException | None, seconds: float) -> Report:
         config = self.job.config
-        game, dealer = config.game, config.lineups[0].get(DEALER)
+        game, dealer = config.game, config.dealer
         facts: dict[str, Any] = {
             "game": game.name,
             "scored_by": game.scored_by,

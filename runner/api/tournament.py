@@ -43,7 +43,6 @@ from pitboss.runner.results.standings import Habits, Tournament
 from pitboss.table.errors import InputError
 from pitboss.table.failures import AgentError, RunError
 from pitboss.table.games.game import GameConfig
-from pitboss.table.messages import DEALER
 from pitboss.table.money import Limits
 from pitboss.table.rules import Rules
 
@@ -108,7 +107,7 @@ class Plan:
 
     def _habits(self) -> dict[str, Habits]:
         contest, config = self.contest, self.contest.config
-        dealer = config.lineups[0].get(DEALER)
+        dealer = config.dealer
         if not config.game.judge or (dealer and not dealer.strategy):
             return {}
         judge = judge_for_grades(config.game, dealer, False, None)

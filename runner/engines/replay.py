@@ -32,8 +32,7 @@ def replay_command(config: TableConfig, table: int, shoe: int) -> str:
         words += ["--table", table, "--shoe", 1, "--rounds", most_rounds]
     else:
         words += ["--table", table, "--shoe", shoe]
-    players = [config.lineups[rival][seat] for rival, seat in config.scored]
-    specs = [player.spec or player.name for player in players]
+    specs = [_word_for(config.lineups[rival][seat]) for rival, seat in config.scored]
     while command == "play" and specs and specs[-1] == game.kind.default_player:
         specs.pop()
     for spec in specs:
@@ -45,14 +44,14 @@ def _other_seats(config: TableConfig) -> list[object]:
     others = [bot for seat, bot in config.lineups[0].items() if seat not in (DEALER, config.seat)]
     words: list[object] = ["--seat", config.seat] if config.seat != 1 else []
     if any(bot.spec != config.game.kind.default_player for bot in others):
-        words += [word for bot in others for word in ("--against", bot.spec or bot.name)]
+        words += [word for bot in others for word in ("--against", _word_for(bot))]
     return words
 
 
 def command_line(config: TableConfig, start: Sequence[object]) -> str:
     """These words, and then the options that set up such a table."""
-    game, lineup, words = config.game, config.lineups[0], list(start)
-    dealer = (lineup[DEALER].spec or lineup[DEALER].name) if DEALER in lineup else None
+    game, words = config.game, list(start)
+    dealer = _word_for(config.dealer) if config.dealer else None
     has_file = any(counter_path(it.spec) for it in config.factories)  # which may have other rules
     for option, value, default in (
         ("--players", game.players, game.kind.default_players),
@@ -72,6 +71,11 @@ def command_line(config: TableConfig, start: Sequence[object]) -> str:
     nameless = ", ".join(it.name for it in named if it.spec is None)
     hint = f"  # with a FILE.py:NAME for {nameless}" if nameless else ""
     return " ".join(_quoted(str(word)) for word in words) + hint
+
+
+def _word_for(bot: AgentFactory) -> str:
+    """One with no SPEC goes by its name, and `command_line` says what to put there."""
+    return bot.spec or bot.name
 
 
 def _quoted(word: str) -> str:

@@ -9,6 +9,7 @@ from pitboss.runner.bots.factory import AgentFactory, UsersCode
 from pitboss.runner.bots.programs.seat import Program
 from pitboss.table.cards import Card
 from pitboss.table.games.game import GameConfig
+from pitboss.table.messages import DEALER
 from pitboss.table.shoe import Shoe
 
 BACKENDS = ("asyncio", "trio")
@@ -36,6 +37,11 @@ class TableConfig:
     @property
     def factories(self) -> list[AgentFactory]:
         return [factory for lineup in self.lineups for factory in lineup.values()]
+
+    @property
+    def dealer(self) -> AgentFactory | None:
+        """Every lineup has the same one."""
+        return self.lineups[0].get(DEALER)
 
     @property
     def users_code(self) -> list[UsersCode]:

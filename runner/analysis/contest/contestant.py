@@ -17,7 +17,7 @@ from pitboss.runner.bots.programs.wire import GREETING, OVERHEAD_BYTES, PLACE_BY
 from pitboss.runner.engines.table_config import TableConfig
 from pitboss.table.coordination.clock import Clock
 from pitboss.table.errors import Foul
-from pitboss.table.messages import DEALER, Turn
+from pitboss.table.messages import Turn
 from pitboss.table.spots import Action
 
 _QUESTION = HostsQuestion(number=0)
@@ -35,7 +35,7 @@ class Contestant:
         scratch: Path,
     ) -> None:
         self.entrant, self.pool, self._clock = entrant, Pool(), clock
-        self.factory = entrant.factory(config.game, config.lineups[0].get(DEALER), scratch)
+        self.factory = entrant.factory(config.game, config.dealer, scratch)
         self.allowance = Allowance(budget) if budget else None
         self.is_function = self.factory.strategy is not None  # as far as is known
         self.place = 0  # among the latest questions, of the one that it failed on

@@ -49,7 +49,7 @@ class Coaches:
         give_up: GiveUp,
     ) -> None:
         config, seats = run.config, [seat for seat in run.people if seat != DEALER]
-        luck, dealer = read_luck(config, "--coach"), config.lineups[0].get(DEALER)
+        luck, dealer = read_luck(config, "--coach"), config.dealer
         if not seats:
             raise InputError("--coach needs --agent human. For a bot, use pitboss grade.")
         counter, self.notes = read_system(system, config.game)
