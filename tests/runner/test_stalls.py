@@ -1,0 +1,118 @@
+"""A bot that blocks is stopped and named, and the watch for one harms no other run."""
+
+import os
+import signal
+import subprocess
+import time
+
+import psutil
+import pytest
+
+from tests.runner.running import LONG_RUN, under_way
+from tests.support import BOTS, COMMAND, DATA, PATIENCE, run_pitboss, wait_until
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests signal process groups")
+
+
+@pytest.mark.parametrize(("bot", "cause"), [("spins", "blocked"), ("dies", "status 7")])
+def test_a_bot_cannot_hang_a_worker(bot, cause):
+    options = ("--workers", 2, "--timeout", 0.2, "--agent", f"{BOTS}:{bot}")
+    status, out, err = run_pitboss("simulate", "duel", *options)
+    assert status == 1
+    assert out.startswith("Partial results")
+    assert cause in err
+
+
+ON_UVLOOP = """
+import asyncio, warnings, uvloop
+with warnings.catch_warnings(action="ignore"):
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+def bot(spot):
+    assert type(asyncio.get_running_loop()) is uvloop.Loop
+    while True:
+        pass
+"""
+# One call into C that lets other threads run, and pays no heed to signals.
+IN_SQLITE = """
+import sqlite3
+def bot(spot):
+    endless = "with recursive n(i) as (select 1 union all select i from n) select count(*) from n"
+    sqlite3.connect(":memory:").execute(endless)
+"""
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(
+    ("source", "place"),
+    [
+        ((DATA / "bots" / "prints_forever.py").read_text(), "blocked the event loop"),
+        ((DATA / "bots" / "stuck_in_c.py").read_text(), 'blocker.py", line 3 in bot'),
+        (IN_SQLITE, "blocker.py was stuck in C code"),
+        (ON_UVLOOP, "blocked the event loop"),
+    ],
+    ids=["prints", "holds the interpreter", "is in C", "spins on uvloop"],
+)
+def test_a_bot_that_blocks_is_named_and_leaves_nothing(tmp_path, source, place, workers):
+    (tmp_path / "blocker.py").write_text(source)
+    line = ("simulate", "duel", "--timeout", 0.3, "--workers", workers, "--agent", "blocker.py")
+    status, _, err = run_pitboss(*line, cwd=tmp_path)
+    assert status in (1, -signal.SIGPROF)
+    assert "blocker.py" in err
+    assert place in err
+    assert not [p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(tmp_path)]
+
+
+FLOODS = """
+import time
+def bot(spot):
+    while True:
+        print("~" * 60_000)
+        until = time.thread_time() + 0.005
+        while time.thread_time() < until:
+            pass
+"""
+
+
+def test_a_slow_reader_does_not_shield_a_bot_that_prints_for_ever(tmp_path):
+    (tmp_path / "bot.py").write_text(FLOODS)
+    line = [*COMMAND, "play", "duel", "--seed", "1", "--timeout", "0.2", "--agent", "bot.py"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(line, cwd=tmp_path, **pipes) as process:
+        deadline = time.monotonic() + PATIENCE
+        while os.read(process.stdout.fileno(), 60_000):
+            assert time.monotonic() < deadline
+            time.sleep(0.1)  # so the bot spends most of its time waiting
+        assert b"blocked the event loop" in process.stderr.read()
+    assert process.returncode == 1
+
+
+def test_a_suspended_run_goes_on(tmp_path):
+    line = (*LONG_RUN, "--workers", "1", "--timeout", "0.3")
+    with under_way(tmp_path, *line) as (process, _):
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(4)  # past the time limit and the last resort's
+        process.send_signal(signal.SIGCONT)
+        next(tmp_path.glob("*.playing")).unlink()
+        wait_until(lambda: any(tmp_path.glob("*.playing")))
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=PATIENCE)
+    assert process.returncode == 130
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_slow_reader_loses_no_unbuffered_output(tmp_path, monkeypatch, stream, workers):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    (tmp_path / "bot.py").write_text(
+        "import os, pathlib, sys\n"
+        "def bot(spot):\n"
+        "    if not (mark := pathlib.Path(f'{os.getpid()}.playing')).exists():\n"
+        "        mark.touch()\n"
+        f"        print('~' * 200_000, file=sys.{stream})\n"
+        "    return 'stand'\n"
+    )
+    line = ("simulate", "duel", "--rounds", "200", "--workers", str(workers))
+    with under_way(tmp_path, *line, bot="bot.py") as (process, _):
+        time.sleep(0.3)  # the pipe is full, and the watchdog signals several times
+        printed = "".join(process.communicate(timeout=PATIENCE))
+    assert printed.count("~") == 200_000 * len(list(tmp_path.glob("*.playing")))
