@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.measure import Figure, cost
 from pitboss import Bets, Count, Estimate, bets, compare, indices, play, simulate
 from pitboss.agents.counting.systems import SYSTEMS
-from pitboss.runner.results.risk import trip_ruin
+from pitboss.runner.counting.risk import trip_ruin
 
 GAME = "6D H17 DAS LS"
 SHARP = {"engine": "compiled", "remove_luck": True, "seed": 1}

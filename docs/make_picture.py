@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.text import Text
 
 from pitboss import Turn, play
-from pitboss.runner.cli.display.watch import drawing
-from pitboss.runner.cli.display.watch.scene import Scene
+from pitboss.runner.cli.watch import drawing
+from pitboss.runner.cli.watch.scene import Scene
 from pitboss.table.games.casino import Casino
 from pitboss.table.games.game import GameConfig
 

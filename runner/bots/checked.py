@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pitboss.authorship import is_built_in, user_traceback
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.sharing import CHANCE_ADVICE, chance_states, drawn_on
-from pitboss.runner.hooks import GiveUp
+from pitboss.runner.caller import GiveUp
 from pitboss.runner.judges import judge_of
 from pitboss.runner.watchdog.stalls import watched
 from pitboss.table.context import AT_WORK, DEFAULT_TIMEOUT

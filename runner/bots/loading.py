@@ -15,7 +15,7 @@ from types import ModuleType
 from pitboss.authorship import is_users_module, users_file_of
 from pitboss.bot_files import beside, import_file
 from pitboss.runner.bots.belongings import Belongings
-from pitboss.runner.endings import describe_with_traceback
+from pitboss.runner.caller import describe_with_traceback
 from pitboss.table.errors import InputError
 
 

@@ -10,8 +10,8 @@ import click
 from pitboss.build import VERSION
 from pitboss.runner.bots.loading import any_loaded
 from pitboss.runner.bots.specs import USAGE
-from pitboss.runner.cli.commands.options import Command
-from pitboss.runner.cli.display.screen import Screen
+from pitboss.runner.cli.options import Command
+from pitboss.runner.output.screen import Screen
 from pitboss.runner.watchdog.leaving import leave, sigterm_as_ctrl_c
 from pitboss.runner.watchdog.stalls import keep_output_whole
 from pitboss.table.errors import InputError
@@ -34,7 +34,8 @@ _HELP = ["-h", "--help"]
 
 
 def _load(name: str) -> click.Command:
-    command: click.Command = vars(importlib.import_module(f"{__package__}.commands.{name}"))[name]
+    file = "play" if name == "play" else "commands"
+    command: click.Command = vars(importlib.import_module(f"{__package__}.{file}"))[name]
     return command
 
 

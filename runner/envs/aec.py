@@ -11,12 +11,11 @@ from typing import Any
 from gymnasium.spaces import Space
 from pettingzoo import AECEnv
 
-from pitboss.runner.api.inputs import TableOptions, read_game
 from pitboss.runner.bots.factory import AgentSpec
-from pitboss.runner.bots.games import GameSpec
 from pitboss.runner.envs.spaces import Encoded, Observation
+from pitboss.runner.simulation.inputs import GameSpec, TableOptions, read_game
 from pitboss.table.rules import Rules
-from pitboss.table.shuffle import MAX_SEED
+from pitboss.table.shoe import MAX_SEED
 
 
 class BlackjackAECEnv(AECEnv):  # type: ignore[misc]

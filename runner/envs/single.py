@@ -7,12 +7,11 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from pitboss.runner.api.inputs import TableOptions, read_game
 from pitboss.runner.bots.factory import AgentSpec
-from pitboss.runner.bots.games import GameSpec
 from pitboss.runner.envs.spaces import Encoded, Observation
+from pitboss.runner.simulation.inputs import GameSpec, TableOptions, read_game
 from pitboss.table.rules import Rules
-from pitboss.table.shuffle import MAX_SEED
+from pitboss.table.shoe import MAX_SEED
 
 _SEAT = 1
 

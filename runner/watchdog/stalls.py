@@ -20,7 +20,7 @@ from types import FrameType
 from weakref import WeakKeyDictionary
 
 from pitboss.authorship import is_debugger, is_users_source, user_frames
-from pitboss.runner.hooks import GiveUp
+from pitboss.runner.caller import GiveUp
 from pitboss.runner.watchdog import last_resort
 from pitboss.table.context import AT_WORK, Work, is_off_the_clock, tick_for
 

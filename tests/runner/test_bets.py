@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pitboss import Estimate, bets, simulate
-from pitboss.runner.analysis import trials
-from pitboss.runner.analysis.betting import best_bets
-from pitboss.runner.api import bets as api
-from pitboss.runner.results.risk import trip_ruin
-from pitboss.runner.results.tally import ADJUSTED, SeatTally
+from pitboss.runner.counting import bets as api
+from pitboss.runner.counting import trials
+from pitboss.runner.counting.betting import best_bets
+from pitboss.runner.counting.risk import trip_ruin
+from pitboss.runner.simulation.tally import ADJUSTED, SeatTally
 from pitboss.table.luck import GRAINS
 from pitboss.table.money import CHIPS, Limits
 

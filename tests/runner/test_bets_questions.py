@@ -9,8 +9,8 @@ import pytest
 
 from pitboss import Count, Estimate, InputError, bets, play
 from pitboss.agents.counting.counter import CountedBet
-from pitboss.runner.analysis import trials
-from pitboss.runner.cli.display.tables import lopsided
+from pitboss.runner.counting import trials
+from pitboss.runner.output.tables import lopsided
 
 RUN = {"rounds": 1e5, "seed": 1}
 FLAT = Count(bets={0: 1}, plays=[], insure=False)

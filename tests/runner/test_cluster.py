@@ -13,7 +13,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from pitboss import Agent, AgentError, InputError, WorkerError, compare, simulate
-from pitboss.runner.parallel import cluster as cluster_module
+from pitboss.runner.simulation.parallel import cluster as cluster_module
 from tests import bots
 from tests.runner.bot_folders import FOLDERS, PLAYS, RUN, net, run, write
 from tests.support import PATIENCE, ROOT, wait_until

@@ -23,8 +23,8 @@ from pitboss import (
     simulate,
 )
 from pitboss.agents.counting.systems import SYSTEMS
-from pitboss.runner.engines.compiled.kernels import loading
-from pitboss.runner.engines.compiled.kernels.memory import JIT_OPTIONS
+from pitboss.runner.simulation.compiled.kernels import loading
+from pitboss.runner.simulation.compiled.kernels.memory import JIT_OPTIONS
 from tests import bots
 from tests.support import DATA, rule_sets, run_program, seeds
 

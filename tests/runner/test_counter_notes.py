@@ -18,8 +18,8 @@ from pitboss import (
     tournament,
 )
 from pitboss.agents.counting.files import read_counter_file
-from pitboss.runner.api.inputs import TableOptions, read_table
-from pitboss.runner.engines.replay import replay_command
+from pitboss.runner.simulation.inputs import TableOptions, read_table
+from pitboss.runner.simulation.table_config import replay_command
 from tests.support import DATA
 
 OLD, SAVED = (str(DATA / "counters" / f"version-{number}.toml") for number in (1, 2))

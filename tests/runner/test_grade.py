@@ -14,9 +14,9 @@ import pytest
 
 import pitboss
 from pitboss import Agent, AgentError, InputError, grade, odds
-from pitboss.runner.analysis.grading.costs import CostTally
-from pitboss.runner.api.inputs import TableOptions, read_table
-from pitboss.runner.engines.agent_table.budget import Budget, BudgetedPlay
+from pitboss.runner.grading.budget import Budget, BudgetedPlay
+from pitboss.runner.grading.costs import CostTally
+from pitboss.runner.simulation.inputs import TableOptions, read_table
 from pitboss.table.failures import RunError
 from tests.support import REFERENCE, ROOT, agrees
 

@@ -22,9 +22,9 @@ from pitboss import (
     simulate,
 )
 from pitboss.agents.counting.counter import ReportedCounts
-from pitboss.runner.results import statistics
-from pitboss.runner.results.scores import ShoeScore
-from pitboss.runner.results.tally import Tally
+from pitboss.runner.simulation import statistics
+from pitboss.runner.simulation.scores import ShoeScore
+from pitboss.runner.simulation.tally import Tally
 from pitboss.table.messages import BetPlaced, CasinoResult
 from tests import bots
 from tests.support import BOTS

@@ -13,11 +13,11 @@ import pytest
 from hypothesis import given, settings
 
 from pitboss import Agent, AgentError, InputError, ShoeStarted, compare, grade, play, simulate
-from pitboss.runner.api.jobs import DEFAULT_PROGRAMS
 from pitboss.runner.bots.programs import patience, pool
 from pitboss.runner.bots.programs.command import Command, exec_spec
 from pitboss.runner.bots.programs.process import BotProcess
 from pitboss.runner.bots.programs.wire import Decoder, line_of, shoe_line
+from pitboss.runner.simulation.job import DEFAULT_PROGRAMS
 from pitboss.table.games import GAMES
 from pitboss.table.messages import Answer
 from pitboss.table.records import message_record

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pitboss import Estimate, tournament
-from pitboss.runner.analysis.contest.ranking import Form, critical_t, rank
-from pitboss.runner.analysis.contest.schedule import HEAT, heats
+from pitboss.runner.contest.ranking import Form, critical_t, rank
+from pitboss.runner.contest.schedule import HEAT, heats
 from tests.support import seeds
 
 

@@ -7,8 +7,8 @@ import random
 import pytest
 
 from pitboss import InputError, RoundEnded, grade, play
-from pitboss.runner.analysis.grading.saved_game import SavedGame, read_header
-from pitboss.runner.analysis.grading.saved_lines import open_lines
+from pitboss.runner.grading.saved_game import SavedGame, read_header
+from pitboss.runner.grading.saved_lines import open_lines
 from tests.support import DATA
 
 RELEASED = DATA / "release" / "a0010f8" / "game.jsonl"

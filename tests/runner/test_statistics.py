@@ -4,7 +4,7 @@ import statistics
 import pytest
 
 from pitboss import Estimate, compare, odds, play, simulate
-from pitboss.runner.results.estimates import student_t
+from pitboss.runner.simulation.estimates import student_t
 from tests.support import REFERENCE, agrees
 
 # The compiled engine gives the agent table's results exactly, so it plays the long runs.

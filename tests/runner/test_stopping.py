@@ -11,7 +11,7 @@ from contextlib import suppress
 import pytest
 
 from pitboss import play, simulate
-from pitboss.runner.engines.job import Scoreboard
+from pitboss.runner.simulation.job import Scoreboard
 from pitboss.table.context import AT_WORK
 from pitboss.table.coordination.coordinator import Hosted
 from tests.bots import Timid

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from pitboss import compare
-from pitboss.runner.cli.display import screen
+from pitboss.runner.output import screen
 from tests.support import COMMAND, DATA, PATIENCE, ROOT, run_pitboss, run_program
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows has no such shell or file name")
@@ -82,4 +82,4 @@ def test_a_clone_without_symbolic_links(tmp_path):
         (tmp_path / "pitboss" / name).write_text(f"../{name}")
     code = "import pitboss; print(pitboss.play.__code__.co_filename, pitboss.play(seed=1).game)"
     status, out, _ = run_program(sys.executable, "-c", code, cwd=tmp_path)
-    assert (status, out) == (0, f"{tmp_path / 'runner' / 'api' / 'play.py'} showdown\n")
+    assert (status, out) == (0, f"{tmp_path / 'runner' / 'simulation' / 'play.py'} showdown\n")

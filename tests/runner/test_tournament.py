@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from pitboss import AgentError, InputError, simulate, tournament
-from pitboss.runner.analysis.contest.schedule import HEAT
-from pitboss.runner.api import tournament as api
-from pitboss.runner.api.inputs import TableOptions
-from pitboss.runner.bots.entrants import MAX_ENTRANTS
 from pitboss.runner.bots.programs.process import BotProcess
+from pitboss.runner.contest import tournament as api
+from pitboss.runner.contest.entrants import MAX_ENTRANTS
+from pitboss.runner.contest.schedule import HEAT
+from pitboss.runner.simulation.inputs import TableOptions
 from tests.runner.programs import program, running
 from tests.support import DATA, ROOT
 

@@ -11,7 +11,7 @@ import pyte
 import pytest
 
 from pitboss import RoundEnded, play, simulate
-from pitboss.runner.cli.display.watch.scene import Scene
+from pitboss.runner.cli.watch.scene import Scene
 from pitboss.table.games import GAMES
 from pitboss.table.games.game import GameConfig
 from tests.support import COMMAND, PATIENCE, wait_until

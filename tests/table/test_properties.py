@@ -28,7 +28,7 @@ from pitboss.table.messages import (
     RoundStarted,
     WentBust,
 )
-from pitboss.table.shuffle import shoe_key, shuffled
+from pitboss.table.shoe import shoe_key, shuffled
 from tests.support import rule_sets, seeds
 
 

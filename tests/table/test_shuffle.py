@@ -4,7 +4,7 @@ from itertools import islice, pairwise
 import pytest
 
 from pitboss import CardShown, play
-from pitboss.table.shuffle import shoe_key, shuffled, word
+from pitboss.table.shoe import shoe_key, shuffled, word
 
 
 def order(seed, table, shoe):

@@ -12,7 +12,7 @@ from pitboss.runner.bots.programs.exchange import Exchange, HostsQuestion
 from pitboss.runner.bots.programs.pool import Pool, pool_of
 from pitboss.runner.bots.programs.seat import Place, Program
 from pitboss.runner.bots.programs.wire import TABLE_CLOSED, line_of, shoe_line
-from pitboss.runner.endings import WorkerError
+from pitboss.runner.caller import WorkerError
 from pitboss.table.coordination.channels import Inbox, Outbox
 from pitboss.table.messages import BetRequest, Message, Question, ShoeStarted, new_answer
 

@@ -16,7 +16,7 @@ PICKLED = "pickled:"  # with a file's path, a host takes this in place of a SPEC
 _BOT_FILE = "bot.py"
 _START_HOST = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
-    "from pitboss.runner.bots.host import main; main(*json.loads(sys.argv[2]))"
+    "from pitboss.runner.bots.programs.host import main; main(*json.loads(sys.argv[2]))"
 )
 
 

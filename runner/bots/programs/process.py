@@ -14,7 +14,7 @@ from anyio.abc import Process
 from pitboss.runner.bots.programs import keeper
 from pitboss.runner.bots.programs.command import Command
 from pitboss.runner.bots.programs.pipes import Pipes
-from pitboss.runner.endings import WorkerError
+from pitboss.runner.caller import WorkerError
 from pitboss.table.errors import Foul
 
 if sys.platform != "win32":

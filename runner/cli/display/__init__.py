@@ -1,1 +1,0 @@
-"""All use of rich."""

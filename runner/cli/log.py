@@ -1,0 +1,137 @@
+"""Shows messages as they pass, each as a readable line: who to whom, and what."""
+
+from collections.abc import Callable
+
+from rich.text import Text
+
+from pitboss.agents.counting.counter import CountedBet, RunningCountBet
+from pitboss.runner.output.results import listed
+from pitboss.runner.output.rounds import result_lines
+from pitboss.runner.output.screen import Screen
+from pitboss.runner.output.words import amount, card_text, does, hand_text, seat_text
+from pitboss.table import messages as m
+from pitboss.table.games.game import GameConfig
+from pitboss.table.messages import Ending, GameEnded, Message, RoundStarted
+from pitboss.table.spots import Action, in_order, word_for
+
+_RULE_WIDTH = 60
+
+
+class Log:
+    """`mark` names the table or the rival on each line. Unmarked, rounds are set apart."""
+
+    def __init__(
+        self,
+        screen: Screen,
+        game: GameConfig,
+        level: str,
+        mark: Callable[[int, int], str] | None = None,
+    ) -> None:
+        self._screen = screen
+        self._game = game
+        self._shows_traffic = level == "messages"
+        self._mark = mark
+        self._dash = "-" if screen.is_ascii else "─"
+        self._has_shown = False
+
+    def __call__(self, table: int, rival: int, message: Message) -> None:
+        lines = self._lines(message)
+        if self._mark:
+            mark = (self._mark(table, rival), "dim")
+            lines = [Text.assemble(mark, " ", line) for line in lines if line]
+        self._screen.show(*lines)
+        self._has_shown |= bool(lines)
+
+    def _lines(self, message: Message) -> list[Text]:
+        lines = []
+        if isinstance(message, RoundStarted) and not self._mark:
+            lines += [Text()] * self._has_shown
+            if self._shows_traffic:
+                title = f"{self._dash * 2} Round {message.round} "
+                lines.append(Text(title.ljust(_RULE_WIDTH, self._dash), "bold"))
+        if self._shows_traffic:
+            lines.append(traffic_line(message, self._game, self._screen.arrow))
+        elif isinstance(message, GameEnded):
+            lines.append(Text(f"The game ends: {message.reason}"))
+        if isinstance(message, Ending):
+            lines += [Text()] * self._shows_traffic + result_lines(message, self._game)
+        return lines
+
+
+_ROUTE_WIDTH = 18
+
+
+def traffic_line(message: m.Message, game: GameConfig, arrow: str) -> Text:
+    table = Text("Table", "dim")
+    if isinstance(message, m.Question):
+        sender, receiver = table, seat_text(message.seat)
+    elif isinstance(message, m.Answer):
+        sender, receiver = seat_text(message.seat), table
+    else:
+        sender, receiver = table, Text("all", "dim")
+    line = Text.assemble(sender, (f" {arrow} ", "dim"), receiver)
+    line.pad_right(max(1, _ROUTE_WIDTH - len(line)))
+    return Text.assemble(line, *_content(message, game))
+
+
+def _content(message: m.Message, game: GameConfig) -> list[str | Text]:
+    match message:
+        case m.ShoeStarted():
+            return [_shoe(message)]
+        case m.RoundStarted(number):
+            return [f"Round {number} begins"]
+        case m.CardShown(card, None):
+            return ["Skipped, to keep in step: ", card_text(card)]
+        case m.CardShown(card, int(seat)):
+            return [seat_text(seat), " shows ", card_text(card)]
+        case m.CardHidden(seat):
+            return [seat_text(seat), " gets ", Text("a hidden card", "italic")]
+        case m.BetRequest():
+            return ["Your bet?"]
+        case m.BetPlaced(seat, bet):
+            return [seat_text(seat), f" bets {bet:,}"]
+        case m.InsuranceRequest():
+            return [hand_text(message.hand), ". Insurance?"]
+        case m.InsuranceTaken(seat):
+            return [seat_text(seat), " takes insurance"]
+        case m.DealerPeeked(natural):
+            return [seat_text(m.DEALER), f" peeks and has {'a' if natural else 'no'} natural"]
+        case m.Turn():
+            choices = listed([_verb(action, game) for action in in_order(message.legal)], "or")
+            return [hand_text(message.hand), f": {choices}?"]
+        case m.Answer():
+            return [_answer(message, game)]
+        case m.ActionTaken(seat, action):
+            return [seat_text(seat), f" {does(_verb(action, game))}"]
+        case m.WentBust(seat, total):
+            return [seat_text(seat), Text(f" goes bust with {total}", "red")]
+        case m.GameEnded(reason):
+            return [f"The game ends: {reason}"]
+        case m.RoundEnded(number):
+            return [f"Round {number} is settled"]
+        case m.RoundAbandoned(number):
+            return [f"Round {number} cannot be finished"]
+    raise TypeError(f"No wording for {message!r}")
+
+
+def _verb(action: Action, game: GameConfig) -> str:
+    return word_for(action, game.kind.stand_word)
+
+
+def _shoe(message: m.ShoeStarted) -> str:
+    if message.origin == "discards":
+        return f"The shoe ran dry, so its {message.size} discards are shuffled"
+    state = "is stacked" if message.origin == "stacked" else f"is shuffled: {message.size} cards"
+    return f"Shoe {message.shoe} {state}" + (f", {message.rules}" if message.rules else "")
+
+
+def _answer(answer: m.Answer, game: GameConfig) -> str:
+    value = answer.value
+    if isinstance(value, Action):
+        return _verb(value, game)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(answer, CountedBet):
+        return str(value)
+    kind = "running" if isinstance(answer, RunningCountBet) else "true"
+    return f"{value} ({kind} count {amount(answer.true_count, '+')})"

@@ -1,0 +1,106 @@
+"""From the entrants' results to standings, with one 5% risk shared by all pairs."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+
+from pitboss.runner.contest.reports import Standing
+from pitboss.runner.output.results import Estimate
+
+RISK = 0.05
+
+
+@dataclass(frozen=True)
+class Form:
+    """How an entrant has done.
+
+    A *block* is a part of the contest that is independent of all others. Within one, entrants may
+    share cards or take wins from each other, so they are compared block by block.
+    """
+
+    agent: str
+    score: Estimate
+    blocks: Mapping[int, tuple[int, float]]  # the rounds and the winnings in each
+    bets_vary: bool = False
+
+    @property
+    def rounds(self) -> int:
+        return sum(rounds for rounds, _ in self.blocks.values())
+
+
+def rank(forms: Sequence[Form]) -> list[Standing]:
+    forms = sorted((f for f in forms if f.rounds), key=lambda f: (-(f.score.value or 0), f.agent))
+    numbers = sorted({number for form in forms for number in form.blocks})
+    errors = [_errors(form, numbers) for form in forms]
+    hidden = [_hidden_variance(*pair) for pair in zip(forms, errors, strict=True)]
+    risk = RISK / max(1, math.comb(len(forms), 2))  # Bonferroni's rule
+    apart = set()
+    for a, b in combinations(range(len(forms)), 2):
+        blocks = min(len(forms[a].blocks), len(forms[b].blocks))
+        if blocks > 1:
+            variance = _variance(errors[a] - errors[b], blocks) + hidden[a] + hidden[b]
+            gap = (forms[a].score.value or 0) - (forms[b].score.value or 0)
+            # A few blocks that happen to agree say nothing about the spread.
+            if _NO_SPREAD < math.sqrt(variance) < gap / critical_t(risk, blocks - 1):
+                apart.add((a, b))
+    return [
+        Standing(
+            1 + sum((other, place) in apart for other in range(place)),
+            form.agent,
+            form.rounds,
+            form.score,
+            [
+                rival.agent
+                for other, rival in enumerate(forms)
+                if other != place and (min(other, place), max(other, place)) not in apart
+            ],
+        )
+        for place, form in enumerate(forms)
+    ]
+
+
+_NO_SPREAD = 1e-12
+
+
+def _errors(form: Form, numbers: list[int]) -> np.ndarray:
+    """What each block adds to the error of the score."""
+    rounds, winnings = np.array([form.blocks.get(number, (0, 0)) for number in numbers], float).T
+    errors: np.ndarray = (winnings - (form.score.value or 0) * rounds) / form.rounds
+    return errors
+
+
+def _variance(errors: np.ndarray, blocks: int) -> float:
+    return float(np.square(errors).sum()) * blocks / (blocks - 1)
+
+
+def _hidden_variance(form: Form, errors: np.ndarray) -> float:
+    """A betting system can hide its risk from the blocks, but not from its own interval."""
+    blocks = len(form.blocks)
+    if not (form.bets_vary and form.score.margin and blocks > 1):
+        return 0.0
+    own = (form.score.margin / critical_t(RISK, blocks - 1)) ** 2
+    return max(0.0, own - _variance(errors, blocks))
+
+
+@cache
+def critical_t(risk: float, freedom: int) -> float:
+    """What Student's t passes, either way, with this chance."""
+    low, high = 0.0, math.pi / 2
+    for _ in range(50):
+        angle = (low + high) / 2
+        low, high = (angle, high) if _within(angle, freedom) < 1 - risk else (low, angle)
+    return math.sqrt(freedom) * math.tan(high)
+
+
+def _within(angle: float, freedom: int) -> float:
+    """The chance that |t| is under √freedom · tan(angle), by the finite series for it."""
+    cosine, is_odd = math.cos(angle), freedom % 2
+    term, total = cosine**is_odd, 0.0
+    for power in range(is_odd, freedom - 1, 2):
+        total += term
+        term *= cosine**2 * (power + 1) / (power + 2)
+    return (angle + math.sin(angle) * total) * 2 / math.pi if is_odd else math.sin(angle) * total

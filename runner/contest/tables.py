@@ -1,0 +1,152 @@
+"""A contest's tables, and the quick way to play those at which every bot is a plain function.
+
+A function hears no announcements, so its tables need no tasks or channels. They move in step, and
+at each step an entrant gets all its questions in one line, in the order of the tables.
+"""
+
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Generator, Iterable, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+import anyio.lowlevel
+
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.contest.contestant import Contestant
+from pitboss.runner.simulation.seating import Stint
+from pitboss.runner.simulation.table_config import TableConfig, replay_command
+from pitboss.table.errors import Foul, GameError
+from pitboss.table.failures import AgentError, Place, fault_at, game_error_at
+from pitboss.table.games import new_croupier
+from pitboss.table.messages import Message, Question, Turn, default_answer, new_answer
+from pitboss.table.spots import Action
+
+_ROUNDS_A_PAUSE = 50  # or built-in bots, which ask no host, would hold the event loop
+
+# Does the work for each contestant, a few at a time.
+Each = Callable[[Iterable[Contestant], Callable[[Contestant], Awaitable[None]]], Awaitable[None]]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The entrants take the first seats, and the house's own agents any others."""
+
+    number: int
+    seats: Sequence[Contestant]
+    stint: Stint
+
+    def seated(self, config: TableConfig) -> TableConfig:
+        taken = {seat: it.factory for seat, it in enumerate(self.seats, start=1)}
+        return replace(config, lineups=(config.lineups[0] | taken,))
+
+    def is_all_functions(self, config: TableConfig) -> bool:
+        house = (bot for seat, bot in config.lineups[0].items() if not 0 < seat <= len(self.seats))
+        is_ours = all(bot.strategy and not bot.users_code for bot in house)
+        return is_ours and all(contestant.is_function for contestant in self.seats)
+
+
+class _QuickTable:
+    """`turn` is for an entrant's host to answer. It is None at a pause, and at the end."""
+
+    def __init__(self, config: TableConfig, table: Table) -> None:
+        self.table, self._config = table, table.seated(config)
+        self._messages: list[Message] = []
+        self._croupier = new_croupier(config.game, lambda message: self._messages.append(message))
+        self._send = self._questions().send
+        self.turn: Turn | None = None
+        self.is_over = False
+
+    @property
+    def shoe_is_over(self) -> bool:
+        return self._croupier.shoe_is_over
+
+    def start_shoe(self, number: int) -> None:
+        self._croupier.start_shoe(self._config.new_shoe(self.table.number, number))
+
+    def take_round(self) -> list[list[Message]]:
+        messages, self._messages = self._messages, []
+        return [messages]
+
+    def answer(self, action: Action | None) -> None:
+        try:
+            self.turn = self._send(action)
+        except StopIteration:
+            self.turn, self.is_over = None, True
+        except GameError as error:
+            raise game_error_at(error, self._place()) from error.__cause__
+
+    def fault(self, seat: int, foul: Foul) -> AgentError:
+        name = self._config.lineups[0][seat].name
+        return fault_at(seat, name, foul.kind, str(foul), self._place(), self._messages)
+
+    def _place(self) -> Place:
+        table, shoe = self.table.number, self._croupier.shoe.number
+        return table, shoe, self._croupier.round, replay_command(self._config, table, shoe)
+
+    def _questions(self) -> Generator[Turn | None, Action | None, None]:
+        lineup = self._config.lineups[0]
+        for rounds, _ in enumerate(self.table.stint.rounds_due(self), start=1):
+            if not rounds % _ROUNDS_A_PAUSE:
+                yield None
+            play = self._croupier.start_round()
+            while question := play.question:
+                self._messages.append(question)
+                bot = lineup[question.seat]
+                if isinstance(question, Turn) and bot.strategy is None:
+                    value: object = yield question
+                else:
+                    value = self._own_answer(bot, question)
+                self._messages.append(new_answer(question.seat, question.number, value))
+                play.answer(value)
+            self._messages.append(play.ending)
+
+    def _own_answer(self, bot: AgentFactory, question: Question) -> object:
+        """A built-in strategy's, or the bet and the insurance that any function has."""
+        if not (isinstance(question, Turn) and bot.strategy):
+            return default_answer(question)
+        asked = (question.spot, question.rivals) if bot.sees_rivals else (question.spot,)
+        try:
+            return question.accept(bot.strategy(*asked))
+        except Foul as foul:
+            raise self.fault(question.seat, foul) from None
+
+
+async def play_in_step(
+    config: TableConfig, tables: Sequence[Table], each: Each
+) -> tuple[Table, AgentError] | None:
+    """Returns the first failure: that of the earliest table, at the earliest step with one."""
+    playing = [_QuickTable(config, table) for table in tables]
+    answers: dict[_QuickTable, Action | None] = dict.fromkeys(playing)
+    failures: list[tuple[Table, AgentError]] = []
+    seeded: set[Contestant] = set()
+
+    async def ask(contestant: Contestant) -> None:
+        own = waiting[contestant]
+        seed = None if contestant in seeded else _seed(config, contestant, tables[0])
+        seeded.add(contestant)
+        try:
+            actions = await contestant.answers([turn for _, turn in own], seed)
+            answers.update(zip((quick for quick, _ in own), actions, strict=True))
+        except Foul as foul:
+            quick, turn = own[contestant.place]
+            failures.append((quick.table, quick.fault(turn.seat, foul)))
+
+    while playing and not failures:
+        waiting: dict[Contestant, list[tuple[_QuickTable, Turn]]] = defaultdict(list)
+        for quick in playing:
+            try:
+                quick.answer(answers[quick])
+            except AgentError as error:
+                return quick.table, error
+            if quick.turn:
+                waiting[quick.table.seats[quick.turn.seat - 1]].append((quick, quick.turn))
+        playing = [quick for quick in playing if not quick.is_over]
+        await anyio.lowlevel.checkpoint()
+        await each(waiting, ask)
+    return min(failures, key=lambda failure: failure[0].number, default=None)
+
+
+def _seed(config: TableConfig, contestant: Contestant, first: Table) -> str:
+    """Hashed, so that an entrant is not handed the seed that gives the cards."""
+    text = f"{config.seed}/{first.number}/{contestant.entrant.name}"
+    return sha256(text.encode(errors="replace")).hexdigest()[:32]

@@ -1,0 +1,1 @@
+"""`indices` and `bets`: a card counter's plays, its bets, and what they earn."""

@@ -1,0 +1,83 @@
+"""`indices`: a count's derived plays, with the measures of the count itself."""
+
+from dataclasses import replace
+
+from pitboss.agents.counting.effects import effects_of_removal
+from pitboss.agents.counting.indices import index_plays, insurance_index
+from pitboss.agents.counting.outlook import outlook
+from pitboss.agents.counting.playbook import Playbook
+from pitboss.agents.counting.plays import row_for
+from pitboss.runner.bots.factory import AgentSpec, FilePath
+from pitboss.runner.bots.playbooks import limits_note, read_counter
+from pitboss.runner.bots.specs import player_for
+from pitboss.runner.checks import whole_number
+from pitboss.runner.counting.efficiency import (
+    correlation,
+    insurance_correlation,
+    playing_efficiency,
+)
+from pitboss.runner.counting.reports import IndexPlay, Indices
+from pitboss.runner.counting.saving import check_counter_file, relabelling_notes, save_counter
+from pitboss.runner.simulation.inputs import TableOptions, read_game
+from pitboss.table.cards import VALUES, value_name
+from pitboss.table.games.casino import Casino
+from pitboss.table.games.game import GameConfig
+from pitboss.table.rules import Rules
+
+MAX_TOP = 1000
+
+
+def indices(
+    counter: AgentSpec,
+    *,
+    rules: str | Rules | None = None,
+    penetration: float | str | None = None,
+    limits: str | tuple[int, int] | None = None,
+    top: int | None = None,
+    save: FilePath | None = None,
+) -> Indices:
+    """Derive a count's index plays from the exact odds, and rank them by what they gain.
+
+    The arguments are `pitboss indices`'s options.
+    """
+    game = read_game(TableOptions(Casino.name, None, rules, penetration, limits), [counter])
+    most = None if top is None else whole_number(top, "--top", 0, MAX_TOP)
+    check_counter_file(save)
+    factory = player_for(counter, game)
+    book, notes = read_counter(counter, factory, game.rules)
+    notes += filter(None, [limits_note(factory.name, book, game.limits)])
+    notes += relabelling_notes(counter, game.rules, save)
+    result = indices_of(factory.name, book, game, most, notes)
+    save_counter(result.count, game.rules, save)
+    return result
+
+
+def indices_of(
+    name: str, book: Playbook, game: GameConfig, top: int | None, notes: list[str]
+) -> Indices:
+    effects, scale = effects_of_removal(game.rules), book.scale
+    view = outlook(book.within(game.limits), game.penetration, effects)
+    insure, insurance_gain = insurance_index(view)
+    plays = index_plays(view, game.rules)
+    with_aces = correlation(scale.betting_tags, effects.on_the_round) if scale.ace_side else None
+    return Indices(
+        agent=name,
+        rules=game.rules,
+        penetration=game.penetration,
+        effects_of_removal=dict(
+            zip(map(value_name, VALUES), effects.on_the_round.tolist(), strict=True)
+        ),
+        betting_correlation=correlation(scale.tags, effects.on_the_round),
+        betting_correlation_with_aces=with_aces,
+        playing_efficiency=playing_efficiency(scale.tags, game.rules, effects),
+        insurance_correlation=insurance_correlation(scale.tags),
+        insure=insure,
+        insurance_gain=insurance_gain,
+        whole_gain=sum(gain for _, gain in plays),
+        plays=[
+            IndexPlay(str(row_for(play)), play.upcard, play.action, play.index, play.below, gain)
+            for play, gain in plays[:top]
+        ],
+        count=replace(book, insure=insure, plays=tuple(p for p, _ in plays[:top])).as_count(),
+        notes=notes,
+    )

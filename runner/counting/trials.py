@@ -1,0 +1,81 @@
+"""The runs behind `bets`: one to choose the bets, and then others until the figures are sharp."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from pitboss.agents.counting.playbook import Playbook
+from pitboss.runner.caller import Hooks
+from pitboss.runner.counting.betting import measured
+from pitboss.runner.simulation.job import Job, Scoreboard
+from pitboss.runner.simulation.parallel.placement import Placement
+from pitboss.runner.simulation.tally import Tally
+
+# SCORE goes with the square of `ev`, so this margin on `ev` keeps that on SCORE inside 5%.
+_SHARP = 0.023
+_MORE_THAN_ENOUGH = 1.15
+# What the default may spend, in rounds for a lone player. Each is 10 to 15 seconds' work.
+_COMPILED_ROUNDS, _AGENT_ROUNDS = 24_000_000, 60_000
+_PART_FOR_CHOOSING, _PART_AT_FIRST = 8, 3
+_TABLES_APART = 1000
+
+
+class Trials:
+    """`job_for` makes a job of some rounds. Each run gets other tables, and so other shoes."""
+
+    def __init__(
+        self,
+        job_for: Callable[[Playbook, int], Job],
+        placement: Placement,
+        players: int,
+        rounds: int | None,
+        hooks: Hooks,
+    ) -> None:
+        self._job_for = job_for
+        self._placement = placement
+        self._hooks = hooks
+        self._asked = rounds
+        # Another player costs about a quarter of what the counter and the dealer do.
+        budget = _COMPILED_ROUNDS if placement.compiled or rounds else _AGENT_ROUNDS
+        self._most = budget * 4 // (players + 3)
+        self._first = rounds or self._most // _PART_AT_FIRST
+        self._done, self._planned = 0, self._first
+
+    def to_choose_from(self, book: Playbook) -> Tally:
+        usual = self._most // _PART_FOR_CHOOSING
+        rounds = max(min(self._first, usual), self._first // _PART_FOR_CHOOSING)
+        self._planned += rounds
+        return self._play(book, rounds, 1)
+
+    def to_report(self, book: Playbook) -> Tally:
+        """The first of its runs has the tables that `simulate` would."""
+        tally, run = self._play(book, self._first, 0), 2
+        while not self._asked and self._done < self._most and (needed := rounds_needed(tally)):
+            more = min(needed - tally.rounds, self._most - self._done)
+            self._planned = self._done + more
+            tally = Tally.merged([tally, self._play(book, more, run)], len(tally.seats))
+            run += 1
+        return tally
+
+    def _play(self, book: Playbook, rounds: int, run: int) -> Tally:
+        job, first = self._job_for(book, rounds), 1 + run * _TABLES_APART
+        job = replace(job, tables=range(first, first + len(job.tables)))
+        hooks = replace(self._hooks, progress=self._hooks.progress and self._progress)
+        board = Scoreboard(job, hooks)
+        self._placement.play(job, board, hooks)
+        tally = board.total()
+        self._done += tally.rounds
+        return tally
+
+    def _progress(self, rounds: int, _share: float) -> None:
+        assert self._hooks.progress
+        self._hooks.progress(self._done + rounds, min((self._done + rounds) / self._planned, 1))
+
+
+def rounds_needed(tally: Tally) -> int | None:
+    """To give SCORE to ±5%. None if it is that sharp already, or if the game surely loses."""
+    ev = measured(tally.seats[0]).adjusted_ev
+    if not (ev and ev.value and ev.margin) or ev.value + ev.margin <= 0:
+        return None
+    excess = ev.margin / (_SHARP * abs(ev.value))
+    return math.ceil(tally.rounds * excess**2 * _MORE_THAN_ENOUGH) if excess > 1 else None

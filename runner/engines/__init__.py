@@ -1,1 +1,0 @@
-"""How a job is played: by live agents, or compiled."""

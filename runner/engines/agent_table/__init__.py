@@ -1,1 +1,0 @@
-"""Live agents on channels."""

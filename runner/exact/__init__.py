@@ -1,0 +1,1 @@
+"""`odds` and `chart`: what is worked out exactly, with no cards dealt."""

@@ -1,0 +1,114 @@
+"""Follows one seat through a table's messages, and values each decision that it makes."""
+
+from dataclasses import dataclass
+
+from pitboss.agents.strategies import DECLINE, INSURE
+from pitboss.runner.bots.checked import judging
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.caller import GiveUp
+from pitboss.runner.grading.system import CountingSystem
+from pitboss.runner.judges.judge import Choice, Judge, Values
+from pitboss.table.cards import VALUES
+from pitboss.table.errors import InputError
+from pitboss.table.games.game import GameConfig
+from pitboss.table.messages import Answer, CardShown, InsuranceRequest, Message, ShoeStarted, Turn
+from pitboss.table.odds.hands import Counts
+from pitboss.table.spots import STAND
+
+_ROUNDING = 1e-12
+
+
+@dataclass(frozen=True)
+class Appraisal:
+    """`values` is empty if they are not known. `basic` is what casino's `basic` would do.
+
+    `by_system` is the answer of the counter that the seat is held to, if there is one.
+    """
+
+    choice: Choice
+    values: Values
+    basic: str | None
+    excuses_basic: bool
+    by_system: str | None = None
+
+    @property
+    def best(self) -> str:
+        """The system's answer, or else the most valuable: in a tie, `basic`'s or to stand."""
+        if self.by_system:
+            return self.by_system
+        if (usual := self.basic or STAND.value) in self.values and not self.cost(usual):
+            return usual
+        return max(self.values, key=self.values.__getitem__)
+
+    def cost(self, played: str) -> float:
+        cost = max(self.values.values()) - self.values[played] if self.values else 0.0
+        return cost if cost > _ROUNDING else 0.0
+
+    def cost_of_slip(self, played: str) -> float:
+        """Against `best`. To leave a system may happen to gain, which counts as no cost."""
+        return (
+            max(self.cost(played) - self.cost(self.best), 0.0) if self.is_mistake(played) else 0.0
+        )
+
+    def is_mistake(self, played: str) -> bool:
+        if self.by_system:
+            return played != self.by_system
+        return self.cost(played) > 0 and not (self.excuses_basic and played == self.basic)
+
+
+class Appraiser:
+    """With `counting`, values rest on all the cards seen since the shuffle."""
+
+    def __init__(
+        self, judge: Judge, seat: int, counting: bool, system: CountingSystem | None = None
+    ) -> None:
+        self.unseen: Counts | None = None  # or unknown, once the discards are back in play
+        self._judge, self._basic = judge, judge.basic()
+        self._seat = seat
+        self._counting, self._system = counting, system
+        self._asked: Choice | None = None
+
+    def follow(self, message: Message) -> tuple[Appraisal, str] | None:
+        """If this is the seat's answer to a choice, its appraisal and the word for the answer."""
+        if self._system:
+            self._system.follow(message)
+        if isinstance(message, ShoeStarted):
+            self.unseen = None if message.origin == "discards" else self._judge.full_shoe.copy()
+        elif isinstance(message, CardShown) and self.unseen is not None:
+            self.unseen[message.card.value - VALUES[0]] -= 1
+        elif isinstance(message, Choice) and message.seat == self._seat:
+            self._asked = message
+        elif isinstance(message, Answer) and self._asked:
+            asked, self._asked = self._asked, None
+            insured = INSURE if message.value else DECLINE
+            return self.appraise(asked), str(message.value) if type(asked) is Turn else insured
+        return None
+
+    def appraise(self, choice: Choice) -> Appraisal:
+        is_lost = self._counting and self.unseen is None
+        values = (
+            {} if is_lost else self._judge.values(choice, self.unseen if self._counting else None)
+        )
+        by_system = self._system.answer(choice) if self._system else None
+        return Appraisal(choice, values, self._basics_answer(choice), not self._counting, by_system)
+
+    def _basics_answer(self, choice: Choice) -> str | None:
+        if (basic := self._basic) is None:
+            return None
+        return DECLINE if isinstance(choice, InsuranceRequest) else basic(choice.spot).value
+
+
+def judge_for_grades(
+    game: GameConfig, dealer: AgentFactory | None, counting: bool, give_up: GiveUp | None
+) -> Judge:
+    if dealer and dealer.strategy is None:
+        raise InputError(
+            f"Nothing can be valued exactly against the dealer {dealer.name}, which may keep "
+            "state. Give a strategy: a function of a Spot, or one such as stand-on:17."
+        )
+    with judging(game, dealer, "Grading", give_up) as judge:
+        if counting and not judge.can_count:
+            raise InputError(f"--counting does not apply to {game.name}, valued {judge.basis}.")
+        if dealer and dealer.users_code:
+            judge.best_ev(1)  # which asks the dealer all that will be asked later
+    return judge

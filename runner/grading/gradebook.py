@@ -1,0 +1,155 @@
+"""Adds up one seat's decisions. Its memory does not grow with their number."""
+
+from bisect import insort
+from dataclasses import replace
+
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.grading.appraiser import Appraisal, Appraiser
+from pitboss.runner.grading.costs import CostTally
+from pitboss.runner.grading.replay import replay_of
+from pitboss.runner.grading.reports import Grade, Habit, Mistake
+from pitboss.runner.grading.system import CountingSystem
+from pitboss.runner.judges.judge import Judge
+from pitboss.runner.output.results import Estimate, counted, derived
+from pitboss.table.cards import Card
+from pitboss.table.messages import (
+    DEALER,
+    BetPlaced,
+    CardShown,
+    Message,
+    RoundAbandoned,
+    RoundEnded,
+    RoundStarted,
+    ShoeStarted,
+    Turn,
+)
+
+MOST_LISTED = 100
+
+
+class Gradebook:
+    def __init__(
+        self,
+        judge: Judge,
+        dealer: AgentFactory | None,
+        seat: int,
+        counting: bool,
+        system: CountingSystem | None = None,
+    ) -> None:
+        self.appraiser = Appraiser(judge, seat, counting, system)
+        self.system, self._wrong_bets = system, 0
+        self.decisions = 0
+        self.costs = CostTally()
+        self.judge, self._dealer, self.seat, self.counting = judge, dealer, seat, counting
+        self._ungraded = 0
+        self._costliest: list[Mistake] = []
+        self._habits: dict[tuple[str, str, str], Habit] = {}
+        self._shoe = self._round = 0
+        self._this_round: list[Message] = []
+        self._this_shoe: list[Message] = []
+        self._slips: list[tuple[Appraisal, str]] = []  # entered once the round can be replayed
+
+    def follow(self, message: Message) -> tuple[Appraisal, str] | None:
+        """Take in the table's next message. Returns what `Appraiser.follow` does."""
+        if isinstance(message, ShoeStarted) and message.origin != "discards":
+            self._shoe, self._this_shoe = message.shoe, []
+            self.costs.start_shoe()
+        elif isinstance(message, RoundStarted):
+            self._round, self._this_round = message.round, []
+        self._this_round.append(message)
+        self._this_shoe.append(message)
+        if decision := self.appraiser.follow(message):
+            self._count(*decision)
+        elif isinstance(message, RoundEnded | RoundAbandoned):
+            self._enter_slips()
+            if isinstance(message, RoundEnded):
+                self.costs.end_round()
+        elif self.system and isinstance(message, BetPlaced) and message.seat == self.seat:
+            self._wrong_bets += message.bet != self.system.bet()
+        return decision
+
+    def grade(
+        self, agent: str | None, seed: int | None, complete: bool, notes: list[str], fresh: bool
+    ) -> Grade:
+        """`fresh` says that every round was the first of a shoe, so that `best_ev` applies."""
+        self._enter_slips()
+        game, cost = self.judge.game, self.costs.estimate()
+        best = self.judge.best_ev(self.seat) if fresh else None
+        if self._ungraded:
+            skipped = counted(self._ungraded, "decision")
+            notes = [*notes, f"{self.judge.unvalued} {skipped}. They count as no cost."]
+        return Grade(
+            game=game.name,
+            agent=agent,
+            seed=seed,
+            seat=self.seat,
+            dealer=self._dealer.name if self._dealer else None,
+            rules=game.house_rules,
+            counting=self.counting,
+            complete=complete,
+            rounds=self.costs.rounds,
+            decisions=self.decisions,
+            ungraded=self._ungraded,
+            mistakes=sum(habit.times for habit in self._habits.values()),
+            total_cost=self.costs.total,
+            cost=cost,
+            best_ev=best,
+            basic_ev=self.judge.basic_ev() if fresh else None,
+            expected_ev=None if best is None else _less(best, cost),
+            costliest=list(self._costliest),
+            habits=sorted(self._habits.values(), key=lambda habit: -habit.total_cost),
+            notes=notes,
+            basis="on the cards seen" if self.counting else self.judge.basis,
+            system=self.system.name if self.system else None,
+            wrong_bets=self._wrong_bets if self.system else None,
+        )
+
+    def _count(self, appraisal: Appraisal, played: str) -> None:
+        self.decisions += 1
+        self._ungraded += not appraisal.values
+        self.costs.add(appraisal.cost(played))
+        if appraisal.is_mistake(played):
+            self._slips.append((appraisal, played))
+
+    def _enter_slips(self) -> None:
+        slips, self._slips = self._slips, []
+        for appraisal, played in slips:
+            mistake = self._mistake(appraisal, played)
+            insort(self._costliest, mistake, key=lambda listed: -listed.cost)
+            del self._costliest[MOST_LISTED:]
+            situation = self.judge.habit(appraisal.choice, played)
+            key = (situation, played, mistake.best)
+            habit = self._habits.get(key) or Habit(situation, 0, 0.0, mistake)
+            self._habits[key] = replace(
+                habit,
+                times=habit.times + 1,
+                total_cost=habit.total_cost + mistake.cost,
+                costliest=mistake if mistake.cost > habit.costliest.cost else habit.costliest,
+            )
+
+    def _mistake(self, appraisal: Appraisal, played: str) -> Mistake:
+        messages, upcard = self._this_round, _upcard(self._this_round)
+        replay = None
+        if isinstance(messages[-1], RoundEnded):
+            # A counter's mistake shows only after the cards that came before it.
+            needed = self._this_shoe if self.counting else messages
+            replay = replay_of(needed, self.judge.game, self._dealer)
+        return Mistake(
+            shoe=self._shoe,
+            round=self._round,
+            hand=[card.code for card in appraisal.choice.hand.cards],
+            upcard=upcard.code if upcard else None,
+            played=played,
+            best=appraisal.best,
+            cost=appraisal.cost_of_slip(played),
+            replay=replay,
+            rivals=appraisal.choice.rivals if isinstance(appraisal.choice, Turn) else None,
+        )
+
+
+def _upcard(messages: list[Message]) -> Card | None:
+    return next((m.card for m in messages if isinstance(m, CardShown) and m.seat == DEALER), None)
+
+
+def _less(value: float, cost: Estimate) -> Estimate:
+    return derived(cost, lambda end: value - end, falling=True)

@@ -1,0 +1,1 @@
+"""The tables, words, pictures and files that every command's result shares."""

@@ -1,0 +1,83 @@
+"""What every result has: estimates, rows for pandas, a table in a notebook, and plain words."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from pitboss.table.records import Record
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its 95% interval, with None for whatever the run cannot give."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+    @property
+    def margin(self) -> float | None:
+        """Half the interval's width."""
+        return None if self.low is None or self.high is None else (self.high - self.low) / 2
+
+
+def derived(
+    estimate: Estimate, function: Callable[[float], float | None], *, falling: bool = False
+) -> Estimate:
+    """The estimate of a figure that rises with this one, or else falls as it rises."""
+    ends = (estimate.high, estimate.low) if falling else (estimate.low, estimate.high)
+    return Estimate(*(None if end is None else function(end) for end in (estimate.value, *ends)))
+
+
+def columns(name: str, estimate: Estimate | None) -> dict[str, float | None]:
+    """Its three cells in a flat row."""
+    estimate = estimate or Estimate()
+    return {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+
+
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Tabular(ABC):
+    """A result that converts to rows, and so shows as a table in a notebook."""
+
+    @abstractmethod
+    def to_rows(self) -> list[Record]:
+        """Flat rows that `pandas.DataFrame` accepts."""
+
+    def _caption(self) -> str:
+        return ""
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        def line(tag: str, cells: Any) -> str:
+            return f"<tr>{''.join(f'<{tag}>{escape(_cell(cell))}</{tag}>' for cell in cells)}</tr>"
+
+        rows = self.to_rows()
+        head = line("th", rows[0]) if rows else ""
+        body = "".join(line("td", row.values()) for row in rows)
+        return printable(
+            f"<table><caption>{escape(self._caption())}</caption>"
+            f"<thead>{head}</thead><tbody>{body}</tbody></table>"
+        )
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def listed(words: list[str], last: str) -> str:
+    """Such as "hit, stand or double"."""
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if words[1:] else words[0]
+
+
+def printable(text: str) -> str:
+    """With control characters and undecodable bytes spelt out, so that a name stays text."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

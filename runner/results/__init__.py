@@ -1,1 +1,0 @@
-"""From rounds to exact sums, and from sums to estimates, reports and pictures."""

@@ -1,0 +1,1 @@
+"""`play`, `simulate` and `compare`: the job, the two engines, workers and the statistics."""

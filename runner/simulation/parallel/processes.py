@@ -1,0 +1,197 @@
+"""Plays a job in worker processes on this machine.
+
+They are plain subprocesses. `multiprocessing` would run the user's script again in each one.
+"""
+
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pitboss.runner.caller import Hooks, WorkerError
+from pitboss.runner.simulation.agent_engine import AgentEngine
+from pitboss.runner.simulation.job import Batch, Job, Scoreboard
+from pitboss.runner.simulation.parallel.packing import PackedJob
+from pitboss.runner.simulation.parallel.worker import STOP_SECONDS, Orders
+from pitboss.runner.simulation.tally import Tally
+from pitboss.runner.watchdog.last_resort import fault_in
+from pitboss.table.failures import RunError
+
+# On Windows, Ctrl-C reaches every process of the console, and only the parent should act on it.
+_START = (
+    "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
+    "import pickle, sys; sys.stdin.buffer.peek() or sys.exit(); "  # it may be stopped at once
+    "sys.path[:] = pickle.load(sys.stdin.buffer); "
+    "from pitboss.runner.simulation.parallel.worker import main; main()"
+)
+Event = tuple["_Worker", str, Any]
+PostBatch = Callable[[int, Tally], None]
+
+
+class WorkerLost(WorkerError):
+    """A worker process ended without a word."""
+
+
+class _Worker:
+    def __init__(self, index: int, orders: Orders, events: "queue.Queue[Event]") -> None:
+        self.index = index
+        self.is_ready = False
+        self._stacks = tempfile.TemporaryFile("w+")  # noqa: SIM115
+        orders = replace(orders, stacks=self._stacks.fileno())
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            pass_fds=() if sys.platform == "win32" else [orders.stacks],
+            start_new_session=True,  # so that the processes which its bots start can be found
+        )
+        self.thread = threading.Thread(target=self._converse, args=(orders, events), daemon=True)
+        self.thread.start()
+
+    def _converse(self, orders: Orders, events: "queue.Queue[Event]") -> None:
+        assert self.process.stdin
+        assert self.process.stdout
+        kind = None
+        with self.process.stdout, suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):
+            self.process.stdin.write(pickle.dumps(sys.path) + pickle.dumps(orders))
+            self.process.stdin.flush()
+            while kind != "ended":
+                kind, content = pickle.load(self.process.stdout)
+                events.put((self, kind, content))
+        with self._stacks:
+            if kind != "ended":
+                events.put((self, "ended", self._loss()))
+
+    def _loss(self) -> RunError:
+        status = self.process.wait()
+        self._stacks.seek(0)
+        if fault := fault_in(self._stacks.read()):
+            return fault
+        how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
+        return WorkerLost(
+            f"Worker {self.index + 1} (process {self.process.pid}) was lost: it {how}."
+        )
+
+    def start(self) -> None:
+        assert self.process.stdin
+        with suppress(OSError, ValueError):  # it is lost, or has been stopped
+            os.write(self.process.stdin.fileno(), b".")
+
+    def ask_to_stop(self) -> None:
+        """A worker stops when its input closes, and so also when its parent is killed."""
+        assert self.process.stdin
+        with suppress(OSError):
+            self.process.stdin.close()
+
+    def dismiss(self, deadline: float) -> None:
+        try:
+            self.process.wait(max(0, deadline - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            pass
+        finally:
+            self.kill()
+            self.process.wait()
+            self.ask_to_stop()
+
+    def kill(self) -> None:
+        """With whatever its bots have left running."""
+        self.process.kill()
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+
+
+class _Crew:
+    def __init__(self, post: PostBatch, hooks: Hooks) -> None:
+        self._post = post
+        self._hooks = hooks
+        # Bounded, so that workers wait for a slow reader of the log.
+        self._events: queue.Queue[Event] = queue.Queue(1000)
+        self._workers: list[_Worker] = []
+        self._busy: set[_Worker] = set()
+        self.ending: BaseException | None = None
+
+    def hire(self, orders: Orders) -> None:
+        worker = _Worker(len(self._workers), orders, self._events)
+        self._workers.append(worker)
+        self._busy.add(worker)
+
+    def follow(self, check: Callable[[], None]) -> None:
+        while self._busy and not self.ending:
+            check()
+            self._take_event()
+            for worker in self._busy:
+                if worker.process.poll() is not None:
+                    worker.kill()  # a bot's own processes may be holding its pipe open
+
+    def stop(self) -> None:
+        deadline = time.monotonic() + STOP_SECONDS
+        try:
+            for worker in self._busy:
+                worker.ask_to_stop()
+            while self._busy and time.monotonic() < deadline:
+                self._take_event()
+        finally:
+            for worker in self._workers:
+                worker.dismiss(deadline)
+            while any(worker.thread.is_alive() for worker in self._workers):
+                with suppress(queue.Empty):  # make room for their threads' last events
+                    self._events.get(timeout=0.001)
+                if time.monotonic() > deadline + STOP_SECONDS:
+                    break
+
+    def _take_event(self) -> None:
+        try:
+            worker, kind, content = self._events.get(timeout=0.05)
+        except queue.Empty:
+            return
+        if kind == "tally":
+            self._post(worker.index, content)
+        elif kind == "ready":
+            worker.is_ready = True
+            for ready in self._workers if all(w.is_ready for w in self._workers) else ():
+                ready.start()
+        elif kind == "ended":
+            self._busy.discard(worker)
+            self.ending = self.ending or content
+        elif kind == "print":
+            sys.stdout.write(content)
+        elif self._hooks.observe and not self.ending:
+            self._hooks.observe(*content)
+
+
+def play_in_processes(job: Job, workers: int, board: Scoreboard, hooks: Hooks) -> None:
+    packed = PackedJob.of(job, AgentEngine)
+    play_batches(packed, job.batches(workers, workers), board.post, hooks)
+
+
+def play_batches(
+    packed: PackedJob,
+    batches: list[Batch],
+    post: PostBatch,
+    hooks: Hooks,
+    check: Callable[[], None] = lambda: None,
+    root: Path | None = None,
+) -> None:
+    """Each in a process of its own. `check` is called often, and may raise to stop them."""
+    crew = _Crew(post, hooks)
+    try:
+        for batch in batches:
+            crew.hire(Orders(packed, batch, root, hooks.observe is not None))
+        crew.follow(check)
+    except KeyboardInterrupt as interrupt:
+        crew.ending = interrupt
+    finally:
+        crew.stop()
+    if crew.ending:
+        raise crew.ending

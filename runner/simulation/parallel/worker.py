@@ -1,0 +1,160 @@
+"""A worker process: orders come on standard input, and events go back on standard output."""
+
+import atexit
+import io
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+from pitboss.runner.caller import Hooks
+from pitboss.runner.simulation.job import Batch, Engine
+from pitboss.runner.simulation.parallel.packing import NeedsThisProcess, PackedJob
+from pitboss.runner.watchdog import last_resort, stalls
+from pitboss.runner.watchdog.leaving import leave
+from pitboss.runner.watchdog.stalls import GRACE_SECONDS
+from pitboss.table.errors import InputError
+from pitboss.table.failures import RunError
+
+# How long a stopped worker gets to close its agents and hand in its last results.
+STOP_SECONDS = GRACE_SECONDS + 1
+_NO_TERMINAL = "a bot reached breakpoint() in another, which has no terminal"
+
+
+class _Line(io.RawIOBase):
+    """The line to the parent. Under `sys.stdout` it also carries what bots print."""
+
+    def __init__(self) -> None:
+        self._pipe = os.fdopen(os.dup(1), "wb")
+        stalls.outputs.append(self._pipe.fileno())
+        os.dup2(2, 1)  # nothing else may write among the events
+        self._lock = threading.Lock()
+        self._process, self._parent = os.getpid(), os.getppid()
+        self._is_muted = False
+        self.stdout = io.TextIOWrapper(
+            io.BufferedWriter(self), "utf-8", "backslashreplace", "\n", line_buffering=True
+        )
+
+    def send(self, kind: str, content: object) -> None:
+        event = pickle.dumps((kind, content))
+        with suppress(OSError), self._lock:  # the parent may be gone
+            self._pipe.write(event)
+            self._pipe.flush()
+
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        """What a bot prints as it is imported has been seen once already."""
+        own = os.dup(2)
+        try:
+            with open(os.devnull, "wb") as nowhere:
+                self._redirect(nowhere.fileno(), True)
+            yield
+        finally:
+            self._redirect(own, False)
+            os.close(own)
+
+    def _redirect(self, descriptor: int, is_muted: bool) -> None:
+        self.stdout.flush()
+        sys.stderr.flush()
+        os.dup2(descriptor, 1)
+        os.dup2(descriptor, 2)
+        self._is_muted = is_muted
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        if self._is_muted or os.getpid() != self._process:  # or in a fork, as of a bot's pool
+            return os.write(1, data)
+        self.send("print", bytes(data).decode(errors="replace"))
+        return len(data)
+
+    def end(self, ending: BaseException | None) -> None:
+        self.stdout.flush()
+        self.send("ended", ending)
+
+    def give_up(self, ending: BaseException) -> NoReturn:
+        self.end(ending)
+        self.tidy_up()
+        os._exit(1)
+
+    def tidy_up(self) -> None:
+        """The parent ends the processes that bots leave behind, unless it is gone."""
+        if os.getppid() != self._parent:
+            _kill_group()
+
+
+@dataclass(frozen=True)
+class Orders:
+    job: PackedJob
+    batch: Batch
+    root: Path | None  # of the copies of the user's files
+    logs: bool
+    stacks: int = 2  # the descriptor for `last_resort`
+
+
+def main() -> None:
+    stalls.keep_output_whole()
+    line = _Line()
+    atexit.register(line.tidy_up)
+    orders: Orders = pickle.load(sys.stdin.buffer)
+    last_resort.descriptor = orders.stacks
+    go = threading.Event()
+    engines: list[weakref.ref[Engine]] = []  # the thread must not keep the bots alive at exit
+    threading.Thread(target=_heed_parent, args=(os.dup(0), go, engines), daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    sys.stdout, sys.argv[:] = line.stdout, orders.job.arguments
+    sys.breakpointhook = lambda *_, **__: line.give_up(NeedsThisProcess(_NO_TERMINAL))
+    if orders.job.files:
+        orders.job.files.enter(orders.root)
+    try:
+        with line.muted():
+            job, new_engine = orders.job.open(orders.batch, orders.root)
+    except NeedsThisProcess as reason:
+        line.give_up(reason)
+    line.send("ready", None)
+    go.wait()  # no bot is asked anything in vain, should another worker not have the same one
+    observe = (lambda *event: line.send("message", event)) if orders.logs else None
+    engine = new_engine(job, partial(line.send, "tally"), Hooks(observe, line.give_up))
+    engines.append(weakref.ref(engine))
+    line.end(_ending_of(engine, is_a_copy=orders.root is not None))
+    leave(0)
+
+
+def _ending_of(engine: Engine, is_a_copy: bool) -> BaseException | None:
+    try:
+        engine.play()
+    except (RunError, InputError, KeyboardInterrupt) as ending:
+        if is_a_copy and isinstance(lack := ending.__cause__, FileNotFoundError | ImportError):
+            return NeedsThisProcess(f"a bot needed something that the cluster lacks ({lack})")
+        return ending
+    return None
+
+
+def _heed_parent(pipe: int, go: threading.Event, engines: list[weakref.ref[Engine]]) -> None:
+    """It sends a byte to start, and closes the pipe to stop."""
+    while os.read(pipe, 1):
+        go.set()
+    if engine := engines[0]() if engines else None:
+        engine.stop(KeyboardInterrupt())
+        del engine
+    time.sleep(STOP_SECONDS if engines else 0)
+    _kill_group()
+
+
+def _kill_group() -> None:
+    if sys.platform != "win32":
+        os.killpg(os.getpid(), signal.SIGKILL)
+    os._exit(1)

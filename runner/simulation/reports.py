@@ -1,0 +1,172 @@
+"""What `simulate` and `compare` return. `statistics.py` works the figures out."""
+
+from dataclasses import dataclass, field, fields
+from fractions import Fraction
+from typing import Literal
+
+from pitboss.agents.counting.counter import ReportedCounts
+from pitboss.runner.output.results import Estimate, Tabular, columns, counted
+from pitboss.runner.simulation.estimates import NO_GAP
+from pitboss.table.games.game import ScoredBy
+from pitboss.table.money import Limits
+from pitboss.table.records import Record, plain
+from pitboss.table.rules import Rules
+
+Verdict = Literal["better", "worse", "too close to call"]
+
+# The fields that only some runs fill.
+CASINO_FIELDS = {"edge", "average_bet", "n0", "score", "risk_of_ruin", "true_counts", "played"}
+CASINO_FIELDS |= {"average_bet_played", "n0_interval", "score_interval", "risk_of_ruin_interval"}
+CASINO_FIELDS |= {"adjusted_edge", "index_plays"}
+COMPARE_FIELDS = {"difference", "verdict", "rounds_to_settle", "adjusted_difference"}
+LUCK_FIELDS = {"adjusted_ev", "luck", "adjusted_edge", "adjusted_difference"}
+
+
+@dataclass(frozen=True)
+class CountResult:
+    """The rounds that began at one count, and what a bet of 1 wins there."""
+
+    true_count: int
+    rounds: int
+    share: float
+    edge: Estimate
+    adjusted_edge: Estimate | None = None
+
+
+@dataclass(frozen=True)
+class SeatReport:
+    """Rates and edges are fractions, from the player's side. See docs/statistics.md."""
+
+    seat: int
+    agent: str
+    wins: int
+    pushes: int
+    losses: int
+    net: Fraction
+    winning_totals: dict[int, int]
+    win_rate: Estimate
+    push_rate: Estimate
+    loss_rate: Estimate
+    ev: Estimate
+    sd: float | None
+    edge: Estimate | None = None
+    average_bet: float | None = None
+    n0: float | None = None
+    score: float | None = None
+    risk_of_ruin: float | None = None
+    true_counts: tuple[CountResult, ...] = ()
+    difference: Estimate | None = None
+    verdict: Verdict | None = None
+    rounds_to_settle: int | None = None
+    played: float | None = None
+    average_bet_played: float | None = None
+    n0_interval: Estimate | None = None
+    score_interval: Estimate | None = None
+    risk_of_ruin_interval: Estimate | None = None
+    adjusted_ev: Estimate | None = None
+    luck: Estimate | None = None
+    adjusted_edge: Estimate | None = None
+    adjusted_difference: Estimate | None = None
+    # What kind `true_counts` are, and where they end. This is for labels, and not in the JSON.
+    reported_counts: ReportedCounts = field(default=ReportedCounts(), repr=False)
+    index_plays: int | None = None  # how many a counter makes
+
+    def _never_differed(self) -> bool:
+        return self.difference == NO_GAP
+
+    def _row(self, leave_out: set[str]) -> Record:
+        row: Record = {}
+        for entry in fields(self):
+            name, value = entry.name, getattr(self, entry.name)
+            if name in (*leave_out, "winning_totals", "true_counts"):
+                continue
+            if "Estimate" in str(entry.type):
+                row |= columns(name.removesuffix("_interval"), value)
+            else:
+                row[name] = plain(value)
+        return row
+
+
+@dataclass(frozen=True)
+class Report(Tabular):
+    """`complete` is False for the partial results of a run that ended early."""
+
+    game: str
+    seed: int
+    engine: str
+    complete: bool
+    seconds: float
+    tables: int
+    shoes: int
+    rounds: int
+    abandoned: int
+    dealer: str | None
+    rules: Rules | None
+    penetration: float | None
+    bankroll: float | None
+    limits: Limits | None = field(default=None, kw_only=True)
+    notes: list[str] = field(default_factory=list, kw_only=True)
+
+    # These two are only for the wording.
+    scored_by: ScoredBy = field(default="money", kw_only=True, repr=False)
+    has_judge: bool = field(default=True, kw_only=True, repr=False)
+
+    def to_dict(self) -> Record:
+        """The same data as `--format json`."""
+        record: Record = plain(self)
+        idle = self._idle_fields()
+        del record["scored_by"], record["has_judge"]
+        for entry in record[fields(self)[-1].name]:
+            for row in (entry, *entry["true_counts"]):
+                for name in idle & row.keys():
+                    del row[name]
+        return record
+
+    def to_rows(self) -> list[Record]:
+        """One flat row for each seat or rival. In casino it ends with the rules and penetration."""
+        game = {"rules": str(self.rules), "penetration": self.penetration} if self.rules else {}
+        return [entry._row(self._idle_fields()) | game for entry in entries(self)]
+
+    def _idle_fields(self) -> set[str]:
+        idle = {"reported_counts", *(() if self.rules else CASINO_FIELDS)}
+        idle |= set() if entries(self)[0].luck else LUCK_FIELDS
+        return idle if isinstance(self, Comparison) else idle | COMPARE_FIELDS
+
+    def _caption(self) -> str:
+        return " ".join([f"{headline(self)}." if self.notes else headline(self), *self.notes])
+
+
+@dataclass(frozen=True)
+class Simulation(Report):
+    """The figures for each player's seat."""
+
+    seats: list[SeatReport]
+
+
+@dataclass(frozen=True)
+class Comparison(Report):
+    """Each rival after the first has its `difference` from the first, and a `verdict`."""
+
+    agents: list[SeatReport]
+
+
+def entries(report: Report) -> list[SeatReport]:
+    assert isinstance(report, Simulation | Comparison)
+    return report.seats if isinstance(report, Simulation) else report.agents
+
+
+def shares_wins(report: Report) -> bool:
+    return report.scored_by == "shared wins"
+
+
+def verdict_words(rival: SeatReport, first: SeatReport) -> str:
+    """Who bets more can win more and still be the worse player, so that is not called better."""
+    if rival.verdict not in ("better", "worse") or rival.average_bet == first.average_bet:
+        return f"is {rival.verdict}" if rival.verdict else "has no verdict"
+    return f"wins {'more' if rival.verdict == 'better' else 'less'} a round"
+
+
+def headline(report: Report) -> str:
+    game = report.game + (f" {report.rules}" if report.rules else "")
+    partial = "" if report.complete else "Partial results: "
+    return f"{partial}{game}, {counted(report.rounds, 'round')}, seed {report.seed}"
