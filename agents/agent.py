@@ -7,14 +7,15 @@ from functools import cached_property
 from typing import Any
 
 from pitboss.table.errors import Foul
-from pitboss.table.messages import Answer, BetRequest, InsuranceRequest, Message, Turn, new_answer
+from pitboss.table.messages import BetRequest, InsuranceRequest, Message, Turn
 from pitboss.table.spots import Spot, UsersStrategy
 
-# Each agent's task has its own value, so `rng` needs no `__init__` and works inside one.
-_rng_seed: ContextVar[str | None] = ContextVar("rng_seed", default=None)
+# Gives the seat's current seed. Each seat's task sets its own, so that `rng` needs no `__init__`
+# and works inside one.
+SEAT_SEED: ContextVar[Callable[[], str | None]] = ContextVar("seat_seed", default=lambda: None)
 
 
-class _SeatRandom(random.Random):
+class SeatRandom(random.Random):
     """Marks the generator that the table reseeds, as opposed to one that the user assigned."""
 
 
@@ -24,10 +25,10 @@ class Agent:
     @cached_property
     def rng(self) -> random.Random:
         """Seeded anew for each shoe from (seed, table, shoe, seat). It never changes the cards."""
-        return _SeatRandom(_rng_seed.get())
+        return SeatRandom(SEAT_SEED.get()())
 
     async def observe(self, message: Message) -> None:
-        """Called with every announcement, in order, and each before the next question."""
+        """Called with every announcement, in order, before the seat's next question."""
 
     async def decide(self, turn: Turn) -> str:
         """Return one of `turn.legal`, as an `Action` or as its text."""
@@ -43,9 +44,6 @@ class Agent:
 
     async def aclose(self) -> None:
         """Called once when the table closes, also after a failure."""
-
-    def _message_for_bet(self, request: BetRequest, bet: object) -> Answer:
-        return new_answer(request.seat, request.number, bet)
 
 
 class StrategyAgent(Agent):
@@ -66,15 +64,3 @@ class RivalsAgent(Agent):
 
     async def decide(self, turn: Turn) -> str:
         return self.strategy(turn.spot, turn.rivals)
-
-
-def create(build: Callable[[], Agent], seed: str) -> Agent:
-    _rng_seed.set(seed)
-    return build()
-
-
-def reseed(agent: Agent, seed: str) -> None:
-    _rng_seed.set(seed)
-    rng = vars(agent).get("rng")  # most agents never make one, and seeding is slow
-    if isinstance(rng, _SeatRandom):
-        rng.seed(seed)

@@ -47,15 +47,17 @@ class Human(Agent):
 
     def __init__(
         self,
+        stand_word: str,
         prompter: Prompter | None = None,
         asides: Callable[[Question], Mapping[str, Aside]] = lambda _question: {},
     ) -> None:
+        self._stand_word = stand_word
         self._prompter = prompter or Prompter()
         self._asides = asides
 
     async def decide(self, turn: Turn) -> Action:
-        names = {action: word_for(action, turn._stand_word) for action in turn.legal}
-        words = action_words(turn._stand_word) | {key: action for action, key in _KEYS.items()}
+        names = {action: word_for(action, self._stand_word) for action in turn.legal}
+        words = action_words(self._stand_word) | {key: action for action, key in _KEYS.items()}
         answers = {word: action for word, action in words.items() if action in turn.legal}
         menu = ", ".join(f"{names[action]} ({_KEYS[action]})" for action in in_order(turn.legal))
         return self._choose(turn, _situation(turn), answers, menu)
@@ -99,7 +101,7 @@ def _shown(hand: Hand) -> str:
 
 
 def _total(hand: Hand) -> str:
-    return f"{hand.total}{' (bust)' * hand.bust}"
+    return f"{hand.total} (bust)" if hand.bust else str(hand.total)
 
 
 def _situation(turn: Turn) -> str:

@@ -65,10 +65,10 @@ class Scripted(Agent):
     def __init__(self, words: Iterable[str]) -> None:
         self.words = deque(words)
 
-    async def decide(self, turn: Turn) -> Action:
+    async def decide(self, turn: Turn) -> str:
         if not self.words:
             raise Foul(f"ran out of answers on {turn.hand}.")
-        return turn.accept(self.words.popleft())
+        return self.words.popleft()
 
     async def insure(self, request: InsuranceRequest) -> bool:
         """An offer that the script does not answer is declined."""

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 import anyio
 
@@ -13,6 +14,11 @@ from benchmarks.measure import Figure, cost, ratio
 from pitboss import Action, Agent, Turn, simulate
 
 _NAP = 0.01
+_LARGE_BOT = """
+VALUES = {(n, n % 11, n % 2): [n / 2, 0.25] for n in range(1_000_000)}
+def bot(spot):
+    return "stand"
+"""
 
 
 async def round_trips(count: int) -> int:
@@ -69,16 +75,27 @@ def figures() -> Iterator[Figure]:
     yield Figure("memory, 100,000 tables against 10,000", large.megabytes / small.megabytes)
     yield Figure("time, 100,000 tables against 10,000", large.seconds / small.seconds)
     yield _start_up()
+    yield from _large_bot()
 
 
 def _overlap() -> Iterator[Figure]:
     run = partial(simulate, "duel", agents=[Sleepy], tables=200, shoes=1, seed=1)
-    run(workers=1)  # in this process, where the naps can be counted
+    run()
     end_to_end = Sleepy.naps * _NAP
-    for workers, where in ((None, "default workers"), (1, "one worker")):
-        gains = sorted(end_to_end / run(workers=workers).seconds for _ in range(7))
-        spread = f"from {gains[0]:.0f} to {gains[-1]:.0f}"
-        yield Figure(f"200 sleepy tables against end to end, {where}", gains[3], 50, note=spread)
+    gains = sorted(end_to_end / run().seconds for _ in range(7))
+    spread = f"from {gains[0]:.0f} to {gains[-1]:.0f}"
+    yield Figure("200 sleepy tables against end to end", gains[3], 50, note=spread)
+
+
+def _large_bot() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "large.py")
+        file.write_text(_LARGE_BOT)
+        bare = cost(f"import sys; sys.path.append({folder!r}); import large")
+        played = cost(f"pitboss.play('duel', agents=[{str(file)!r}], rounds=1)")
+    name = "a round of a bot with a million keys against its import"
+    yield Figure(f"{name}, time", played.cpu_seconds / bare.cpu_seconds, most=1.5)
+    yield Figure(f"{name}, memory", played.megabytes / bare.megabytes, most=1.5)
 
 
 def _start_up() -> Figure:

@@ -22,7 +22,7 @@ MARGIN = 0.0001  # the precision that "an answer" has
 
 # Runs in each tree. It times each line that it reads, and divides by what the line returns.
 _SERVER = f"""
-import inspect, sys, time
+import sys, time
 from pitboss import Agent, simulate
 
 class Plain(Agent):
@@ -33,10 +33,8 @@ def play(game, agent, rounds, **more):
     return simulate(game, agents=[agent], rounds=rounds, workers=1, seed=1, **more)
 
 def answers(agent):
-    can = "remove_luck" in inspect.signature(simulate).parameters
-    more = {{"remove_luck": True}} if can else {{}}
-    (seat,) = play("casino", agent, 5e6, engine="compiled", **more).seats
-    return ({MARGIN} / (seat.adjusted_edge if can else seat.edge).margin) ** 2
+    (seat,) = play("casino", agent, 5e6, engine="compiled", remove_luck=True).seats
+    return ({MARGIN} / seat.adjusted_edge.margin) ** 2
 
 for line in sys.stdin:
     started = time.process_time()

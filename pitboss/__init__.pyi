@@ -12,9 +12,9 @@ from .runner.counting.indices import indices as indices
 from .runner.counting.reports import Bets as Bets
 from .runner.counting.reports import Indices as Indices
 from .runner.exact.chart import chart as chart
-from .runner.exact.odds import Odds as Odds
 from .runner.exact.odds import odds as odds
 from .runner.exact.reports import ChartReport as ChartReport
+from .runner.exact.reports import Odds as Odds
 from .runner.grading.grade import grade as grade
 from .runner.grading.reports import Grade as Grade
 from .runner.output.results import Estimate as Estimate

@@ -57,7 +57,7 @@ def is_users_class(kind: type) -> bool:
 def is_built_in(item: object) -> bool:
     """Whether a function, a class or an object is Pitboss's own."""
     name = str(getattr(item, "__module__", ""))
-    return name.startswith("pitboss.") and not is_users_module(sys.modules.get(name))
+    return name.startswith("pitboss.") and not name.startswith("pitboss.bot_files.")
 
 
 def is_debugger(file: str) -> bool:

@@ -6,33 +6,27 @@ the bot's functions by that name alone, since importing the name imports this pa
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import spec_from_file_location
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from urllib.parse import quote, unquote_to_bytes
 
 __path__: list[str] = []
 _PREFIX = f"{__name__}."
+_SETTLING_SECONDS = 3
 folders_are_shared = False  # set by the host of an entrant that has no folder of its own
 
 
-def import_file(file: Path) -> ModuleType:
-    """Anew, even if it has been imported before."""
+def free_name_for(file: Path) -> str:
+    """Each copy after the first has one more dash in front of the path."""
     name = quote(os.fsencode(file)).replace(".", "%2E")
-    sys.modules.pop(_PREFIX + name, None)
-    import_module(_PREFIX + name)
-    module: ModuleType = globals().pop(name)  # where it would outlive its libraries at exit
-    return module
-
-
-def file_named_by(module: str) -> Path | None:
-    file = (
-        os.fsdecode(unquote_to_bytes(module[len(_PREFIX) :])) if module.startswith(_PREFIX) else ""
-    )
-    return Path(file) if os.path.isabs(file) else None
+    while _PREFIX + name in sys.modules:
+        name = f"-{name}"
+    return _PREFIX + name
 
 
 @contextmanager
@@ -46,22 +40,40 @@ def beside(folder: Path) -> Iterator[None]:
             sys.path.remove(str(folder))
 
 
-class _Importer:
-    """A finder and its loader. It keeps no bytecode, which can hide a quick edit."""
+class SourceLoader(SourceFileLoader):
+    """Loads a file that may have been edited a moment ago. `names` are its first globals."""
 
-    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
-        file = file_named_by(name)
-        return ModuleSpec(name, self, origin=str(file)) if file else None  # type: ignore[arg-type]
+    def __init__(self, name: str, file: str, names: dict[str, object]) -> None:
+        super().__init__(name, file)
+        self._names = names
 
-    def create_module(self, _spec: ModuleSpec) -> None:
-        """The usual kind will do."""
+    def get_code(self, name: str) -> CodeType | None:
+        # Bytecode is dated to the second, so it would hide a quick edit that keeps the size.
+        if time.time() - os.path.getmtime(self.path) < _SETTLING_SECONDS:
+            return self.source_to_code(self.get_data(self.path), self.path)
+        return super().get_code(name)
 
     def exec_module(self, module: ModuleType) -> None:
-        assert module.__spec__
-        file = Path(module.__spec__.origin or "")
-        module.__file__, module.__package__ = str(file), ""
-        with beside(file.parent):
-            exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))
+        vars(module).update(self._names)
+        if not module.__name__.startswith(_PREFIX):
+            super().exec_module(module)
+            return
+        module.__package__ = ""  # a file is no part of this package, whatever its name says
+        with beside(Path(self.path).parent):
+            super().exec_module(module)
 
 
-sys.meta_path.insert(0, _Importer())
+class _Finder:
+    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
+        file = os.fsdecode(unquote_to_bytes(name.removeprefix(_PREFIX).lstrip("-")))
+        if not (name.startswith(_PREFIX) and os.path.isabs(file)):
+            return None
+        return spec_for(name, file, {})
+
+
+def spec_for(name: str, file: str, names: dict[str, object]) -> ModuleSpec | None:
+    loader = SourceLoader(name, file, names)
+    return spec_from_file_location(name, file, loader=loader, submodule_search_locations=None)
+
+
+sys.meta_path.insert(0, _Finder())

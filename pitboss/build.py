@@ -4,7 +4,7 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 _HERE = Path(__file__).resolve().parent
 # An install has the folders in this package, and a clone has them beside it.
 _ROOT = _HERE if (_HERE / "table").is_dir() else _HERE.parent

@@ -1,11 +1,14 @@
 """Checks on what a user asks for: single values, typed or passed, and the optional libraries."""
 
 import importlib.util
+import os
 import re
 from collections.abc import Collection
 from decimal import Decimal, InvalidOperation
 
 from pitboss.table.errors import InputError
+
+FilePath = str | os.PathLike[str]
 
 _DASH = r"\s*(?:[-\u2010-\u2015:]|to|\.\.)\s*"
 # Thousands set apart by one mark, and then perhaps a fraction after another.
@@ -61,7 +64,7 @@ def whole_range(value: object, name: str, least: int, most: int) -> tuple[int, i
 def as_typed(number: float) -> str:
     """Text that is read back as this number. One more zero keeps 1.125 from being 1125."""
     text = repr(number)
-    return text + "0" * (len(_readings(text)) > 1 and number > 1)
+    return f"{text}0" if len(_readings(text)) > 1 and number > 1 else text
 
 
 def _number(value: object, name: str, most: float) -> Decimal | None:

@@ -12,20 +12,27 @@ _excused_threads: list[int] = []
 
 
 class Work(Protocol):
-    """The user's code that a task runs, as the watchdog needs to know it."""
+    """Some of the user's code, as the watchdog needs to know it: a seat's agent, or a game."""
 
-    @property
-    def is_timed(self) -> bool: ...
-
-    @property
-    def progress(self) -> object:
-        """Changes whenever its time is to start anew."""
+    is_timed: bool
 
     def blocked(self, where: str) -> Exception:
         """The error for holding its thread past the time limit."""
 
 
-# Any task that an agent starts inherits these.
+class Pulse:
+    """Shows the watchdog's thread that a run is alive.
+
+    It beats whenever some of the user's code begins or ends a step, and at each tick of the clock.
+    `work` is the code that made the last beat, if any did.
+    """
+
+    beats = 0
+    work: Work | None = None
+
+
+PULSE = Pulse()
+# Whose code the current task runs. Any task that an agent starts inherits this.
 AT_WORK: ContextVar[Work] = ContextVar("at_work")
 NOTES: ContextVar[set[str]] = ContextVar("notes")
 
@@ -36,7 +43,7 @@ def tick_for(timeout: float) -> float:
 
 @contextmanager
 def off_the_clock() -> Iterator[None]:
-    """For Pitboss's own slow work, when an agent's task happens to do it."""
+    """For Pitboss's own slow work, such as deriving basic strategy, when a bot sets it off."""
     _excused_threads.append(threading.get_ident())
     try:
         yield
@@ -49,5 +56,5 @@ def is_off_the_clock(thread: int) -> bool:
 
 
 def leave_note(text: str) -> None:
-    """It is shown once for the whole run."""
+    """The one way to tell the user of a surprise. It is listed once, in the result's `notes`."""
     NOTES.get(set()).add(text)

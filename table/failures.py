@@ -1,12 +1,11 @@
-"""An agent's failure, and how it is worded."""
+"""An agent's failure, how it is worded, and the log of the round that it happened in."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from pitboss.table.errors import FailureKind, Foul, GameError
-from pitboss.table.messages import Message
-
-Place = tuple[int, int, int, str]  # a table, a shoe, a round, and the command that replays them
+from pitboss.table.messages import Answer, Message, Question
 
 
 class RunError(Exception):
@@ -42,27 +41,55 @@ def seat_name(seat: int, agent: str) -> str:
     return f"Seat {seat} ({agent})" if seat else f"The dealer ({agent})"
 
 
-def fault_at(
-    seat: int,
-    agent: str,
-    kind: FailureKind,
-    deed: str,
-    place: Place,
-    messages: Sequence[Message] = (),
-) -> AgentError:
-    """`deed` is worded to follow the agent's name, with any details on later lines."""
-    text = f"{seat_name(seat, agent)} {deed}\n{_where_to_watch(*place)}"
-    fault = AgentError(text, seat, messages, kind)
-    (fault.reason, _, fault.details), fault.replay = deed.partition("\n"), place[-1]
-    return fault
+class RoundLog:
+    """The messages of the round in play at one table, with its questions and answers.
+
+    `replay` gives the command that plays a shoe of this table again, and `observer` is shown each
+    message as it is written.
+    """
+
+    def __init__(
+        self,
+        table: int,
+        replay: Callable[[int], str],
+        observer: Callable[[Message], None] | None = None,
+    ) -> None:
+        self.table, self.shoe, self.round = table, 1, 1
+        self.messages: list[Message] = []
+        self._replay = replay
+        self.write: Callable[[Message], None] = self.messages.append
+        if observer:
+            self.write = partial(_write_and_show, self.messages, observer)
+
+    def start_round(self, shoe: int, round: int) -> None:
+        self.shoe, self.round = shoe, round
+        self.messages.clear()
+
+    def announcements(self, start: int) -> list[Message]:
+        """From this place in the log on. Questions and answers are for their own seats alone."""
+        return [it for it in self.messages[start:] if not isinstance(it, (Question, Answer))]
+
+    def fault(self, seat: int, agent: str, kind: FailureKind, deed: str) -> AgentError:
+        """`deed` is worded to follow the agent's name, with any details on later lines."""
+        text = f"{seat_name(seat, agent)} {deed}\n{self._where_to_watch()}"
+        fault = AgentError(text, seat, self.messages, kind)
+        fault.reason, _, fault.details = deed.partition("\n")
+        fault.replay = self._replay(self.shoe)
+        return fault
+
+    def game_error(self, error: GameError) -> GameError:
+        return GameError(f"{error}\n{self._where_to_watch()}")
+
+    def _where_to_watch(self) -> str:
+        place = f"Table {self.table}, shoe {self.shoe}, round {self.round}"
+        return f"{place}. To watch it:\n  {self._replay(self.shoe)}"
 
 
-def game_error_at(error: GameError, place: Place) -> GameError:
-    return GameError(f"{error}\n{_where_to_watch(*place)}")
-
-
-def _where_to_watch(table: int, shoe: int, round: int, replay: str) -> str:
-    return f"Table {table}, shoe {shoe}, round {round}. To watch it:\n  {replay}"
+def _write_and_show(
+    messages: list[Message], observer: Callable[[Message], None], message: Message
+) -> None:
+    messages.append(message)
+    observer(message)
 
 
 def kind_of(error: BaseException) -> FailureKind:

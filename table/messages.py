@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, partial, reduce
 from itertools import chain, islice
@@ -20,6 +20,7 @@ from pitboss.table.spots import HIT_OR_STAND, Action, Rivals, Spot, bad_answer, 
 
 DEALER = 0
 Outcome = Literal["win", "push", "loss"]
+NOT_IN_JSON = {"is_in_json": False}  # the metadata of a field that `records.plain` leaves out
 
 # There are few spots, and finding one is several times quicker than making it.
 _spot = cache(Spot)
@@ -50,11 +51,14 @@ class RoundStarted(Message):
 
 @dataclass(frozen=True, slots=True)
 class CardShown(Message):
-    """A card became visible. `seat` is 0 for the dealer, and None for one that compare skipped."""
+    """A card became visible. `seat` is 0 for the dealer, and None for one that compare skipped.
+
+    `was_face_down` lets a picture turn the right card over. It is no part of a saved game.
+    """
 
     card: Card
     seat: int | None
-    _was_face_down: bool = field(default=False, repr=False, compare=False)  # for the picture
+    was_face_down: bool = field(default=False, repr=False, compare=False, metadata=NOT_IN_JSON)
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,8 +182,7 @@ class Turn(Question):
     upcard: Card | None = None
     others: tuple[Hand, ...] = ()
     to_beat: int | None = None
-    rivals: Rivals | None = field(default=None, compare=False)  # in a game with no dealer
-    _stand_word: str = field(default="stand", repr=False, compare=False)
+    rivals: Rivals | None = None  # in a game with no dealer
 
     @classmethod
     def of(
@@ -230,7 +233,7 @@ class Turn(Question):
     def accept(self, answer: object) -> Action:
         if type(answer) is Action and answer in self.legal:
             return answer
-        return legal_action(answer, self.legal, self.hand, self._stand_word)
+        return legal_action(answer, self.legal, self.hand)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -272,6 +275,11 @@ class Answer(Message):
     seat: int
     number: int
     value: object
+
+    def with_value(self, value: object) -> Answer:
+        if type(self) is Answer:  # the usual case, for which `replace` is too slow
+            return new_answer(self.seat, self.number, value)
+        return replace(self, value=value)
 
 
 def rivals_among(others: tuple[Hand, ...], seat: int, have_hit: bool) -> Rivals:

@@ -26,7 +26,7 @@ class Onlooker:
                 self._face_down[seat] += 1
             case CardShown(card, seat):
                 self._faces[seat] = self._faces[seat].with_card(card, self._aces_drop)
-                self._face_down[seat] -= message._was_face_down
+                self._face_down[seat] -= message.was_face_down
             case Turn(seat=seat) if self._people != [seat]:
                 hand = self._faces[seat] if self._face_down[seat] else message.hand
                 is_secret = any(self._face_down.values())  # which a total to beat may give away

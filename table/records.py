@@ -1,13 +1,15 @@
 """Messages and other values in JSON's types."""
 
 import re
-from dataclasses import Field, fields, is_dataclass
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from pitboss.table.cards import Card
 from pitboss.table.hands import Hand
-from pitboss.table.messages import Answer, Message
+from pitboss.table.messages import NOT_IN_JSON, Answer, Message
 from pitboss.table.rules import Rules
 from pitboss.table.spots import in_order
 
@@ -17,6 +19,8 @@ Record = dict[str, Any]
 def plain(value: Any) -> Any:
     """The value in JSON's types."""
     match value:
+        case None | int() | float():
+            return value
         case Card():
             return value.code
         case Hand():
@@ -32,12 +36,15 @@ def plain(value: Any) -> Any:
         case dict():
             return {str(key): plain(item) for key, item in value.items()}
     if is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in public_fields(value)}
+        return {name: plain(getattr(value, name)) for name in json_fields(type(value))}
     return value
 
 
-def public_fields(kind: Any) -> list[Field[Any]]:
-    return [field for field in fields(kind) if not field.name.startswith("_")]
+def _json_fields(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind) if field.metadata != NOT_IN_JSON]
+
+
+json_fields: Callable[[Any], list[str]] = cache(_json_fields)
 
 
 def message_record(message: Message) -> Record:

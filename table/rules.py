@@ -17,7 +17,7 @@ CHOICES: dict[str, dict[str, Any]] = {
     "hit_soft_17": {"S17": False, "H17": True},
     "double_after_split": {"DAS": True, "NDAS": False},
     "double_from": {"DA2": None, "D9": 9, "D10": 10},
-    "surrender": {"NS": False, "LS": True, "ES10": True, "ES": True},
+    "surrender": {"NS": None, "LS": "late", "ES10": "early but for aces", "ES": "early"},
     "splits": {f"SPL{splits}": splits for splits in (3, 0, 1, 2)},
     "resplit_aces": {"NRSA": False, "RSA": True},
     "hit_split_aces": {"NHSA": False, "HSA": True},
@@ -25,7 +25,6 @@ CHOICES: dict[str, dict[str, Any]] = {
     "original_bet_only": {"NOBO": False, "OBO": True},
     "natural_pays": {p: Fraction(p.replace(":", "/")) for p in ("3:2", "6:5", "1:1", "7:5", "2:1")},
 }
-EARLY_SURRENDERS = frozenset({"ES10", "ES"})
 _ALWAYS_SHOWN = ("decks", "hit_soft_17", "double_after_split")
 
 
@@ -37,14 +36,14 @@ class Rules:
     hit_soft_17: bool
     double_after_split: bool
     double_from: int | None
-    surrender: bool
+    surrender: str | None
     splits: int
     resplit_aces: bool
     hit_split_aces: bool
     peek: bool
+    original_bet_only: bool
     natural_pays: Fraction
-    original_bet_only: bool = False
-    tokens: frozenset[str] = frozenset()  # all that are in force, one for each rule
+    tokens: frozenset[str]  # all that are in force, one for each rule
 
     def __init__(self, text: str | Rules | None = None) -> None:
         given, chosen = read_tokens("" if text is None else str(text)), []
@@ -58,7 +57,7 @@ class Rules:
             object.__setattr__(self, rule, values[token])
             chosen.append(token)
         object.__setattr__(self, "tokens", frozenset(chosen))
-        if self.peek and (european := sorted(self.tokens & {*EARLY_SURRENDERS, "OBO"})):
+        if self.peek and (european := sorted(self.tokens & {"ES10", "ES", "OBO"})):
             raise InputError(
                 f"{european[0]} needs ENHC. A hole-card game with early surrender is the same "
                 'game as "ENHC OBO ES".'
@@ -122,7 +121,9 @@ def legal_actions(
     total_may_double = rules.double_from is None or (not soft and rules.double_from <= total <= 11)
     if two_cards and total_may_double and (not splits or rules.double_after_split):
         legal.add(Action.DOUBLE)
-    may_surrender = rules.surrender and not (upcard == ACE and "ES10" in rules.tokens)
+    may_surrender = rules.surrender and not (
+        upcard == ACE and rules.surrender == "early but for aces"
+    )
     if two_cards and may_surrender and not splits:
         legal.add(Action.SURRENDER)
     return frozenset(legal)

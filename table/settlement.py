@@ -2,7 +2,7 @@
 
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.money import CHIPS, to_chips
-from pitboss.table.rules import EARLY_SURRENDERS, Rules
+from pitboss.table.rules import Rules
 
 # A casino hand's finish is its total, or one of these.
 BUST, NATURAL = BLACKJACK + 1, BLACKJACK + 2
@@ -29,7 +29,7 @@ def chips_won(rules: Rules, finish: int, stake: int, dealer: int, is_first: bool
     """What one of a seat's hands wins for an opening bet of 1, given the dealer's finish."""
     if finish == NATURAL:
         return 0 if dealer == NATURAL else to_chips(rules.natural_pays)
-    if stake == SURRENDERED and (dealer != NATURAL or rules.tokens & EARLY_SURRENDERS):
+    if stake == SURRENDERED and (dealer != NATURAL or rules.surrender not in (None, "late")):
         return -CHIPS // 2
     if dealer == NATURAL:
         return -CHIPS * (is_first if rules.original_bet_only else max(stake, 1))

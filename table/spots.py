@@ -86,11 +86,9 @@ def word_for(answer: str, stand_word: str) -> str:
     return stand_word if answer == STAND else str(answer)
 
 
-def legal_action(
-    answer: object, legal: frozenset[Action], hand: object, stand_word: str = "stand"
-) -> Action:
+def legal_action(answer: object, legal: frozenset[Action], hand: object) -> Action:
     if isinstance(answer, str):
-        action = ACTION_WORDS.get(answer) or action_words(stand_word).get(answer.lower())
+        action = ACTION_WORDS.get(answer) or ACTION_WORDS.get(answer.lower())
         if action in legal:
             return action
     raise bad_answer(answer, f"on {hand}", f"Legal: {', '.join(in_order(legal))}.")

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from pitboss.agents.agent import Agent
 from pitboss.agents.counting.plays import INDEX_PLAYS, MAX_INDEX, Deviation, index_play, is_index
 from pitboss.table.cards import ACE, DECK, VALUES
-from pitboss.table.context import leave_note
 from pitboss.table.errors import InputError
 from pitboss.table.messages import (
     Answer,
@@ -46,7 +45,7 @@ class ReportedCounts(NamedTuple):
 
     def label(self, count: int) -> str:
         beyond = {self.low: " or less", self.high: " or more"}.get(count, "")
-        return f"{count:{'+' * bool(count)}}{beyond}"
+        return f"{count:+}{beyond}" if count else f"0{beyond}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,8 +91,6 @@ class CardCounter(Agent):
         elif isinstance(message, ShoeStarted):
             if "unseen" not in vars(self):  # the first shoe, and `__init__` may have set tables
                 check_tables(self, type(self).__name__)
-                if note := misfit(self):
-                    leave_note(note)
             self.running_count = 0
             self.unseen = message.size
             self.rules = message.rules or self.rules
@@ -107,14 +104,10 @@ class CardCounter(Agent):
     async def decide(self, turn: Turn) -> Action | Any:  # Any lets a subclass return `str`
         return index_play(turn.spot, self.true_count, self.deviations, self.rules)
 
-    def _message_for_bet(self, request: BetRequest, bet: object) -> Answer:
+    def counted_bet(self, request: BetRequest, bet: object) -> Answer:
+        """For the table, which logs and reports each bet by the count that it was made at."""
         count = int(self.true_count // 1)  # a subclass may keep fractions
         return CountedBet(request.seat, request.number, bet, count)
-
-
-class RampedCounter(CardCounter):
-    def __init__(self, ramp: Sequence[int]) -> None:
-        self.ramp = ramp
 
 
 def ramp_bet(ramp: Sequence[int], true_count: int) -> int:
@@ -132,23 +125,24 @@ def check_tables(counter: type[CardCounter] | CardCounter, name: str) -> None:
         value = getattr_static(counter, table)
         if not hasattr(value, "__get__") and not is_valid(value):
             raise InputError(f"{name}.{table} must {allowed}, not {value!r}.")
+    if cause := _sign_of_a_running_count(counter):
+        raise InputError(
+            f"{name} has {cause}, but a CardCounter counts from 0 after each shuffle and divides "
+            "by the decks left. For a running count, use ko, red7, a counter file or "
+            'pitboss.Count(tags=..., start=..., count="running").'
+        )
 
 
-def misfit(counter: CardCounter) -> str | None:
-    """A note, if this looks like a running count that is about to be played as a true count."""
+def _sign_of_a_running_count(counter: type[CardCounter] | CardCounter) -> str | None:
+    """A counter that works out its own `true_count` may keep any count that it likes."""
     if getattr_static(counter, "true_count") is not getattr_static(CardCounter, "true_count"):
         return None
     if getattr_static(counter, "running_count") != 0:
-        cause = "a running_count of its own"
-    elif sum(counter.tags.get(card.value, 0) for card in DECK):
-        cause = "unbalanced tags"
-    else:
-        return None
-    return (
-        f"{type(counter).__name__} has {cause}, but a CardCounter counts from 0 after each shuffle "
-        "and divides by the decks left. For a running count, use ko, red7 or a counter file with "
-        'count = "running".'
-    )
+        return "a running_count of its own"
+    tags = getattr_static(counter, "tags")
+    if isinstance(tags, Mapping) and sum(tags.get(card.value, 0) for card in DECK):
+        return "unbalanced tags"
+    return None
 
 
 def _are_tags(tags: Any) -> bool:

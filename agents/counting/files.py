@@ -34,10 +34,6 @@ class CounterFile:
     is_empty: bool
 
 
-def read_count(path: str) -> Count:
-    return read_counter_file(path).count
-
-
 def read_counter_file(path: str) -> CounterFile:
     text = decode(read_bytes(path, "counter file"), path, "A counter file is TOML.")
     try:

@@ -140,6 +140,6 @@ class BookCounter(CardCounter):
     def _betting_count(self) -> int:
         return int(self.book.scale.count(self._halves, self.unseen, self._aces))
 
-    def _message_for_bet(self, request: BetRequest, bet: object) -> Answer:
+    def counted_bet(self, request: BetRequest, bet: object) -> Answer:
         kind = RunningCountBet if self.book.scale.is_running else CountedBet
         return kind(request.seat, request.number, bet, self._betting_count())

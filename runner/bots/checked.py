@@ -6,12 +6,11 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from pitboss.authorship import is_built_in, user_traceback
+from pitboss.runner.bots.chance import chance_states
 from pitboss.runner.bots.factory import AgentFactory
-from pitboss.runner.bots.sharing import CHANCE_ADVICE, chance_states, drawn_on
-from pitboss.runner.caller import GiveUp
 from pitboss.runner.judges import judge_of
 from pitboss.runner.watchdog.stalls import watched
-from pitboss.table.context import AT_WORK, DEFAULT_TIMEOUT
+from pitboss.table.context import AT_WORK, DEFAULT_TIMEOUT, PULSE
 from pitboss.table.errors import FailureKind, InputError
 from pitboss.table.failures import AgentError, describe_failure, kind_of, seat_name
 from pitboss.table.games.game import GameConfig
@@ -28,7 +27,7 @@ class CheckedStrategy:
     """A strategy whose answers are checked and remembered, and whose faults are `AgentError`s."""
 
     is_timed = True
-    progress: _Question  # the latest
+    _latest: _Question
 
     def __init__(self, factory: AgentFactory, seat: int) -> None:
         if factory.strategy is None:
@@ -39,7 +38,7 @@ class CheckedStrategy:
         self.name = factory.name
         self.strategy = factory.strategy
         self.sees_rivals = factory.sees_rivals
-        self._code = [*filter(None, [factory.users_code])]
+        self._globals = getattr(factory.strategy, "__globals__", {})
         self._is_trusted = is_built_in(factory.strategy)
         self._seat = seat
         self._name = seat_name(seat, factory.name)
@@ -57,17 +56,20 @@ class CheckedStrategy:
     def _ask_without_chance(self, question: _Question) -> Action:
         """Two answers can agree by luck, but a generator's state tells for certain."""
         for _ in range(3):  # since another thread may have moved it
-            before = chance_states(self._code)
+            before = chance_states(self._globals)
             answer = self._ask(question)
-            if not (drawn := drawn_on(before, chance_states(self._code))):
+            after = chance_states(self._globals)
+            if not (drawn := [name for name in before if before[name] != after.get(name)]):
                 return answer
         raise InputError(
             f"{self._name} is not pure: on {question[0]} it drew on the global `{drawn[0]}`. "
-            f"It can only be played, with --engine agents. {CHANCE_ADVICE}"
+            "It can only be played, with --engine agents."
         )
 
     def _ask(self, question: _Question) -> Action:
-        self.progress, spot = question, question[0]
+        self._latest, spot = question, question[0]
+        PULSE.beats += 1
+        PULSE.work = self
         at_work = AT_WORK.set(self)
         try:
             return legal_action(self.strategy(*question), spot.legal, spot)
@@ -81,9 +83,9 @@ class CheckedStrategy:
             AT_WORK.reset(at_work)
 
     @contextmanager
-    def checked(self, give_up: GiveUp | None) -> Iterator[None]:
+    def checked(self) -> Iterator[None]:
         """Time each answer as a table would, and afterwards see that none of them changes."""
-        with watched(DEFAULT_TIMEOUT, give_up):
+        with watched(DEFAULT_TIMEOUT):
             yield
             if not self._is_trusted:
                 self._refuse_if_impure()
@@ -104,20 +106,18 @@ class CheckedStrategy:
             )
 
     def _fault(self, kind: FailureKind, deed: str, trace: str) -> AgentError:
-        spot, exactly = self.progress[0], ", ".join(map(repr, self.progress))
+        spot, exactly = self._latest[0], ", ".join(map(repr, self._latest))
         lines = (f"{self._name} {deed}", trace, f"It was asked about {spot}: {exactly}")
         return AgentError("\n".join(filter(None, lines)), self._seat, kind=kind)
 
 
 @contextmanager
-def judging(
-    game: GameConfig, dealer: AgentFactory | None, purpose: str, give_up: GiveUp | None = None
-) -> Iterator["Judge"]:
+def judging(game: GameConfig, dealer: AgentFactory | None, purpose: str) -> Iterator["Judge"]:
     """The game's judge. Whatever it asks of a user's dealer within the block is checked."""
     kind = judge_of(game, purpose)
     if dealer is None or is_built_in(dealer.strategy):
         yield kind(game, dealer and dealer.strategy)
         return
     checked = CheckedStrategy(dealer, DEALER)
-    with checked.checked(give_up):
+    with checked.checked():
         yield kind(game, checked)

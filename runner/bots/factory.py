@@ -6,56 +6,39 @@ import reprlib
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
-from operator import attrgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pitboss.agents.agent import Agent, RivalsAgent, StrategyAgent
 from pitboss.agents.counting.count import Count
-from pitboss.agents.counting.counter import ReportedCounts
+from pitboss.agents.counting.counter import CardCounter, ReportedCounts
 from pitboss.authorship import is_built_in
-from pitboss.runner.bots.loading import Load
-from pitboss.runner.bots.programs.seat import Program
+from pitboss.runner.bots.userfiles import Origin
+from pitboss.runner.checks import FilePath
 from pitboss.table.errors import InputError
 from pitboss.table.spots import Rivals, Spot, UsersStrategy
 
-FilePath = str | os.PathLike[str]
+if TYPE_CHECKING:
+    from pitboss.runner.bots.programs.command import Command
+    from pitboss.runner.bots.programs.process import Pool
+
 AgentSpec = (
     FilePath | Agent | Count | Callable[[], Agent] | UsersStrategy | Callable[[Spot, Rivals], str]
 )
 
 
 @dataclass(frozen=True)
-class Origin:
-    """Where a SPEC found a user's bot."""
-
-    load: Load
-    name: str
-
-    def find(self) -> object:
-        return attrgetter(self.name)(self.load.module)
-
-
-@dataclass(frozen=True)
-class UsersCode:
-    """A bot or a game. `start` leads to all that its tables share, and `scope` is its globals."""
-
-    name: str
-    start: object
-    scope: dict[str, object] = field(default_factory=dict)
-    load: Load | None = None
-
-
-@dataclass(frozen=True)
 class AgentFactory:
     name: str
     spec: str | None  # how the command line would name it, if it can
-    build: Callable[[], Agent]
-    kind: type[Agent]
-    strategy: Callable[..., str] | None = None  # if it is a plain function
+    build: Callable[[], Agent] = Agent
+    kind: type[Agent] = Agent
     is_instance: bool = False
-    origin: Origin | None = None
+    strategy: Callable[..., str] | None = None  # if it is a plain function
+    origin: Origin | None = None  # if a SPEC named its file or its module
+    command: "Command | None" = None  # if it is a program, which takes the place of `build`
+    pool: "Pool | None" = None  # of that program's processes, if not the run's own
     reported: ReportedCounts = ReportedCounts()  # noqa: RUF009  (it is a tuple)
 
     @property
@@ -63,25 +46,27 @@ class AgentFactory:
         return self.kind is RivalsAgent
 
     @property
-    def note(self) -> str | None:
-        """Of what the user may have meant otherwise."""
-        if self.kind is StrategyAgent and _parameters(self.strategy)[1:2] == ["rivals"]:
-            return f"{self.name} is given no `rivals`, because that has a default. Take it out."
-        return None
+    def is_users(self) -> bool:
+        """Whether it runs any of the user's code in this process."""
+        return self.origin is not None or not is_built_in(self.strategy or self.kind)
 
     @property
-    def users_code(self) -> UsersCode | None:
-        """None if it runs none in this process."""
-        if self.origin is None and is_built_in(self.strategy or self.kind):
-            return None
-        scope = getattr(self.strategy or self.kind.decide, "__globals__", {})
-        start = self.kind if self.is_instance else self.build
-        return UsersCode(self.name, start, scope, self.origin.load if self.origin else None)
+    def is_users_class(self) -> bool:
+        """A counter that only sets its tables does not count, since it has no code of its own."""
+        if issubclass(self.kind, CardCounter):
+            return not has_only_tables(self.kind)
+        return not is_built_in(self.kind)
+
+    @property
+    def may_keep_count(self) -> bool:
+        """Whether the user's code follows the table, and so may remember the cards anywhere."""
+        return self.is_users_class and self.kind.observe is not Agent.observe
 
     @classmethod
-    def of(cls, bot: Any, spec: str | None = None) -> "AgentFactory":
+    def of(cls, bot: Any, spec: str | None = None, has_rivals: bool = False) -> "AgentFactory":
+        """`has_rivals` says that the game has no dealer."""
         if isinstance(bot, Origin):
-            return replace(cls.of(bot.find(), spec), origin=bot)
+            return replace(cls.of(bot.find(), spec, has_rivals), origin=bot)
         name = spec or _name(bot)
         spec = spec or spec_of(bot)
         target = _unwrapped(bot)
@@ -91,8 +76,18 @@ class AgentFactory:
             _check_class(bot, target, name)
             return cls(name, spec, bot, target)
         _check_strategy(bot, name)
-        kind = StrategyAgent if _takes_a_spot_alone(bot) else RivalsAgent
-        return cls(name, spec, partial(kind, bot), kind, bot)
+        if _accepts(bot, "spot") and not (has_rivals and _asks_for_rivals(bot)):
+            return cls(name, spec, partial(StrategyAgent, bot), StrategyAgent, strategy=bot)
+        if not _accepts(bot, "spot", "rivals"):
+            bot = partial(_with_rivals_by_name, bot)
+        return cls(name, spec, partial(RivalsAgent, bot), RivalsAgent, strategy=bot)
+
+
+def has_only_tables(counter: type[CardCounter]) -> bool:
+    """Whether the user's subclasses, if there are any, define no method or property."""
+    own = (base for base in counter.__mro__[:-1] if not is_built_in(base))
+    items = (item for base in own for name, item in vars(base).items() if name[:10] != "__annotate")
+    return not any(inspect.isfunction(item) or isinstance(item, property) for item in items)
 
 
 def text_of(spec: object) -> str | None:
@@ -106,7 +101,7 @@ def likeliest_bots(defined: dict[str, Any]) -> list[str]:
     """A file's agent classes, or else its functions of a spot, or else those of two things."""
     classes = [n for n, it in defined.items() if isinstance(it, type) and issubclass(it, Agent)]
     others = {n: it for n, it in defined.items() if not isinstance(it, type)}
-    strategies = [n for n, it in others.items() if isinstance(it, Count) or _takes_a_spot_alone(it)]
+    strategies = [n for n, it in others.items() if isinstance(it, Count) or _accepts(it, "spot")]
     return (
         classes or strategies or [n for n, it in others.items() if _accepts(it, "spot", "rivals")]
     )
@@ -115,7 +110,7 @@ def likeliest_bots(defined: dict[str, Any]) -> list[str]:
 def _check_class(bot: Any, kind: type, name: str) -> None:
     if not issubclass(kind, Agent):
         raise InputError(f"{name} is a class, so it must extend pitboss.Agent.")
-    if kind.decide is Agent.decide and not issubclass(kind, Program):
+    if kind.decide is Agent.decide:
         raise InputError(f"{name} has no `async def decide(self, turn)`.")
     if not _accepts(bot):
         raise InputError(
@@ -138,17 +133,19 @@ def _check_strategy(bot: Any, name: str) -> None:
         )
 
 
-def _takes_a_spot_alone(bot: Any) -> bool:
-    """A decorator that takes anything may supply a second argument itself, but not `rivals`."""
-    inner = inspect.unwrap(bot) if callable(bot) else bot
-    hands_on = hasattr(bot, "cache_info") or _parameters(inner)[1:2] == ["rivals"]
-    is_open = _accepts(bot, "spot", "rivals") and hands_on
-    return _accepts(bot, "spot") and (not is_open or _accepts(inner, "spot"))
+def _asks_for_rivals(bot: Any) -> bool:
+    with suppress(TypeError, ValueError):
+        return _has_rivals(_signature(bot))
+    return False
+
+
+def _with_rivals_by_name(bot: Any, spot: Spot, rivals: Rivals) -> Any:
+    return bot(spot, rivals=rivals)
 
 
 def _accepts(function: Any, *arguments: object) -> bool:
     try:
-        inspect.signature(function, follow_wrapped=False).bind(*arguments)
+        _signature(function).bind(*arguments)
     except TypeError:
         return False
     except ValueError:  # it has no signature to check, so the call will tell
@@ -156,10 +153,19 @@ def _accepts(function: Any, *arguments: object) -> bool:
     return True
 
 
-def _parameters(function: Any) -> list[str]:
-    with suppress(TypeError, ValueError):
-        return list(inspect.signature(function, follow_wrapped=False).parameters)
-    return []
+def _signature(function: Any) -> inspect.Signature:
+    """A decorator that takes anything may add arguments of its own, but it cannot add `rivals`."""
+    wrapped = inspect.signature(function)
+    with suppress(ValueError):  # as for `functools.cache`, which hands everything on
+        own = inspect.signature(function, follow_wrapped=False)
+        takes_anything = any(it.kind is it.VAR_POSITIONAL for it in own.parameters.values())
+        if not (takes_anything and _has_rivals(wrapped)):
+            return own
+    return wrapped
+
+
+def _has_rivals(signature: inspect.Signature) -> bool:
+    return list(signature.parameters)[1:2] == ["rivals"]
 
 
 def _unwrapped(bot: Any) -> Any:

@@ -2,19 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from contextvars import copy_context
 from inspect import getattr_static
 
-from pitboss.agents.agent import create
-from pitboss.agents.counting.counter import CardCounter, check_tables, misfit
+from pitboss.agents.counting.counter import CardCounter, check_tables
 from pitboss.agents.counting.playbook import BookCounter, Playbook
 from pitboss.agents.counting.systems import SYSTEMS
-from pitboss.authorship import is_built_in
-from pitboss.runner.bots.counter_notes import counter_notes, counter_path
-from pitboss.runner.bots.factory import AgentFactory, AgentSpec
-from pitboss.runner.bots.programs.seat import HOSTED
-from pitboss.runner.bots.specs import player_for
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.programs import HOSTED
+from pitboss.runner.bots.specs import counter_path, player_for
 from pitboss.runner.caller import describe_with_traceback
+from pitboss.table.context import leave_note
 from pitboss.table.errors import InputError
 from pitboss.table.failures import AgentError, seat_name
 from pitboss.table.games.game import GameConfig
@@ -67,7 +64,7 @@ def fixed_counter(
 ) -> CardCounter:
     """One counter to stand for those of all tables, which two made apart must agree with."""
     try:
-        counter, twin = (copy_context().run(create, factory.build, seed) for seed in "ab")
+        counter, twin = factory.build(), factory.build()
     except (Exception, SystemExit) as error:
         text = f"{seat_name(seat, factory.name)} {describe_with_traceback(error)}"
         raise AgentError(text, seat, kind="exception") from error
@@ -85,17 +82,12 @@ def fixed_counter(
     return counter
 
 
-def read_counter(
-    spec: AgentSpec, factory: AgentFactory, rules: Rules
-) -> tuple[Playbook, list[str]]:
-    """The playbook of what the SPEC seats, and any notes for the user."""
+def read_counter(factory: AgentFactory, rules: Rules) -> Playbook:
     if not issubclass(factory.kind, CardCounter):
         raise _refusal(factory, "it is not a counter")
     if reason := obstacle(factory):
         raise _refusal(factory, reason)
-    counter = fixed_counter(factory, 1, _refusal)
-    notes = [*counter_notes(spec, rules), *filter(None, [misfit(counter)])]
-    return Playbook.of(counter, rules), notes
+    return Playbook.of(fixed_counter(factory, 1, _refusal), rules)
 
 
 def known_book(factory: AgentFactory, game: GameConfig) -> Playbook | None:
@@ -104,19 +96,20 @@ def known_book(factory: AgentFactory, game: GameConfig) -> Playbook | None:
     if spec != factory.spec and (counter_path(spec) or spec.partition(":")[0] in SYSTEMS):
         with suppress(InputError):  # which its host reports
             factory = player_for(spec, game)
-    kind = factory.kind
-    if not issubclass(kind, CardCounter) or obstacle(factory) or factory.is_instance:
+    if not issubclass(factory.kind, CardCounter) or factory.is_users_class or factory.is_instance:
         return None
-    if kind.__init__ is not CardCounter.__init__ and not is_built_in(kind):
-        return None
-    return Playbook.of(fixed_counter(factory, 1), game.rules)
+    return None if obstacle(factory) else Playbook.of(fixed_counter(factory, 1), game.rules)
 
 
-def limits_note(name: str, book: Playbook | None, limits: Limits) -> str | None:
-    if book is None or (held := book.within(limits)).bets == book.bets:
-        return None
-    own, made = (", ".join(map(str, sorted({*dict(it.bets).values()}))) for it in (book, held))
-    return f"The limits {limits} are in units, and change the bets of {name} from {own} to {made}."
+def note_limits(name: str, book: Playbook, limits: Limits, more: str = "") -> None:
+    """Leave a note if the table's limits change the counter's bets. `more` ends that note."""
+    held = book.within(limits)
+    if held.bets != book.bets:
+        own, made = (", ".join(map(str, sorted({*dict(it.bets).values()}))) for it in (book, held))
+        leave_note(
+            f"The limits {limits} are in units, and change the bets of {name} from {own} to "
+            f"{made}.{more}"
+        )
 
 
 def _refusal(factory: AgentFactory, reason: str) -> InputError:

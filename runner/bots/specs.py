@@ -23,9 +23,10 @@ from pitboss.agents.strategies import (
     chase,
     chase_ties,
 )
-from pitboss.runner.bots.factory import AgentFactory, AgentSpec, text_of
-from pitboss.runner.bots.programs.seat import EXEC, HOSTED
-from pitboss.runner.bots.userfiles import load_bot
+from pitboss.runner.bots.chance import digest_of
+from pitboss.runner.bots.factory import AgentFactory, AgentSpec, likeliest_bots, text_of
+from pitboss.runner.bots.programs import EXEC, HOSTED
+from pitboss.runner.bots.userfiles import Origin, find_in
 from pitboss.runner.checks import refuse, whole_number
 from pitboss.table.cards import split_words
 from pitboss.table.errors import InputError
@@ -39,26 +40,27 @@ class Role:
     game: GameConfig
     is_dealer: bool = False
     dealer: AgentFactory | None = None  # whom a player meets, if not the usual one
+    seed: object = 0  # of whatever a bot's file draws as it is imported
 
 
-class Seat(NamedTuple):
+class Seats(NamedTuple):
     """The seats that a bot fits, if it does not fit all."""
 
     words: str
     fits: Callable[[Role], bool]
 
 
-_CASINO_PLAYER = Seat(
+_CASINO_PLAYER = Seats(
     "player (--agent) in casino", lambda it: it.game.has_bets and not it.is_dealer
 )
-_PLAYER = Seat("player (--agent)", lambda it: not it.is_dealer)
-_CHASER = Seat(
+_PLAYER = Seats("player (--agent)", lambda it: not it.is_dealer)
+_CHASER = Seats(
     "dealer (--dealer) in duel, or in your own game",
     lambda it: it.is_dealer and not it.game.has_bets,
 )
-_HOUSE = Seat(
+_HOUSE = Seats(
     "dealer (--dealer) in casino, or in your own game",
-    lambda it: it.is_dealer and (it.game.has_bets or not it.game.judge),
+    lambda it: it.is_dealer and (it.game.has_bets or not it.game.is_built_in),
 )
 
 
@@ -67,22 +69,22 @@ class BuiltIn(NamedTuple):
 
     usage: str
     make: Callable[[str | None, Role], object]
-    seat: Seat | None = None
+    seat: Seats | None = None
 
 
 def player_for(
-    spec: AgentSpec | None, game: GameConfig, dealer: AgentFactory | None = None
+    spec: AgentSpec | None, game: GameConfig, dealer: AgentFactory | None = None, seed: object = 0
 ) -> AgentFactory:
     """The player that the SPEC or object names. None stands for the game's default."""
-    role = Role(game, False, dealer)
+    role = Role(game, False, dealer, seed)
     return _default("default_player", role) if spec is None else _factory(spec, role)
 
 
-def dealer_for(spec: AgentSpec | None, game: GameConfig) -> AgentFactory | None:
+def dealer_for(spec: AgentSpec | None, game: GameConfig, seed: object = 0) -> AgentFactory | None:
     if not game.has_dealer:
         refuse(f"to {game.name}, which has no dealer's hand", dealer=spec)
         return None
-    role = Role(game, True)
+    role = Role(game, True, seed=seed)
     return _default("default_dealer", role) if spec is None else _factory(spec, role)
 
 
@@ -98,12 +100,15 @@ def _default(fact: str, role: Role) -> AgentFactory:
 def _factory(spec: AgentSpec, role: Role) -> AgentFactory:
     text = text_of(spec)
     bot = spec if text is None else _read_spec(text, role)
-    if isinstance(bot, Count):
+    if isinstance(bot, AgentFactory):
+        return bot
+    found = bot.find() if isinstance(bot, Origin) else bot
+    if isinstance(found, Count):
         from pitboss.runner.bots.counters import counter_for
 
         _check_seat(text or "A Count", _CASINO_PLAYER, role)
-        return counter_for(bot, text, role.game.rules)
-    factory = AgentFactory.of(bot, text)
+        return counter_for(found, text, role.game.rules)
+    factory = AgentFactory.of(bot, text, has_rivals=not role.game.has_dealer)
     if factory.sees_rivals and role.game.has_dealer:
         raise InputError(
             f"{factory.name} takes a spot and its rivals, but {role.game.name} is played against a "
@@ -125,7 +130,7 @@ def _read_spec(spec: str, role: Role) -> object:
     raise InputError(f"{spec!r} is not an agent. Allowed: {USAGE}.")
 
 
-def _check_seat(name: str, seat: Seat, role: Role) -> None:
+def _check_seat(name: str, seat: Seats, role: Role) -> None:
     if not seat.fits(role):
         raise InputError(f"{name} can only be a {seat.words}.")
 
@@ -145,25 +150,39 @@ def _built_in(role: Role, name: str, argument: str | None = None) -> object:
     return make(argument, role)
 
 
-def _users_bot(_role: Role, place: str, name: str | None = None) -> object:
-    return load_bot(place, name)
+def python_parts(spec: str) -> tuple[str, str | None] | None:
+    """The file or module, and any name in it, if the text has one of those forms."""
+    for form in _PYTHON_FORMS:
+        if match := re.fullmatch(form, spec, re.DOTALL):
+            return match[1], match.groupdict().get("name")
+    return None
+
+
+def _users_bot(role: Role, source: str, name: str | None = None) -> object:
+    return find_in(source, name, "bot", likeliest_bots, digest_of(role.seed, "import"))
 
 
 def _program(role: Role, kind: str, text: str) -> object:
-    from pitboss.runner.bots.programs.agent import ProgramAgent
     from pitboss.runner.bots.programs.command import Command, is_folder
 
+    spec = kind + text
     if kind == EXEC:
-        return partial(ProgramAgent, Command.of(text))
+        return AgentFactory(spec, spec, command=Command.of(text))
     # A host has no terminal, and is not told of the dealer or the judge that the best play needs.
     is_unfit = reader_of(text) in (None, _program) or text in ("human", "best", "nash")
     if is_unfit and not is_folder(text):
         raise InputError(f"{HOSTED} needs a Python bot, a file or a folder, as in {HOSTED}bot.py.")
-    return partial(ProgramAgent, Command.host(text, role.game, role.is_dealer))
+    return AgentFactory(spec, spec, command=Command.host(text, role.game, role.is_dealer))
 
 
 def reader_of(spec: str) -> object:
     return next((read for form, read in _KINDS if re.fullmatch(form, spec, re.DOTALL)), None)
+
+
+def counter_path(spec: object) -> str | None:
+    """The counter file that the SPEC plays, if it plays one."""
+    text = (text_of(spec) or "").removeprefix(HOSTED)
+    return text if reader_of(text) is _counter_file else None
 
 
 def is_python(spec: str) -> bool:
@@ -186,9 +205,7 @@ def _script(answers: str | None, role: Role) -> object:
 def _counter(system: str, bets: str | None, _role: Role) -> object:
     from pitboss.runner.bots.counters import with_bets
 
-    if bets is None:
-        return CardCounter if system == "hilo" else Count(system)
-    return with_bets(system, bets)
+    return Count(system) if bets is None else with_bets(system, bets)
 
 
 def _from_the_judge(name: str, _argument: None, role: Role) -> object:
@@ -199,10 +216,10 @@ def _from_the_judge(name: str, _argument: None, role: Role) -> object:
         return getattr(judge, name)()
 
 
-def _counter_file(_role: Role, path: str) -> object:
-    from pitboss.agents.counting.files import read_count
+def _counter_file(role: Role, path: str) -> object:
+    from pitboss.runner.bots.counters import count_in
 
-    return read_count(path)
+    return count_in(path, role.game.rules)
 
 
 BUILT_INS = {
@@ -210,7 +227,7 @@ BUILT_INS = {
     "script": BuiltIn("script:hit,stand", _script),
     **{name: BuiltIn(f"{name}[:BETS]", partial(_counter, name)) for name in SYSTEMS},
     "random": BuiltIn("random", lambda *_: RandomAgent),
-    "human": BuiltIn("human", lambda *_: Human),
+    "human": BuiltIn("human", lambda _, role: partial(Human, role.game.kind.stand_word)),
     "basic": BuiltIn("basic", lambda _, role: basic_strategy(role.game.rules), _CASINO_PLAYER),
     "best": BuiltIn("best", partial(_from_the_judge, "best"), _PLAYER),
     "nash": BuiltIn("nash", partial(_from_the_judge, "nash"), _PLAYER),
@@ -227,7 +244,7 @@ USAGE = (
 _WITH_ARGUMENT = [name for name, built_in in BUILT_INS.items() if ":" in built_in.usage]
 
 # A name has no slash in it, as there is after a Windows drive.
-PYTHON_FORMS = (r"(.*\.py):?", r"(.+):([^:/\\]+)")
+_PYTHON_FORMS = (r"(.*\.py):?", r"(.+):(?P<name>[^:/\\]+)")
 # The kinds of SPEC. The first pattern that fits hands its groups to the reader beside it.
 _KINDS: tuple[tuple[str, Callable[..., object]], ...] = (
     (f"({EXEC}|{HOSTED})(.*)", _program),
@@ -235,5 +252,5 @@ _KINDS: tuple[tuple[str, Callable[..., object]], ...] = (
     (r"(?i)(.*\.toml)", _counter_file),
     (f"({'|'.join(BUILT_INS)})", _built_in),
     (f"({'|'.join(_WITH_ARGUMENT)}):(.*)", _built_in),
-    *((form, _users_bot) for form in PYTHON_FORMS),
+    *((form, _users_bot) for form in _PYTHON_FORMS),
 )

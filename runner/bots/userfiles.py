@@ -1,99 +1,76 @@
 """Finds the user's own bot or game, given as FILE.py, FILE.py:NAME or MODULE:NAME."""
 
-import ast
 import os
-from collections.abc import Callable, Iterable, Iterator
-from itertools import permutations
+from collections.abc import Callable
+from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
-from types import ModuleType
+from typing import Any
 
-from pitboss.authorship import users_file_of
-from pitboss.runner.bots.belongings import syntax_of
-from pitboss.runner.bots.factory import AgentFactory, Origin, likeliest_bots
-from pitboss.runner.bots.loading import Load, lives_in, load
+from pitboss.runner.bots.loading import Load
+from pitboss.runner.caller import describe_with_traceback
 from pitboss.table.errors import InputError
-from pitboss.table.games.game import Game
 
-_Search = Callable[[dict[str, object]], list[str]]
+# Picks the likeliest names among those that a module defines.
+Search = Callable[[dict[str, Any]], list[str]]
 _WANTED = {
     "bot": "no function of a Spot, and no class that extends pitboss.Agent",
     "game": "no class that extends pitboss.Game",
 }
 
 
-def load_bot(place: str, name: str | None) -> Origin:
-    return _find(place, name, "bot", likeliest_bots)
+@dataclass(frozen=True)
+class Origin:
+    """Where a SPEC found a user's bot or game."""
+
+    load: Load
+    name: str
+
+    def find(self) -> Any:
+        return attrgetter(self.name)(self.load.module)
 
 
-def load_game(place: str, name: str | None = None) -> object:
-    return _find(place, name, "game", _games_in).find()
-
-
-def _find(place: str, name: str | None, noun: str, search: _Search) -> Origin:
-    """With no name, it is the one called by this noun, or else the only one."""
-    is_file = place.lower().endswith(".py") or "/" in place or os.sep in place
-    loaded = _load_file(place, noun) if is_file else load(place, Path.cwd(), place)
-    defined = _defined_in(loaded.module)
+def find_in(source: str, name: str | None, noun: str, search: Search, chance: str) -> Origin:
+    """With no name, it is the one that is called by this noun, or else the only one."""
+    load = _load(source, noun, chance)
+    defined = _defined_in(load.module)
     listed = ", ".join(defined) or "nothing"
-    found = [name or noun] if name or hasattr(loaded.module, noun) else search(defined)
+    found = [name or noun] if name or hasattr(load.module, noun) else search(defined)
     if len(found) > 1:
         raise InputError(
-            f"{place} has several {noun}s: {', '.join(found)}. Say which: {place}:NAME."
+            f"{source} has several {noun}s: {', '.join(found)}. Say which: {source}:NAME."
         )
     if not found:
-        raise InputError(f"{place} has no {noun}: {_WANTED[noun]}. It defines: {listed}.")
-    origin = Origin(loaded, found[0])
+        raise InputError(f"{source} has no {noun}: {_WANTED[noun]}. It defines: {listed}.")
+    origin = Origin(load, found[0])
     try:
         origin.find()
     except AttributeError:
-        raise InputError(f"{place} has no {name!r}. It defines: {listed}.") from None
+        raise InputError(f"{source} has no {name!r}. It defines: {listed}.") from None
     return origin
 
 
-def _games_in(defined: dict[str, object]) -> list[str]:
-    return [name for name, it in defined.items() if isinstance(it, type) and issubclass(it, Game)]
+def file_named(source: str) -> Path | None:
+    """None if the source names a module."""
+    is_file = source.lower().endswith(".py") or "/" in source or os.sep in source
+    return Path(os.path.expanduser(source)).resolve() if is_file else None
 
 
-def _load_file(place: str, noun: str) -> Load:
-    path = Path(os.path.expanduser(place)).resolve()
+def _load(source: str, noun: str, chance: str) -> Load:
+    if file := file_named(source):
+        try:
+            file.open("rb").close()
+        except OSError as error:
+            raise InputError(f"Cannot read the {noun} file {source}: {error.strerror}.") from None
     try:
-        path.open("rb").close()
-    except OSError as error:
-        raise InputError(f"Cannot read the {noun} file {place}: {error.strerror}.") from None
-    return load(path, path.parent, place)
-
-
-def refuse_mixed_helpers(factories: Iterable[AgentFactory]) -> None:
-    """Bots at one table share one interpreter, where a name can stand for only one module."""
-    loads = {f.origin.load.place: f.origin.load for f in factories if f.origin}
-    for one, other in permutations(loads.values(), 2):
-        for name in sorted(one.belongings.late) if one.folder != other.folder else ():
-            if lives_in(one.folder, name) and lives_in(other.folder, name):
-                raise InputError(
-                    f"{one.place} imports {name} inside a function, and {other.folder} has one "
-                    "too. Move that import to the top of the file, so that each bot gets its own."
-                )
-        for module, setting in _settings(one):
-            is_shared = users_file_of(module) in other.belongings.sources
-            if is_shared and (module, setting) not in _settings(other):
-                raise InputError(
-                    f"{one.place} sets `{setting}`, which would also change {other.place}, since "
-                    f"they share {module.__name__}. Give each bot a folder with its own copy."
-                )
-
-
-def _settings(loaded: Load) -> Iterator[tuple[ModuleType, str]]:
-    """The statements with which a bot's file changes another module as it is imported."""
-    module = loaded.module
-    file = users_file_of(module)
-    for statement in syntax_of(file).body if file else ():
-        if isinstance(statement, ast.Assign | ast.AugAssign):
-            target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
-            while isinstance(target, ast.Attribute | ast.Subscript):
-                target = target.value
-                changed = vars(module).get(getattr(target, "id", ""))
-                if isinstance(changed, ModuleType):
-                    yield changed, ast.unparse(statement)
+        return Load(file or source, file.parent if file else Path.cwd(), chance)
+    except (Exception, SystemExit) as error:
+        is_missing = isinstance(error, ModuleNotFoundError) and not file
+        if is_missing and f"{source}.".startswith(f"{getattr(error, 'name', '')}."):
+            text = f"There is no module {source!r} here. For a file, write FILE.py:NAME."
+            raise InputError(text) from None
+        deed = describe_with_traceback(error)
+        raise InputError(f"{source} does not import: it {deed}") from error
 
 
 def _defined_in(module: object) -> dict[str, object]:

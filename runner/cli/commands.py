@@ -1,12 +1,19 @@
-"""The commands, other than `play`."""
+"""The commands, other than `play`. Each calls its public function, and shows what that returns.
 
+Each imports its own text only when it runs, so that no command waits for another's libraries.
+"""
+
+from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
+import pitboss
+from pitboss.runner.caller import Caller
 from pitboss.runner.checks import count_of, refuse
-from pitboss.runner.cli.log import Log
+from pitboss.runner.cli.log import Log, show_failing_round
 from pitboss.runner.cli.options import (
     RUN,
     TABLE,
@@ -14,27 +21,79 @@ from pitboss.runner.cli.options import (
     command,
     game_argument,
     spec_argument,
-    take_seating,
 )
-from pitboss.runner.cli.progress import busy, follow, watching
-from pitboss.runner.contest.reports import Tournament
-from pitboss.runner.contest.text import LiveStandings, show_standings
-from pitboss.runner.contest.tournament import ContestOptions, plan_tournament
-from pitboss.runner.counting.bets import BetsOptions, study
-from pitboss.runner.counting.indices import indices as derive
-from pitboss.runner.counting.text import bets_lines, indices_lines
-from pitboss.runner.exact.chart import plan_chart
-from pitboss.runner.exact.odds import work_out as find_odds
-from pitboss.runner.exact.text import UPCARDS, chart_lines, odds_lines
-from pitboss.runner.grading.grade import GradeOptions, work_out
-from pitboss.runner.grading.reports import Grade
-from pitboss.runner.grading.text import grade_lines
-from pitboss.runner.output.files import draw
+from pitboss.runner.cli.progress import Bar, busy
 from pitboss.runner.output.screen import Screen
-from pitboss.runner.simulation.inputs import Rivalry
-from pitboss.runner.simulation.simulate import MAX_WORKERS, NO_LIVE_AGENTS, RunOptions, plan_run
+from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.table.errors import InputError
-from pitboss.table.games.casino import Casino
+
+
+class _Call:
+    """One call of a public function, whose result is shown even if it ends early.
+
+    Whatever is entered on `stage`, such as a progress bar, is taken down before the result.
+    """
+
+    def __init__(self, screen: Screen, format: str, show_text: Callable[[Any], None]) -> None:
+        self.caller: Caller = screen.new_caller()
+        self.stage = ExitStack()
+        self._screen, self._format, self._show_text = screen, format, show_text
+
+    def with_bar(self) -> "_Call":
+        bar = Bar(self._screen)
+        self.stage.enter_context(bar.until_done_or_debugged())
+        self.caller.progress = bar.update
+        return self
+
+    def run(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        self._screen.before_report = self.show_early_end
+        with self.stage:
+            result = self.caller.call(function, **options)
+        self._show(result)
+
+    def show_early_end(self, error: BaseException) -> None:
+        self.stage.close()
+        if (partial := getattr(error, "partial", None)) is not None:
+            self._show(partial)
+
+    def _show(self, result: Any) -> None:
+        if self._format == "json":
+            self._screen.write_json(result.to_dict(), indent=2)
+        else:
+            self._show_text(result)
+        self._screen.warn(*sorted(self.caller.notes))
+
+
+class _ManyTables(_Call):
+    """For `simulate` and `compare`. `watch` may give the caller an observer once play begins."""
+
+    def __init__(
+        self, screen: Screen, format: str, watch: Callable[[TableConfig, range], None]
+    ) -> None:
+        super().__init__(screen, format, self._show_report)
+        self._config: TableConfig | None = None
+        show_notes = self.caller.start
+
+        def start(config: TableConfig, tables: range) -> None:
+            self._config = config
+            show_notes(config, tables)
+            watch(config, tables)
+            if self.caller.observe is None:
+                self.with_bar()
+
+        self.caller.start = start
+
+    def show_early_end(self, error: BaseException) -> None:
+        super().show_early_end(error)
+        if self._config and not isinstance(self.caller.observe, Log):
+            show_failing_round(self._screen, error, self._config.game)
+
+    def _show_report(self, report: Any) -> None:
+        from pitboss.runner.simulation.text import report_lines
+
+        if isinstance(self.caller.observe, Log):
+            self._screen.show("")
+        self._screen.show(*report_lines(report, self._screen.is_ascii))
 
 
 @command(
@@ -47,6 +106,8 @@ def simulate(
     screen: Screen, format: str, log: str | None, watch: bool, pace: str | None, **options: Any
 ) -> None:
     """Run many tables and report statistics. GAME is showdown, duel, casino or FILE.py."""
+    from pitboss.runner.simulation.parallel.placement import MAX_WORKERS, NO_LIVE_AGENTS
+
     check_watch(watch, pace, log, format)
     if options["engine"] == "compiled":
         refuse(NO_LIVE_AGENTS, log=log, watch=watch or None)
@@ -58,15 +119,20 @@ def simulate(
         refuse("beside --watch, which plays in one process", workers=options["workers"])
     if (log or watch) and options["workers"] is None:
         options["workers"] = 1
-    run, show, view = plan_run(take_seating(options), RunOptions(**options)), None, None
-    if log:
-        game, digits = run.job.config.game, len(str(len(run.job.tables)))
-        show = Log(screen, game, log, lambda table, _: f"[table {table:{digits}}]")
-    if watch:
-        from pitboss.runner.cli.watch.audience import ManyTables
 
-        view = ManyTables(screen, run.job.config, pace).following
-    follow(run, screen, format, show, view)
+    def follow(config: TableConfig, tables: range) -> None:
+        caller, digits = call.caller, len(str(len(tables)))
+        if log:
+            caller.observe = Log(screen, config.game, log, lambda n, _: f"[table {n:{digits}}]")
+        if watch:
+            from pitboss.runner.cli.watch.audience import ManyTables
+
+            view = ManyTables(screen, config, pace)
+            caller.observe, caller.audience, caller.progress = view.observe, view, view.progress
+            call.stage.enter_context(view.stage.shown())
+
+    call = _ManyTables(screen, format, follow)
+    call.run(pitboss.simulate, options)
 
 
 @command(
@@ -76,15 +142,17 @@ def simulate(
     example="pitboss compare duel --agent stand-on:16 --agent bots.py:careful",
     seat="the seat that the rivals take in turn (default 1)",
 )
-def compare(
-    screen: Screen, format: str, seat: str | None, against: tuple[str, ...], **options: Any
-) -> None:
+def compare(screen: Screen, format: str, **options: Any) -> None:
     """Play rivals on the same cards. GAME is showdown, duel, casino or FILE.py."""
-    run, show = plan_run(take_seating(options), RunOptions(**options), Rivalry(seat, against)), None
-    if (options["table"] or options["shoe"]) and format == "text":
-        game = run.job.config.game
-        show = Log(screen, game, "messages", lambda _, rival: f"[rival {rival + 1}]")
-    follow(run, screen, format, show)
+
+    def follow(config: TableConfig, _tables: range) -> None:
+        if (options["table"] or options["shoe"]) and format == "text":
+            call.caller.observe = Log(
+                screen, config.game, "messages", lambda _, rival: f"[rival {rival + 1}]"
+            )
+
+    call = _ManyTables(screen, format, follow)
+    call.run(pitboss.compare, options)
 
 
 @command(
@@ -98,66 +166,38 @@ def compare(
     concurrency="rounds in play at once, for a bot that waits (default 1)",
     save="also write the game to a new FILE.jsonl, round by round",
 )
-def grade(screen: Screen, format: str, **options: Any) -> None:
+def grade(screen: Screen, format: str, agents: tuple[str, ...], **options: Any) -> None:
     """Price a bot's mistakes. GAME is showdown, duel or casino, and FILE is a saved game."""
-    if len(options["agents"]) > 1:
+    from pitboss.runner.grading.text import grade_lines
+
+    if len(agents) > 1:
         raise InputError("grade takes one --agent. To set several side by side, use compare.")
-
-    def show(result: Grade | None) -> None:
-        if result and format == "json":
-            screen.write_json(result.to_dict(), indent=2)
-        elif result:
-            screen.show(*grade_lines(result))
-        screen.warn(*result.notes if result else ())
-
-    screen.before_report = lambda error: show(getattr(error, "partial", None))
-    with watching(screen) as hooks:
-        result = work_out(take_seating(options), GradeOptions(**options), hooks)
-    show(result)
+    call = _Call(screen, format, lambda result: screen.show(*grade_lines(result)))
+    call.with_bar().run(pitboss.grade, options | {"agent": agents[0] if agents else None})
 
 
 @command(
     game_argument(),
     spec_argument("entries", nargs=-1, required=True, metavar="ENTRY..."),
     options="players dealer rules limits timeout seed penetration backend rounds workers "
-    "concurrency budget plot report",
+    "budget plot report",
     data="json",
     example="pitboss tournament showdown examples/contest random",
     players="showdown: 2 to 6 at a table (default 3, or 2 if there are two)",
     limits="casino's least and most bet (default 1-100)",
     rounds="rounds for each entrant (default 20,000)",
     workers="the most tables in play at once (default 8)",
-    concurrency="the same as --workers",
 )
 def tournament(screen: Screen, format: str, **options: Any) -> None:
     """Rank bots. GAME is showdown, duel, casino or FILE.py. An ENTRY is a SPEC or a folder."""
-    plan = plan_tournament(take_seating(options), ContestOptions(**options))
-    live = LiveStandings(screen)
+    from pitboss.runner.contest.text import LiveStandings, show_standings
 
-    def show(result: Tournament | None) -> None:
-        live.remove()
-        try:
-            plan.write_report(result)
-        finally:  # neither may cost the other
-            print_out(result)
-
-    def print_out(result: Tournament | None) -> None:
-        if result and format == "json":
-            screen.write_json(result.to_dict(), indent=2)
-        elif result:
-            show_standings(screen, result)
-        screen.warn(*result.notes if result else ())
-
-    screen.before_report = lambda error: show(getattr(error, "partial", None))
-    screen.warn(*plan.notes)
-    try:
-        result = plan.play(live.update if screen.err.is_terminal else None, screen.give_up)
-    finally:
-        live.remove()
-    try:
-        show(result)
-    finally:  # a closed pipe must not cost the picture
-        screen.warn(draw(result, options["plot"]))
+    call = _Call(screen, format, lambda result: show_standings(screen, result))
+    if screen.err.is_terminal:
+        live = LiveStandings(screen)
+        call.caller.standings = live.update
+        call.stage.callback(live.remove)
+    call.run(pitboss.tournament, options)
 
 
 @command(
@@ -170,12 +210,10 @@ def tournament(screen: Screen, format: str, **options: Any) -> None:
 )
 def odds(screen: Screen, format: str, **options: Any) -> None:
     """Work out exact probabilities. GAME is showdown, duel or casino."""
-    result = find_odds(take_seating(options), **options, give_up=screen.give_up)
-    screen.warn(*result.notes or ())
-    if format == "json":
-        screen.write_json(result.to_dict(), indent=2)
-    else:
-        screen.show(*odds_lines(result, screen.is_ascii))
+    from pitboss.runner.exact.text import odds_lines
+
+    call = _Call(screen, format, lambda result: screen.show(*odds_lines(result, screen.is_ascii)))
+    call.run(pitboss.odds, options)
 
 
 @command(
@@ -184,24 +222,14 @@ def odds(screen: Screen, format: str, **options: Any) -> None:
     data="csv",
     example='pitboss chart basic --rules "2D H17"',
 )
-def chart(
-    screen: Screen, format: str, agent: str, game: str, rules: str | None, plot: str | None
-) -> None:
+def chart(screen: Screen, format: str, **options: Any) -> None:
     """Show a strategy or a counter as a chart. AGENT is a SPEC."""
-    charting = plan_chart(agent, game, rules, plot, screen.give_up)
-    for note in charting.notes:
-        screen.note(f"Note: {note}")
-    is_csv = format == "csv"
-    report = None if is_csv and plot is None else charting.report()
-    try:
-        if report is None or is_csv:
-            cells = report.cells if report else charting.cells()
-            rows = [[hand, *codes.values()] for hand, codes in cells.items()]
-            screen.write("\n".join(",".join(row) for row in [["hand", *UPCARDS], *rows]))
-        else:
-            screen.show(*chart_lines(report))
-    finally:  # a closed pipe must not cost the picture
-        screen.warn(draw(report, plot))
+    from pitboss.runner.exact.text import chart_csv, chart_lines
+
+    def show(result: Any) -> None:
+        screen.write(chart_csv(result)) if format == "csv" else screen.show(*chart_lines(result))
+
+    _Call(screen, format, show).run(pitboss.chart, options)
 
 
 @command(
@@ -212,13 +240,11 @@ def chart(
 )
 def indices(screen: Screen, format: str, **options: Any) -> None:
     """Derive a count's index plays. COUNTER is a SPEC."""
-    with busy(screen, "Working out the odds"):
-        result = derive(**options)
-    screen.warn(*result.notes)
-    if format == "json":
-        screen.write_json(result.to_dict(), indent=2)
-    else:
-        screen.show(*indices_lines(result))
+    from pitboss.runner.counting.text import indices_lines
+
+    call = _Call(screen, format, lambda result: screen.show(*indices_lines(result)))
+    call.stage.enter_context(busy(screen, "Working out the odds"))
+    call.run(pitboss.indices, options)
 
 
 @command(
@@ -233,16 +259,11 @@ def indices(screen: Screen, format: str, **options: Any) -> None:
     engine="default: compiled, if it is installed",
     bankroll="also report the risk of losing this much, here in money and not units",
 )
-def bets(screen: Screen, format: str, counter: str, **options: Any) -> None:
+def bets(screen: Screen, format: str, **options: Any) -> None:
     """Find a counter's best bets, in money. COUNTER is a SPEC."""
+    from pitboss.runner.counting.text import bets_lines
+
     if click.get_current_context().get_parameter_source("engine") is ParameterSource.DEFAULT:
         options["engine"] = None
-    options["game"] = Casino.name
-    seating = take_seating(options)
-    with watching(screen) as hooks:
-        result = study(counter, seating, BetsOptions(**options), hooks)
-    if format == "json":
-        screen.write_json(result.to_dict(), indent=2)
-    else:
-        screen.show(*bets_lines(result))
-    screen.warn(*result.notes)
+    call = _Call(screen, format, lambda result: screen.show(*bets_lines(result)))
+    call.with_bar().run(pitboss.bets, options)

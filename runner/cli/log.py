@@ -10,6 +10,7 @@ from pitboss.runner.output.rounds import result_lines
 from pitboss.runner.output.screen import Screen
 from pitboss.runner.output.words import amount, card_text, does, hand_text, seat_text
 from pitboss.table import messages as m
+from pitboss.table.failures import AgentError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import Ending, GameEnded, Message, RoundStarted
 from pitboss.table.spots import Action, in_order, word_for
@@ -59,6 +60,13 @@ class Log:
 
 
 _ROUTE_WIDTH = 18
+
+
+def show_failing_round(screen: Screen, error: BaseException, game: GameConfig) -> None:
+    if isinstance(error, AgentError) and error.messages:
+        screen.note("The failing round:")
+        for message in error.messages:
+            screen.err.print(traffic_line(message, game, screen.arrow), soft_wrap=True)
 
 
 def traffic_line(message: m.Message, game: GameConfig, arrow: str) -> Text:

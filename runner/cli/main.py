@@ -8,17 +8,15 @@ from typing import Any, NoReturn
 import click
 
 from pitboss.build import VERSION
-from pitboss.runner.bots.loading import any_loaded
+from pitboss.runner.bots import loading
 from pitboss.runner.bots.specs import USAGE
 from pitboss.runner.cli.options import Command
 from pitboss.runner.output.screen import Screen
 from pitboss.runner.watchdog.leaving import leave, sigterm_as_ctrl_c
-from pitboss.runner.watchdog.stalls import keep_output_whole
 from pitboss.table.errors import InputError
 from pitboss.table.failures import RunError
 from pitboss.table.games import GAMES
 
-# Each has its file in commands/.
 COMMANDS = (
     "play",
     "simulate",
@@ -35,7 +33,7 @@ _HELP = ["-h", "--help"]
 
 def _load(name: str) -> click.Command:
     file = "play" if name == "play" else "commands"
-    command: click.Command = vars(importlib.import_module(f"{__package__}.{file}"))[name]
+    command: click.Command = vars(importlib.import_module(f"{__package__}.{file}"))[name]()
     return command
 
 
@@ -125,9 +123,8 @@ def _reworded(error: click.UsageError) -> InputError:
 
 
 def run_and_exit(arguments: Sequence[str]) -> NoReturn:
-    keep_output_whole()
     with sigterm_as_ctrl_c():
         status = run(arguments)
-    if not status and not any_loaded():  # a bot's objects may have files to close
+    if not status and not loading.was_ever_used:  # a bot's objects may have files to close
         gc.freeze()  # or Python frees the libraries piece by piece: a quarter of a short run
     leave(status)

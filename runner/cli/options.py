@@ -1,7 +1,6 @@
-"""The options that commands share, and the form of their help. `api/` checks the values."""
+"""The options that commands share, and the form of their help. The functions check the values."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import fields
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -11,7 +10,6 @@ from click.shell_completion import CompletionItem
 
 from pitboss.runner.bots.specs import BUILT_INS, USAGE
 from pitboss.runner.checks import refuse
-from pitboss.runner.simulation.inputs import TableOptions
 from pitboss.table.games import GAMES
 
 # Each option's value and help, under its heading. One without a value is a switch.
@@ -50,9 +48,10 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
     },
     "Where it runs": {
         "engine": ("agents|compiled", "compiled gives the same results far faster"),
-        "workers": ("N", "processes or threads (default: what suits the run and the machine)"),
-        "concurrency": ("N", "the most tables alive at once, over all workers"),
+        "workers": ("N", "processes or threads (default: every core, but 1 for your own class)"),
+        "concurrency": ("N", "overlap up to N tables in all, which then share a bot's globals"),
         "scheduler": ("ADDRESS", "run on this Dask cluster"),
+        "send": ("PATH", "a file or a folder that the cluster needs beside the source; may repeat"),
         "backend": ("asyncio|trio", "the event loop that agents run on (default asyncio)"),
     },
     "Grading": {
@@ -86,7 +85,8 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
 }
 _HEADINGS = {name: heading for heading, options in _OPTIONS.items() for name in options}
 TABLE = "players agent dealer rules limits timeout seed penetration backend"
-RUN = f"{TABLE} rounds shoes tables engine workers concurrency scheduler remove-luck bankroll plot"
+_PLACE = "engine workers concurrency scheduler send"
+RUN = f"{TABLE} {_PLACE} rounds shoes tables remove-luck bankroll plot"
 
 
 class Command(click.Command):
@@ -106,35 +106,31 @@ class Command(click.Command):
 
 def command(
     *arguments: click.Argument, options: str, data: str, example: str, **helps: str
-) -> Callable[[Callable[..., None]], click.Command]:
-    """Make a command of a function, which gets the screen and then the options by name.
+) -> Callable[[Callable[..., None]], Callable[[], click.Command]]:
+    """Describes the command for a function, which gets the screen and then the options by name.
 
-    `data` is the format that it offers beside text. `helps` reword options for this command.
+    `data` is the format that it offers beside text. `helps` reword options for this command. The
+    command is made only when it is asked for, to keep the start quick.
     """
-    form = click.Choice(["text", data])
-    params = [*arguments, *map(_option, sorted(options.split(), key=list(_HEADINGS).index))]
-    params.append(click.Option(["--format"], type=form, default="text", help="default: text"))
-    for param in params:
-        if isinstance(param, click.Option):
-            param.help = helps.get(str(param.name), param.help)
-    epilog = f"A SPEC is one of: {USAGE}.\n\n\b\nExample:\n  {example}"
 
-    def decorate(function: Callable[..., None]) -> click.Command:
+    def make(function: Callable[..., None]) -> click.Command:
+        form = click.Choice(["text", data])
+        params = [*arguments, *map(_option, sorted(options.split(), key=list(_HEADINGS).index))]
+        params.append(click.Option(["--format"], type=form, default="text", help="default: text"))
+        for param in params:
+            if isinstance(param, click.Option):
+                param.help = helps.get(str(param.name), param.help)
+
         def run(**given: Any) -> None:
             screen = click.get_current_context().obj
             with screen.kept_for_data(given["format"] != "text"):
                 function(screen, **given)
 
+        epilog = f"A SPEC is one of: {USAGE}.\n\n\b\nExample:\n  {example}"
         about = function.__doc__
         return Command(function.__name__, callback=run, params=params, help=about, epilog=epilog)
 
-    return decorate
-
-
-def take_seating(options: dict[str, Any]) -> TableOptions:
-    """Take those that set up a table out of a command's options."""
-    names = [field.name for field in fields(TableOptions) if field.name in options]
-    return TableOptions(**{name: options.pop(name) for name in names})
+    return lambda function: partial(make, function)
 
 
 def check_watch(watch: bool, pace: str | None, log: str | None, format: str) -> None:
@@ -160,11 +156,11 @@ def _option(name: str) -> click.Option:
     if "|" in value:
         settings["type"] = click.Choice(value.split("|"))
         settings["default"] = value.split("|")[0] if name in ("engine", "game") else None
-    elif value in ("SPEC", "FILE"):
+    elif value in ("SPEC", "FILE", "PATH"):
         settings["shell_complete"] = partial(_complete, BUILT_INS if value == "SPEC" else ())
     if name == "agent":
         return click.Option(["--agent", "agents"], multiple=True, **settings)
-    return click.Option([f"--{name}"], multiple=name == "against", **settings)
+    return click.Option([f"--{name}"], multiple=name in ("against", "send"), **settings)
 
 
 def _has_a_value(_ctx: click.Context, param: click.Parameter, value: Any) -> Any:

@@ -1,21 +1,25 @@
 """`pitboss play`."""
 
-from contextlib import nullcontext
+from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pitboss.agents.human import Human
-from pitboss.runner.caller import Hooks
+import pitboss
 from pitboss.runner.checks import refuse
 from pitboss.runner.cli.log import Log
-from pitboss.runner.cli.options import TABLE, check_watch, command, game_argument, take_seating
+from pitboss.runner.cli.options import TABLE, check_watch, command, game_argument
 from pitboss.runner.grading.saved_lines import saved_record
 from pitboss.runner.output.rounds import Summary
 from pitboss.runner.output.screen import Screen
-from pitboss.runner.simulation.play import TablePlay
-from pitboss.table.errors import PlayerLeft
+from pitboss.runner.simulation.inputs import rules_of
+from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.table.messages import Ending, Message, RoundEnded
 from pitboss.table.onlooker import Onlooker
+
+if TYPE_CHECKING:
+    from pitboss.runner.cli.watch.audience import OneTable
+    from pitboss.runner.grading.coach import Coaches
 
 
 @command(
@@ -33,6 +37,7 @@ def play(
     log: str | None,
     coach: bool,
     counting: bool,
+    system: str | None,
     watch: bool,
     pace: str | None,
     **options: Any,
@@ -40,61 +45,90 @@ def play(
     """Watch one table. GAME is showdown, duel, casino or FILE.py."""
     check_watch(watch, pace, log, format)
     if not coach:
-        refuse("without --coach", counting=counting or None, system=options["system"])
+        refuse("without --coach", counting=counting or None, system=system)
     elif not options["agents"]:
         options["agents"] = ["human"]
-    seating = take_seating(options)
-    run = TablePlay(seating, **options)
-    game, level = (
-        run.config.game,
-        log or ("results" if coach and format == "text" else "messages"),
-    )
-    show, summary, view, coaches = Log(screen, game, level), Summary(), None, None
-    if watch:  # these two load only when they are wanted, to keep a plain game's start quick
+    if system and options["game"] == "casino" and options["rules"] is None:
+        options["rules"] = rules_of([*options["agents"], system])
+    level = log or ("results" if coach and format == "text" else "messages")
+    shown = _ShownTable(screen, format, level)
+
+    def start(config: TableConfig, tables: range) -> None:
+        shown.open(config)
+        if watch:
+            shown.watch(tables[0], pace)
+        if coach:
+            shown.coach(counting, system)
+        screen.warn(*sorted(caller.notes))
+        screen.note(f"Seed: {config.seed}")
+        caller.observe, caller.audience = shown.observe, shown.view
+        if view := shown.view:
+            stage.callback(lambda: screen.show(view.last_picture()))
+            stage.enter_context(view.stage.shown())
+
+    caller = replace(screen.new_caller(), start=start)
+    screen.before_report = lambda _error: shown.show_coaching()
+    with ExitStack() as stage:
+        result = caller.call(pitboss.play, **options)
+    screen.warn(*sorted(caller.notes))
+    shown.show_summary(result.seconds)
+    shown.show_coaching()
+
+
+class _ShownTable:
+    """Shows one table as a log, as JSON lines or as a picture, with any coaching.
+
+    The picture and the coach are imported only when they are wanted, to keep the start quick.
+    """
+
+    def __init__(self, screen: Screen, format: str, level: str) -> None:
+        self.view: OneTable | None = None
+        self._coaches: Coaches | None = None
+        self._screen, self._format, self._level = screen, format, level
+        self._summary = Summary()
+
+    def open(self, config: TableConfig) -> None:
+        self._config = config
+        self._log = Log(self._screen, config.game, self._level)
+        people = config.people
+        self._onlooker = Onlooker(people, config.game.kind.aces_drop) if people else None
+
+    def watch(self, table: int, pace: str | None) -> None:
         from pitboss.runner.cli.watch.audience import OneTable
 
-        view = OneTable(screen, run.config, pace, run.table)
-        run.seat_people(partial(Human, view))
-    if coach:
+        self.view = OneTable(self._screen, self._config, pace, table)
+        self._give_people(prompter=self.view)
+
+    def coach(self, counting: bool, system: str | None) -> None:
         from pitboss.runner.grading.coach import Coaches
 
-        tell = view.say if view else screen.tell
-        coaches = Coaches(run, counting, seating.system, tell, screen.give_up)
-        screen.warn(*coaches.notes)
-        run.seat_people(partial(Human, view, coaches.asides))
+        tell = self.view.say if self.view else self._screen.tell
+        self._coaches = Coaches(self._config, counting, system, tell)
+        self._give_people(asides=self._coaches.asides)
 
-    people = run.people
-    onlooker = Onlooker(people, game.kind.aces_drop)
-
-    def observe(table: int, rival: int, message: Message) -> None:
-        message = onlooker.view_of(message) if people else message
+    def observe(self, table: int, rival: int, message: Message) -> None:
+        if self._onlooker:
+            message = self._onlooker.view_of(message)
         if isinstance(message, RoundEnded):
-            summary.add(message)
-        if view:
-            view.observe(table, rival, message)
-        elif format == "text":
-            show(table, rival, message)
-        elif level == "messages" or isinstance(message, Ending):
-            screen.write_json(saved_record(run.config, table, message))
-        if coaches:
-            coaches.follow(message)
+            self._summary.add(message)
+        if self.view:
+            self.view.observe(table, rival, message)
+        elif self._format == "text":
+            self._log(table, rival, message)
+        elif self._level == "messages" or isinstance(message, Ending):
+            self._screen.write_json(saved_record(self._config, table, message))
+        if self._coaches:
+            self._coaches.follow(message)
 
-    def show_coaching() -> None:
-        for line in coaches.summary() if coaches else ():
-            screen.show(line) if format == "text" else screen.err.print(line)
+    def show_summary(self, seconds: float) -> None:
+        if self._format == "text":
+            self._screen.show(*self._summary.lines(self._config.game, seconds))
 
-    screen.note(f"Seed: {run.config.seed}")
-    screen.before_report = lambda _error: show_coaching()
-    with view.stage.shown() if view else nullcontext():
-        run.run_to_end(Hooks(observe, screen.give_up, audience=view))
-    if view:
-        screen.show(view.last_picture())
-    ending = run.supervisor.ending
-    screen.warn(*sorted(run.supervisor.notes))
-    if isinstance(ending, PlayerLeft):
-        screen.note(str(ending))
-    elif ending:
-        raise ending
-    if format == "text":
-        screen.show(*summary.lines(game, run.seconds))
-    show_coaching()
+    def show_coaching(self) -> None:
+        for line in self._coaches.summary() if self._coaches else ():
+            self._screen.show(line) if self._format == "text" else self._screen.err.print(line)
+
+    def _give_people(self, **arguments: object) -> None:
+        (lineup,) = self._config.lineups
+        for seat in self._config.people:
+            lineup[seat] = replace(lineup[seat], build=partial(lineup[seat].build, **arguments))

@@ -1,65 +1,16 @@
-"""What `simulate` and `compare` share: following a run, and showing it even if it ends early."""
+"""The progress bars."""
 
 import inspect
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from pitboss.runner.caller import Hooks, TableObserver
-from pitboss.runner.checks import install_hint, is_installed
-from pitboss.runner.cli.log import traffic_line
-from pitboss.runner.output.files import draw
 from pitboss.runner.output.screen import Screen
-from pitboss.runner.simulation.compiled.limits import refuse_uncompilable
-from pitboss.runner.simulation.reports import Report
-from pitboss.runner.simulation.simulate import Run
-from pitboss.runner.simulation.text import report_lines
-from pitboss.table.errors import InputError
-from pitboss.table.failures import AgentError
-
-# About half a minute of one worker's time on the agent table.
-_HANDS_IN_A_LONG_RUN = 500_000
-# Draws a run while it lasts, through the hooks that it gives in place of these.
-View = Callable[[Hooks], AbstractContextManager[Hooks]]
-
-
-def follow(
-    run: Run, screen: Screen, format: str, log: TableObserver | None, view: View | None = None
-) -> None:
-    bar = _Bar(screen, shown=screen.err.is_terminal and not (log or view))
-
-    def show(report: Report | None) -> None:
-        bar.remove()
-        if report and format == "json":
-            screen.write_json(report.to_dict(), indent=2)
-        elif report:
-            screen.show(*([""] if log else []), *report_lines(report, screen.is_ascii))
-        screen.warn(*report.notes if report else ())
-
-    def show_early_end(error: BaseException) -> None:
-        show(getattr(error, "partial", None))
-        if isinstance(error, AgentError) and error.messages and log is None:
-            screen.note("The failing round:")
-            for message in error.messages:
-                line = traffic_line(message, run.job.config.game, screen.arrow)
-                screen.err.print(line, soft_wrap=True)
-
-    screen.before_report = show_early_end
-    screen.warn(run.warning)
-    if not (log or view):
-        _suggest_compiling(run, screen)
-    hooks = Hooks(log, screen.give_up, bar.update, screen.warn)
-    with bar.until_done_or_debugged(), (view or nullcontext)(hooks) as hooks:
-        report = run.play(hooks)
-    try:
-        show(report)
-    finally:  # a closed pipe must not cost the picture
-        screen.warn(draw(report, run.plot))
 
 
 def busy(screen: Screen, text: str) -> Progress:
@@ -73,30 +24,9 @@ def busy(screen: Screen, text: str) -> Progress:
     return bar
 
 
-@contextmanager
-def watching(screen: Screen) -> Iterator[Hooks]:
-    """For work that is made of runs, and shows nothing if it ends early."""
-    bar = _Bar(screen, shown=screen.err.is_terminal)
-    with bar.until_done_or_debugged():
-        yield Hooks(None, screen.give_up, bar.update, screen.warn)
-
-
-def _suggest_compiling(run: Run, screen: Screen) -> None:
-    is_long = run.job.expected_hands >= _HANDS_IN_A_LONG_RUN * run.placement.workers_for(run.job)
-    if run.placement.compiled or not is_long:
-        return
-    with suppress(InputError):
-        refuse_uncompilable(run.job.config)
-        install = "" if is_installed("numba") else f" It needs numba. {install_hint('fast')}"
-        screen.note(
-            "This is a long run, and its agents can be compiled: --engine compiled gives the same "
-            f"results hundreds of times faster.{install}"
-        )
-
-
-class _Bar:
-    def __init__(self, screen: Screen, shown: bool) -> None:
-        self._shown = shown
+class Bar:
+    def __init__(self, screen: Screen) -> None:
+        self._shown = screen.err.is_terminal
         self._progress = Progress(
             BarColumn(20),
             TaskProgressColumn(),

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
@@ -23,9 +24,10 @@ from pitboss.runner.simulation.scores import Scorekeeper
 from pitboss.runner.simulation.seating import Stint, seat_table
 from pitboss.runner.simulation.table_config import TableConfig, command_line, replay_command
 from pitboss.runner.simulation.tally import ADJUSTED, NET, PLAIN, SeatTally
+from pitboss.table.context import leave_note
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import Foul
-from pitboss.table.failures import AgentError, fault_at
+from pitboss.table.failures import AgentError, RoundLog
 from pitboss.table.luck import GRAINS, Yardstick
 from pitboss.table.money import CHIPS, Limits
 
@@ -66,7 +68,6 @@ class Contest(ABC):
         self.config, self.entrants, self.terms = config, entrants, terms
         self.field = entrants  # those still in
         self.supervisor = Supervisor(config.timeout)
-        self.notes = self.supervisor.notes
         self.disqualified: list[Disqualification] = []
         self.samples: dict[Entrant, Sample] = defaultdict(Sample)
         self.ledger, self.scale = (ADJUSTED, GRAINS) if terms.luck else (PLAIN, CHIPS)
@@ -107,7 +108,7 @@ class Contest(ABC):
     async def entered(
         self, entrants: Iterable[Entrant], budget: float | None
     ) -> AsyncIterator[list[Contestant]]:
-        """They start afresh, and no process of theirs outlasts the block."""
+        """The entrants as fresh contestants, none of whose processes outlasts the block."""
         clock, files = self.supervisor.clock, (self.scratch / str(n) for n in self._serial)
         contestants = [Contestant(it, self.config, clock, budget, next(files)) for it in entrants]
         tickers, hurry = {contestant.charge for contestant in contestants}, True
@@ -128,12 +129,15 @@ class Contest(ABC):
     def new_table(
         self, number: int, seats: Sequence[Contestant], stint: Stint, luck: Yardstick | None
     ) -> Table:
-        """One that counts."""
+        """A table whose results count towards the standings."""
         keeper = Scorekeeper(self.config.rows[: len(seats)], luck)
         return Table(number, seats, replace(stint, keeper=keeper))
 
     async def play(self, tables: Sequence[Table], finish: Finish | None) -> Failure | None:
-        """With no `finish` they do not count. Any failure but an entrant's ends the contest."""
+        """Play the tables, and return an entrant's failure if there is one. Any other is raised.
+
+        Tables with no `finish` to take their results do not count.
+        """
         if failure := await self._greet(tables):
             return failure
         quick = [table for table in tables if table.is_all_functions(self.config)]
@@ -147,19 +151,20 @@ class Contest(ABC):
         return await self._play_in_turn(others, finish)
 
     def winnings(self, tally: SeatTally) -> int:
-        """In the contest's `scale`."""
+        """What the seat won, as a whole number that `scale` divides into units."""
         return tally.ledgers[self.ledger].shoes.total(NET)
 
     async def put_out(self, failure: Failure, with_past: Sequence[Entrant] = ()) -> bool:
-        """Returns False if it is spared, to start again.
+        """Disqualify the entrant that failed. Returns False if it is spared, to start again.
 
-        `with_past` is the field of the contest that shows the failure, should its table alone not.
+        If replaying the one table does not repeat the failure, the command that is given reruns
+        the contest with the entrants in `with_past`.
         """
         contestant, error = failure.contestant, failure.error
         entrant, replay = contestant.entrant, error.replay
         if contestant.pool.was_killed and entrant not in self._spared:
             self._spared.add(entrant)
-            self.notes.add(
+            leave_note(
                 f"The process of {entrant.name} was killed, perhaps by the system for want of "
                 "memory. It was given one fresh start."
             )
@@ -178,7 +183,7 @@ class Contest(ABC):
         return True
 
     def command(self, entries: Sequence[str]) -> str:
-        """That which holds such a contest again."""
+        """The command that holds this contest again, with these entries."""
         game, budget = self.config.game, self.terms.budget
         words: list[object] = ["pitboss", "tournament", game.spec or game.name, *entries]
         words += ["--seed", self.config.seed, "--rounds", self.terms.rounds]
@@ -194,12 +199,12 @@ class Contest(ABC):
 
         async def greet(contestant: Contestant) -> None:
             try:
-                self.notes.update(filter(None, [await contestant.greet()]))
+                await contestant.greet()
             except Foul as foul:
                 table = firsts[contestant]
-                replay = replay_command(table.seated(self.config), table.number, 1)
+                replay = partial(replay_command, table.seated(self.config), table.number)
                 seat, name = table.seats.index(contestant) + 1, contestant.entrant.name
-                error = fault_at(seat, name, foul.kind, str(foul), (table.number, 1, 1, replay))
+                error = RoundLog(table.number, replay).fault(seat, name, foul.kind, str(foul))
                 failures.append(Failure(contestant, error, table, has_a_past=False))
 
         await self.each(firsts, greet)
@@ -227,13 +232,10 @@ class Contest(ABC):
 
     async def _play_live(self, table: Table) -> Failure | None:
         supervisor = Supervisor(self.config.timeout)
-        supervisor.notes = self.notes
 
         async def tables() -> None:
-            async with seat_table(
-                table.seated(self.config), table.number, supervisor, None
-            ) as live:
-                await live.play(table.stint)
+            async with seat_table(table.seated(self.config), table.number, supervisor) as live:
+                await table.stint.play_at(live)
 
         await supervisor.run(tables)
         return _failure(table, supervisor.ending) if supervisor.ending else None

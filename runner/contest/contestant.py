@@ -3,20 +3,17 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pitboss.runner.bots.programs.agent import ProgramAgent
-from pitboss.runner.bots.programs.command import Command
 from pitboss.runner.bots.programs.exchange import Exchange, HostsQuestion
 from pitboss.runner.bots.programs.patience import Allowance
-from pitboss.runner.bots.programs.pool import Pool
+from pitboss.runner.bots.programs.process import Pool
 from pitboss.runner.bots.programs.wire import GREETING, OVERHEAD_BYTES, PLACE_BYTES, spots_line
 from pitboss.runner.contest.entrants import Entrant
 from pitboss.runner.simulation.table_config import TableConfig
-from pitboss.table.coordination.clock import Clock
-from pitboss.table.errors import Foul
+from pitboss.table.coordination.supervisor import Clock
+from pitboss.table.errors import Foul, InputError
 from pitboss.table.messages import Turn
 from pitboss.table.spots import Action
 
@@ -35,31 +32,34 @@ class Contestant:
         scratch: Path,
     ) -> None:
         self.entrant, self.pool, self._clock = entrant, Pool(), clock
-        self.factory = entrant.factory(config.game, config.dealer, scratch)
+        self.factory = replace(entrant.factory(config.game, config.dealer, scratch), pool=self.pool)
+        self._game = config.game
         self.allowance = Allowance(budget) if budget else None
         self.is_function = self.factory.strategy is not None  # as far as is known
         self.place = 0  # among the latest questions, of the one that it failed on
         self._place_file = scratch.with_suffix(".place")  # where its host keeps that
         self._overhead_file: Path | None = None  # where it keeps the time of its own work
-        self._host: Command | None = None
-        if self.factory.kind is ProgramAgent:
-            build: Any = self.factory.build
-            self.factory = replace(self.factory, build=partial(build, pool=self.pool))
-            self._host = build.args[0] if build.args[0].is_host else None
+        command = self.factory.command
+        self._host = command if command and command.is_host else None
         if self._host and budget:
             self._overhead_file = scratch.with_suffix(".overhead")
 
-    async def greet(self) -> str | None:
-        """Start its host, if it has one, and learn what it holds. Returns any note for the user."""
+    async def greet(self) -> None:
+        """Start its host, if it has one, and learn what it holds."""
         if not self._host or self.pool.processes:
-            return None
+            return
         self._place_file.write_bytes(bytes(PLACE_BYTES))
         if self._overhead_file:
             self._overhead_file.write_bytes(bytes(OVERHEAD_BYTES))
         files = {"place_file": self._place_file, "overhead_file": self._overhead_file}
-        line = json.dumps({"type": GREETING, **files}, default=str)
-        self.is_function, note = await self._ask(f"{line}\n", tuple)
-        return note and f"{self.entrant.name}: {note}"
+        greeting = {"type": GREETING, "checksums": self.entrant.checksums, **files}
+        self.is_function, change = await self._ask(f"{json.dumps(greeting, default=str)}\n", tuple)
+        if change:
+            raise InputError(
+                f"{self.entrant.name} cannot enter: {change} is not the same in another process, "
+                "where each entrant plays. If you have trained or set it, save the values in a "
+                "file, and have the module load them as it is imported."
+            )
 
     async def answers(self, turns: Sequence[Turn], seed: str | None) -> list[Action]:
         """From its host, which seeds its global chance if there is a `seed`. Raises `Foul`."""
@@ -70,7 +70,7 @@ class Contestant:
             raise
         actions = []
         for self.place, (turn, word) in enumerate(zip(turns, words, strict=True)):
-            actions.append(turn.accept(word))
+            actions.append(self._game.accept(turn, word))
         return actions
 
     def charge(self) -> None:
@@ -85,7 +85,7 @@ class Contestant:
 
     async def _ask(self, line: str, progress: Callable[[], object]) -> Any:
         assert self._host
-        exchange = Exchange(self._host, self.pool, self._clock, progress)
+        exchange = Exchange(self._game, self._host, self.pool, self._clock, progress)
         try:
             return await exchange.ask(line, _QUESTION)
         finally:

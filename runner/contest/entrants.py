@@ -1,20 +1,18 @@
 """From a tournament's entries to its entrants. No code of theirs runs in this process."""
 
 import os
-import pickle
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 from importlib.machinery import PathFinder
 from pathlib import Path
 
 from pitboss.authorship import may_hold_bots
+from pitboss.runner.bots.checksum import Checksums, checksums_of
 from pitboss.runner.bots.factory import AgentFactory, AgentSpec
-from pitboss.runner.bots.pickling import BotPickler
-from pitboss.runner.bots.programs.agent import ProgramAgent
+from pitboss.runner.bots.programs import EXEC, HOSTED
 from pitboss.runner.bots.programs.command import (
     PICKLED,
     Command,
@@ -23,9 +21,10 @@ from pitboss.runner.bots.programs.command import (
     exec_spec,
     is_folder,
 )
-from pitboss.runner.bots.programs.seat import EXEC, HOSTED
-from pitboss.runner.bots.sharing import digests_of
-from pitboss.runner.bots.specs import BUILT_INS, player_for, reader_of
+from pitboss.runner.bots.sources import BotPickler, Sources
+from pitboss.runner.bots.specs import BUILT_INS, is_python, player_for, python_parts, reader_of
+from pitboss.runner.bots.userfiles import file_named
+from pitboss.table.context import leave_note
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 
@@ -36,11 +35,15 @@ _PROSE = (".txt", ".md", ".markdown")
 
 @dataclass(frozen=True)
 class Entrant:
-    """`spec` is how `play` would seat it. A Python object travels to its host as `pickled`."""
+    """`spec` is how `play` would seat it. A Python object travels to its host as `pickled`.
+
+    `checksums` are of the caller's modules that it uses, which its host imports afresh.
+    """
 
     name: str
     pickled: bytes = b""
     spec: str | None = None
+    checksums: Checksums = field(default_factory=dict, compare=False)
 
     @property
     def entry(self) -> str:
@@ -57,42 +60,39 @@ class Entrant:
         """`scratch` is the path of a file or a folder that it may make."""
         if self.spec and self.spec.startswith(EXEC):
             command = among_rivals(Command.of(self.spec.removeprefix(EXEC)), scratch)
-            return AgentFactory(self.name, self.spec, partial(ProgramAgent, command), ProgramAgent)
+            return AgentFactory(self.name, self.spec, command=command)
         if not self.pickled:
             return replace(player_for(self.spec, game, dealer), name=self.name)
         scratch.write_bytes(self.pickled)
-        build = partial(ProgramAgent, Command.host(f"{PICKLED}{scratch}", game))
-        return AgentFactory(self.name, self.spec, build, ProgramAgent)
+        return AgentFactory(self.name, self.spec, command=Command.host(f"{PICKLED}{scratch}", game))
 
 
-def read_entries(entries: Sequence[AgentSpec], game: GameConfig) -> tuple[list[Entrant], list[str]]:
-    """The entrants, in an order that owes nothing to that of the entries, and some notes."""
+def read_entries(entries: Sequence[AgentSpec], game: GameConfig) -> list[Entrant]:
+    """The entrants, in an order that owes nothing to that of the entries."""
     entrants: list[Entrant] = []
-    notes: set[str] = set()
     for entry in entries:
         if not isinstance(entry, str | os.PathLike):
             entrants.append(_from_object(entry, game))
             continue
         text = os.fspath(entry)
-        # Released commands may name a folder called best or nash, so such a folder comes first.
-        holds_entrants = (text not in BUILT_INS or text in ("best", "nash")) and is_folder(text)
-        for spec in _specs_in(text, game, notes) if holds_entrants else [text]:
+        holds_entrants = text not in BUILT_INS and is_folder(text)
+        for spec in _specs_in(text, game) if holds_entrants else [text]:
             entrants.append(_from_spec(spec, game))
             if len(entrants) > MAX_ENTRANTS:
                 break
     if len(entrants) > MAX_ENTRANTS:
         raise InputError(f"A tournament takes at most {MAX_ENTRANTS} entrants.")
-    return _numbered(sorted(entrants, key=lambda e: (e.name, e.pickled))), sorted(notes)
+    return _numbered(sorted(entrants, key=lambda e: (e.name, e.pickled)))
 
 
-def _specs_in(folder: str, game: GameConfig, notes: set[str]) -> Iterator[str]:
+def _specs_in(folder: str, game: GameConfig) -> Iterator[str]:
     folder = os.path.expanduser(folder)
     try:
         names = sorted(os.listdir(folder))
     except OSError as error:
         raise InputError(f"Cannot read the folder {folder}: {error.strerror}.") from None
     if "bot.py" in names:
-        notes.add(
+        leave_note(
             f"{folder} is read as a folder of entrants, of which bot.py is one. To enter it as one "
             f"entrant with its own files, write {HOSTED}{folder}."
         )
@@ -101,7 +101,7 @@ def _specs_in(folder: str, game: GameConfig, notes: set[str]) -> Iterator[str]:
             continue
         path = os.path.join(folder, name)
         if reason := _why_passed_over(path, game):
-            notes.add(f"Passed over {path}: {reason}.")
+            leave_note(f"Passed over {path}: {reason}.")
         else:
             yield HOSTED + path if is_folder(path) else path
 
@@ -142,20 +142,38 @@ def _from_spec(spec: str, game: GameConfig) -> Entrant:
             raise InputError(f"There is no file {file}.")
         if _is_known_file(file):
             break
-    return Entrant(spec, spec=HOSTED + spec)
+    return Entrant(spec, spec=HOSTED + spec, checksums=_checksums(_sources_of(spec)))
 
 
 def _from_object(bot: AgentSpec, game: GameConfig) -> Entrant:
     factory = player_for(bot, game)
     if factory.is_instance:
         raise InputError(f"{factory.name} is an instance, but each table needs a fresh agent.")
+    sources = Sources()
     try:
-        pickled = pickle.dumps((BotPickler.dumps(bot), digests_of(factory)))
+        pickled = BotPickler(sources).dumps(bot)
     except Exception as error:
         raise InputError(
             f"{factory.name} cannot be sent to a process of its own: {error}. Enter its file."
         ) from error
-    return Entrant(factory.name, pickled, factory.spec and HOSTED + factory.spec)
+    return Entrant(
+        factory.name, pickled, factory.spec and HOSTED + factory.spec, _checksums(sources)
+    )
+
+
+def _sources_of(spec: str) -> Sources:
+    """Those of a Python bot that a SPEC names. They are read, and not imported."""
+    sources = Sources()
+    if is_python(spec) and (parts := python_parts(spec)):
+        if file := file_named(parts[0]):
+            sources.add_imports_of(file, file.parent)
+        else:
+            sources.add_module(parts[0], Path.cwd())
+    return sources
+
+
+def _checksums(sources: Sources) -> Checksums:
+    return checksums_of({name: vars(it) for name, it in sources.callers_modules().items()})
 
 
 def _numbered(entrants: list[Entrant]) -> list[Entrant]:

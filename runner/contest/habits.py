@@ -34,7 +34,7 @@ class Sample:
             book = Gradebook(judge, dealer, seat, False)
             for message in messages:
                 book.follow(message)
-            grades.append(book.grade(None, None, True, [], fresh=False))
+            grades.append(book.grade(None, None, True, fresh=False))
         graded = sum(grade.decisions - grade.ungraded for grade in grades)
         return Habits(graded, judge.basis, _merged(h for grade in grades for h in grade.habits))
 

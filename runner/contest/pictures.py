@@ -7,7 +7,7 @@ from pitboss.runner.contest import reports as standings
 from pitboss.runner.output.pictures import draw_intervals, label_for, new_panels
 
 
-def tournament_figure(result: standings.Tournament) -> Figure:
+def figure_of(result: standings.Tournament) -> Figure:
     figure, (panel,) = new_panels(standings.title(result), [1.3 + 0.3 * len(result.standings)])
     names = [f"{standing.rank}. {label_for(standing.agent)}" for standing in result.standings]
     draw_intervals(panel, names, [standing.score for standing in result.standings])

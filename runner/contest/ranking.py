@@ -3,15 +3,13 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import combinations
 
 import numpy as np
 
 from pitboss.runner.contest.reports import Standing
 from pitboss.runner.output.results import Estimate
-
-RISK = 0.05
+from pitboss.runner.simulation.estimates import RISK, student_t
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ def rank(forms: Sequence[Form]) -> list[Standing]:
             variance = _variance(errors[a] - errors[b], blocks) + hidden[a] + hidden[b]
             gap = (forms[a].score.value or 0) - (forms[b].score.value or 0)
             # A few blocks that happen to agree say nothing about the spread.
-            if _NO_SPREAD < math.sqrt(variance) < gap / critical_t(risk, blocks - 1):
+            if _NO_SPREAD < math.sqrt(variance) < gap / student_t(blocks - 1, risk):
                 apart.add((a, b))
     return [
         Standing(
@@ -82,25 +80,5 @@ def _hidden_variance(form: Form, errors: np.ndarray) -> float:
     blocks = len(form.blocks)
     if not (form.bets_vary and form.score.margin and blocks > 1):
         return 0.0
-    own = (form.score.margin / critical_t(RISK, blocks - 1)) ** 2
+    own = (form.score.margin / student_t(blocks - 1)) ** 2
     return max(0.0, own - _variance(errors, blocks))
-
-
-@cache
-def critical_t(risk: float, freedom: int) -> float:
-    """What Student's t passes, either way, with this chance."""
-    low, high = 0.0, math.pi / 2
-    for _ in range(50):
-        angle = (low + high) / 2
-        low, high = (angle, high) if _within(angle, freedom) < 1 - risk else (low, angle)
-    return math.sqrt(freedom) * math.tan(high)
-
-
-def _within(angle: float, freedom: int) -> float:
-    """The chance that |t| is under √freedom · tan(angle), by the finite series for it."""
-    cosine, is_odd = math.cos(angle), freedom % 2
-    term, total = cosine**is_odd, 0.0
-    for power in range(is_odd, freedom - 1, 2):
-        total += term
-        term *= cosine**2 * (power + 1) / (power + 2)
-    return (angle + math.sin(angle) * total) * 2 / math.pi if is_odd else math.sin(angle) * total

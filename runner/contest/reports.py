@@ -1,13 +1,14 @@
 """What `tournament` returns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 
 from pitboss.runner.grading.reports import Habit
-from pitboss.runner.output.results import Estimate, Tabular, columns, listed
+from pitboss.runner.output.results import Estimate, Result, columns, listed
 from pitboss.table.games.game import ScoredBy
+from pitboss.table.messages import NOT_IN_JSON
 from pitboss.table.money import Limits
-from pitboss.table.records import Record, plain
+from pitboss.table.records import Record
 from pitboss.table.rules import Rules
 
 DECISIONS_GRADED = 1_000
@@ -45,7 +46,7 @@ class Habits:
 
 
 @dataclass(frozen=True)
-class Tournament(Tabular):
+class Tournament(Result):
     """The standings, best first. `complete` is False for a contest that ended early."""
 
     game: str
@@ -53,23 +54,16 @@ class Tournament(Tabular):
     complete: bool
     standings: list[Standing]
     disqualified: list[Disqualification]
+    unfinished: list[str]  # who has no standing yet, nor is out
     players: int
     rules: Rules | None
     limits: Limits | None
-    notes: list[str] = field(default_factory=list)
-    unfinished: list[str] = field(default_factory=list)  # who has no standing yet, nor is out
-    budget: float | None = None
-    # The rest is for the reports, and is not in the JSON.
-    command: str = field(default="", repr=False, compare=False)
-    habits: dict[str, Habits] = field(default_factory=dict, repr=False, compare=False)
-    scored_by: ScoredBy = field(default="money", repr=False)
-    is_luck_removed: bool = field(default=True, repr=False)
-
-    def to_dict(self) -> Record:
-        """The same data as `--format json`."""
-        return {
-            field.name: plain(getattr(self, field.name)) for field in fields(self) if field.repr
-        }
+    budget: float | None
+    notes: list[str]
+    # The rest is for the reports.
+    scored_by: ScoredBy = field(repr=False, metadata=NOT_IN_JSON)
+    is_luck_removed: bool = field(repr=False, metadata=NOT_IN_JSON)
+    command: str = field(repr=False, compare=False, metadata=NOT_IN_JSON)
 
     def to_rows(self) -> list[Record]:
         """One row for each entrant. The disqualified and the unfinished come last, with no rank."""

@@ -85,7 +85,7 @@ class RivalsContest(Contest):
         lineup = {seat: bot for seat, bot in self.config.lineups[0].items() if seat <= players}
         game = replace(self.config.game, players=players)
         self.config = replace(self.config, game=game, lineups=(lineup,))
-        self._judge = judge_of(game, "Luck")(game, None) if game.judge else None
+        self._judge = judge_of(game, "Luck")(game, None) if game.is_built_in else None
 
     async def _qualify(self, entrant: Entrant) -> None:
         while True:

@@ -25,7 +25,8 @@ class SoloContest(Contest):
 
     async def run(self) -> None:
         await self.each(self.field, self._compete)
-        self.notes.update(filter(None, (statistics.suspicion(self._report(e)) for e in self.field)))
+        for entrant in self.field:
+            statistics.note_odd_luck(self._report(entrant))
 
     def forms(self) -> list[Form]:
         reports = {entrant: self._report(entrant) for entrant in self.field}

@@ -7,16 +7,17 @@ at each step an entrant gets all its questions in one line, in the order of the 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
-from hashlib import sha256
+from functools import partial
 
 import anyio.lowlevel
 
+from pitboss.runner.bots.chance import digest_of
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.contest.contestant import Contestant
-from pitboss.runner.simulation.seating import Stint
+from pitboss.runner.simulation.seating import Stint, new_shoes
 from pitboss.runner.simulation.table_config import TableConfig, replay_command
 from pitboss.table.errors import Foul, GameError
-from pitboss.table.failures import AgentError, Place, fault_at, game_error_at
+from pitboss.table.failures import AgentError, RoundLog
 from pitboss.table.games import new_croupier
 from pitboss.table.messages import Message, Question, Turn, default_answer, new_answer
 from pitboss.table.spots import Action
@@ -41,7 +42,7 @@ class Table:
 
     def is_all_functions(self, config: TableConfig) -> bool:
         house = (bot for seat, bot in config.lineups[0].items() if not 0 < seat <= len(self.seats))
-        is_ours = all(bot.strategy and not bot.users_code for bot in house)
+        is_ours = all(bot.strategy and not bot.is_users for bot in house)
         return is_ours and all(contestant.is_function for contestant in self.seats)
 
 
@@ -50,8 +51,8 @@ class _QuickTable:
 
     def __init__(self, config: TableConfig, table: Table) -> None:
         self.table, self._config = table, table.seated(config)
-        self._messages: list[Message] = []
-        self._croupier = new_croupier(config.game, lambda message: self._messages.append(message))
+        self._log = RoundLog(table.number, partial(replay_command, self._config, table.number))
+        self._croupier = new_croupier(config.game, self._log.write)
         self._send = self._questions().send
         self.turn: Turn | None = None
         self.is_over = False
@@ -61,11 +62,12 @@ class _QuickTable:
         return self._croupier.shoe_is_over
 
     def start_shoe(self, number: int) -> None:
-        self._croupier.start_shoe(self._config.new_shoe(self.table.number, number))
+        (shoe,) = new_shoes(self._config, self.table.number, number)
+        self._log.start_round(number, 1)
+        self._croupier.start_shoe(shoe)
 
-    def take_round(self) -> list[list[Message]]:
-        messages, self._messages = self._messages, []
-        return [messages]
+    def last_round(self) -> list[list[Message]]:
+        return [self._log.messages]
 
     def answer(self, action: Action | None) -> None:
         try:
@@ -73,32 +75,30 @@ class _QuickTable:
         except StopIteration:
             self.turn, self.is_over = None, True
         except GameError as error:
-            raise game_error_at(error, self._place()) from error.__cause__
+            raise self._log.game_error(error) from error.__cause__
 
     def fault(self, seat: int, foul: Foul) -> AgentError:
         name = self._config.lineups[0][seat].name
-        return fault_at(seat, name, foul.kind, str(foul), self._place(), self._messages)
-
-    def _place(self) -> Place:
-        table, shoe = self.table.number, self._croupier.shoe.number
-        return table, shoe, self._croupier.round, replay_command(self._config, table, shoe)
+        return self._log.fault(seat, name, foul.kind, str(foul))
 
     def _questions(self) -> Generator[Turn | None, Action | None, None]:
-        lineup = self._config.lineups[0]
+        lineup, log, write = self._config.lineups[0], self._log, self._log.write
         for rounds, _ in enumerate(self.table.stint.rounds_due(self), start=1):
             if not rounds % _ROUNDS_A_PAUSE:
                 yield None
+            if self._croupier.round:
+                log.start_round(log.shoe, self._croupier.round + 1)
             play = self._croupier.start_round()
             while question := play.question:
-                self._messages.append(question)
+                write(question)
                 bot = lineup[question.seat]
                 if isinstance(question, Turn) and bot.strategy is None:
                     value: object = yield question
                 else:
                     value = self._own_answer(bot, question)
-                self._messages.append(new_answer(question.seat, question.number, value))
+                write(new_answer(question.seat, question.number, value))
                 play.answer(value)
-            self._messages.append(play.ending)
+            write(play.ending)
 
     def _own_answer(self, bot: AgentFactory, question: Question) -> object:
         """A built-in strategy's, or the bet and the insurance that any function has."""
@@ -122,7 +122,9 @@ async def play_in_step(
 
     async def ask(contestant: Contestant) -> None:
         own = waiting[contestant]
-        seed = None if contestant in seeded else _seed(config, contestant, tables[0])
+        seed = None
+        if contestant not in seeded:
+            seed = digest_of(config.seed, tables[0].number, contestant.entrant.name)
         seeded.add(contestant)
         try:
             actions = await contestant.answers([turn for _, turn in own], seed)
@@ -144,9 +146,3 @@ async def play_in_step(
         await anyio.lowlevel.checkpoint()
         await each(waiting, ask)
     return min(failures, key=lambda failure: failure[0].number, default=None)
-
-
-def _seed(config: TableConfig, contestant: Contestant, first: Table) -> str:
-    """Hashed, so that an entrant is not handed the seed that gives the cards."""
-    text = f"{config.seed}/{first.number}/{contestant.entrant.name}"
-    return sha256(text.encode(errors="replace")).hexdigest()[:32]

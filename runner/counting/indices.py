@@ -7,18 +7,20 @@ from pitboss.agents.counting.indices import index_plays, insurance_index
 from pitboss.agents.counting.outlook import outlook
 from pitboss.agents.counting.playbook import Playbook
 from pitboss.agents.counting.plays import row_for
-from pitboss.runner.bots.factory import AgentSpec, FilePath
-from pitboss.runner.bots.playbooks import limits_note, read_counter
+from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.bots.playbooks import note_limits, read_counter
 from pitboss.runner.bots.specs import player_for
-from pitboss.runner.checks import whole_number
+from pitboss.runner.caller import with_notes
+from pitboss.runner.checks import FilePath, whole_number
 from pitboss.runner.counting.efficiency import (
     correlation,
     insurance_correlation,
     playing_efficiency,
 )
 from pitboss.runner.counting.reports import IndexPlay, Indices
-from pitboss.runner.counting.saving import check_counter_file, relabelling_notes, save_counter
-from pitboss.runner.simulation.inputs import TableOptions, read_game
+from pitboss.runner.counting.saving import check_counter_file, save_counter
+from pitboss.runner.output.files import writing_files_of
+from pitboss.runner.simulation.inputs import one_run, read_game
 from pitboss.table.cards import VALUES, value_name
 from pitboss.table.games.casino import Casino
 from pitboss.table.games.game import GameConfig
@@ -27,12 +29,13 @@ from pitboss.table.rules import Rules
 MAX_TOP = 1000
 
 
+@one_run()
 def indices(
     counter: AgentSpec,
     *,
     rules: str | Rules | None = None,
-    penetration: float | str | None = None,
     limits: str | tuple[int, int] | None = None,
+    penetration: float | str | None = None,
     top: int | None = None,
     save: FilePath | None = None,
 ) -> Indices:
@@ -40,21 +43,21 @@ def indices(
 
     The arguments are `pitboss indices`'s options.
     """
-    game = read_game(TableOptions(Casino.name, None, rules, penetration, limits), [counter])
+    game = read_game(
+        Casino, rules=rules, penetration=penetration, limits=limits, counters=[counter]
+    )
     most = None if top is None else whole_number(top, "--top", 0, MAX_TOP)
     check_counter_file(save)
     factory = player_for(counter, game)
-    book, notes = read_counter(counter, factory, game.rules)
-    notes += filter(None, [limits_note(factory.name, book, game.limits)])
-    notes += relabelling_notes(counter, game.rules, save)
-    result = indices_of(factory.name, book, game, most, notes)
-    save_counter(result.count, game.rules, save)
-    return result
+    book = read_counter(factory, game.rules)
+    note_limits(factory.name, book, game.limits)
+    result = _indices_of(factory.name, book, game, most)
+    with writing_files_of(result):
+        save_counter(result.count, counter, game.rules, save)
+    return with_notes(result)
 
 
-def indices_of(
-    name: str, book: Playbook, game: GameConfig, top: int | None, notes: list[str]
-) -> Indices:
+def _indices_of(name: str, book: Playbook, game: GameConfig, top: int | None) -> Indices:
     effects, scale = effects_of_removal(game.rules), book.scale
     view = outlook(book.within(game.limits), game.penetration, effects)
     insure, insurance_gain = insurance_index(view)
@@ -79,5 +82,5 @@ def indices_of(
             for play, gain in plays[:top]
         ],
         count=replace(book, insure=insure, plays=tuple(p for p, _ in plays[:top])).as_count(),
-        notes=notes,
+        notes=[],
     )

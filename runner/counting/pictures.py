@@ -11,7 +11,7 @@ from pitboss.runner.counting.reports import Bets, verdict
 from pitboss.runner.output.pictures import label_for, new_panels
 
 
-def bets_figure(result: Bets) -> Figure:
+def figure_of(result: Bets) -> Figure:
     title = f"{label_for(result.agent)}, under {result.rules}\n{verdict(result)}"
     figure, panels = new_panels(title, [2.3, 2.5, 3.2])
     for panel, paint in zip(panels, (draw_bets, draw_edges, draw_bankroll), strict=True):

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, fields
 
 from pitboss.agents.counting.count import Count
 from pitboss.agents.counting.counter import ReportedCounts
-from pitboss.runner.counting.risk import USUAL_RISK
-from pitboss.runner.output.results import Estimate, Tabular, columns
+from pitboss.runner.output.results import Estimate, Result, columns
+from pitboss.table.messages import NOT_IN_JSON
 from pitboss.table.money import Limits
 from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
@@ -30,7 +30,7 @@ class IndexPlay:
 
 
 @dataclass(frozen=True)
-class Indices(Tabular):
+class Indices(Result):
     """`count` is the counter with these plays, ready to be an agent.
 
     `whole_gain` is that of every play, whether listed or not, and leaves out insurance.
@@ -48,13 +48,9 @@ class Indices(Tabular):
     insurance_gain: float
     whole_gain: float
     plays: list[IndexPlay] = field(repr=False)
-    count: Count = field(repr=False)
+    count: Count = field(repr=False, metadata=NOT_IN_JSON)
     notes: list[str]
     method: str = field(default=METHOD, repr=False)
-
-    def to_dict(self) -> Record:
-        """The same data as `--format json`."""
-        return {name: plain(value) for name, value in vars(self).items() if name != "count"}
 
     def to_rows(self) -> list[Record]:
         """One row for each play, by falling gain."""
@@ -64,9 +60,6 @@ class Indices(Tabular):
     def _caption(self) -> str:
         insurance = "never insure" if self.insure is None else f"insure from {self.insure:+}"
         return " ".join([f"{self.agent} under {self.rules}: {insurance}.", *self.notes])
-
-
-_NOT_DATA = ("count", "reported_counts")
 
 
 @dataclass(frozen=True)
@@ -82,7 +75,7 @@ class BetAtCount:
 
 
 @dataclass(frozen=True)
-class Bets(Tabular):
+class Bets(Result):
     """`count` is the counter with these bets, ready to be an agent.
 
     `ev` and `sd` are units for each round dealt, on all the `hands` together. The hourly figures
@@ -90,19 +83,32 @@ class Bets(Tabular):
     loses has no `score` or `n0`, and no `unit` is picked for it.
     """
 
+    # The counter.
     agent: str
+    index_plays: int
+    count: Count = field(repr=False, metadata=NOT_IN_JSON)
+    reported_counts: ReportedCounts = field(repr=False, metadata=NOT_IN_JSON)
+    # The game, and how it is played.
     rules: Rules
     penetration: float
     players: int
     limits: Limits
+    limits_in_money: tuple[float, float] | None
+    spread: Limits | None
+    hands: int
+    leave: int | None
+    # The run.
     seed: int
     engine: str
     rounds: int
-    spread: Limits | None
+    # The money.
     unit: float | None
+    chip: float | None  # if the unit was to be picked
     bankroll: float | None
+    risk: float
     per_hour: float
     hours: float | None
+    # The figures.
     counts: list[BetAtCount] = field(repr=False)
     played: float
     average_bet: float
@@ -116,22 +122,10 @@ class Bets(Tabular):
     trip_ruin: Estimate | None
     bankroll_needed: Estimate | None
     notes: list[str]
-    count: Count = field(repr=False)
-    reported_counts: ReportedCounts = field(repr=False)
-    risk: float = USUAL_RISK
-    chip: float | None = None  # if the unit was to be picked
-    hands: int = 1
-    leave: int | None = None
-    index_plays: int = 0
-    limits_in_money: tuple[float, float] | None = None
-
-    def to_dict(self) -> Record:
-        """The same data as `--format json`."""
-        return {name: plain(value) for name, value in vars(self).items() if name not in _NOT_DATA}
 
     def to_rows(self) -> list[Record]:
         """One flat row for each count. Each ends with the figures of the whole game."""
-        game = _flat(self, (*_NOT_DATA, "counts", "notes", "limits_in_money"))
+        game = _flat(self, ("count", "reported_counts", "counts", "notes", "limits_in_money"))
         game["round_sd"] = game.pop("sd")
         return [_flat(at, ()) | game for at in self.counts]
 

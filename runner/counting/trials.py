@@ -1,14 +1,15 @@
 """The runs behind `bets`: one to choose the bets, and then others until the figures are sharp."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 
 from pitboss.agents.counting.playbook import Playbook
-from pitboss.runner.caller import Hooks
+from pitboss.runner.bots.specs import player_for
+from pitboss.runner.caller import caller
 from pitboss.runner.counting.betting import measured
-from pitboss.runner.simulation.job import Job, Scoreboard
+from pitboss.runner.simulation.job import Scoreboard, read_job, read_luck
 from pitboss.runner.simulation.parallel.placement import Placement
+from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.runner.simulation.tally import Tally
 
 # SCORE goes with the square of `ev`, so this margin on `ev` keeps that on SCORE inside 5%.
@@ -21,23 +22,16 @@ _TABLES_APART = 1000
 
 
 class Trials:
-    """`job_for` makes a job of some rounds. Each run gets other tables, and so other shoes."""
+    """Each run gets other tables, and so other shoes. The counter takes the config's `hands`."""
 
-    def __init__(
-        self,
-        job_for: Callable[[Playbook, int], Job],
-        placement: Placement,
-        players: int,
-        rounds: int | None,
-        hooks: Hooks,
-    ) -> None:
-        self._job_for = job_for
+    def __init__(self, config: TableConfig, placement: Placement, rounds: int | None) -> None:
+        self._config = config
         self._placement = placement
-        self._hooks = hooks
+        self._show_progress = caller().progress
         self._asked = rounds
         # Another player costs about a quarter of what the counter and the dealer do.
         budget = _COMPILED_ROUNDS if placement.compiled or rounds else _AGENT_ROUNDS
-        self._most = budget * 4 // (players + 3)
+        self._most = budget * 4 // (config.game.players + 3)
         self._first = rounds or self._most // _PART_AT_FIRST
         self._done, self._planned = 0, self._first
 
@@ -58,18 +52,20 @@ class Trials:
         return tally
 
     def _play(self, book: Playbook, rounds: int, run: int) -> Tally:
-        job, first = self._job_for(book, rounds), 1 + run * _TABLES_APART
-        job = replace(job, tables=range(first, first + len(job.tables)))
-        hooks = replace(self._hooks, progress=self._hooks.progress and self._progress)
-        board = Scoreboard(job, hooks)
-        self._placement.play(job, board, hooks)
+        config = self._config
+        counter = player_for(book.as_count(), config.game)
+        lineup = config.lineups[0] | dict.fromkeys(range(1, config.hands + 1), counter)
+        job, first = read_job(replace(config, lineups=(lineup,)), rounds), 1 + run * _TABLES_APART
+        job = replace(job, tables=range(first, first + len(job.tables)), luck=read_luck(config))
+        board = Scoreboard(job, self._show_progress and self._progress)
+        self._placement.play(job, board)
         tally = board.total()
         self._done += tally.rounds
         return tally
 
     def _progress(self, rounds: int, _share: float) -> None:
-        assert self._hooks.progress
-        self._hooks.progress(self._done + rounds, min((self._done + rounds) / self._planned, 1))
+        assert self._show_progress
+        self._show_progress(self._done + rounds, min((self._done + rounds) / self._planned, 1))
 
 
 def rounds_needed(tally: Tally) -> int | None:

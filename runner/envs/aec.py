@@ -12,8 +12,9 @@ from gymnasium.spaces import Space
 from pettingzoo import AECEnv
 
 from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.bots.loading import own_imports
 from pitboss.runner.envs.spaces import Encoded, Observation
-from pitboss.runner.simulation.inputs import GameSpec, TableOptions, read_game
+from pitboss.runner.simulation.inputs import GameSpec, read_game
 from pitboss.table.rules import Rules
 from pitboss.table.shoe import MAX_SEED
 
@@ -42,8 +43,11 @@ class BlackjackAECEnv(AECEnv):  # type: ignore[misc]
         limits: str | tuple[int, int] | None = None,
     ) -> None:
         super().__init__()
-        config = read_game(TableOptions(game, players, rules, penetration, limits))
-        self._table = table = Encoded(config, dealer, seen_cards, bets, insurance)
+        with own_imports():
+            config = read_game(
+                game, players=players, rules=rules, penetration=penetration, limits=limits
+            )
+            self._table = table = Encoded(config, dealer, seen_cards, bets, insurance)
         table.episodes.reseed(random.SystemRandom().getrandbits(63))
         self._seats = {f"player_{seat}": seat for seat in table.episodes.croupier.seats}
         self.possible_agents = list(self._seats)

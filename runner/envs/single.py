@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pitboss.runner.bots.factory import AgentSpec
+from pitboss.runner.bots.loading import own_imports
 from pitboss.runner.envs.spaces import Encoded, Observation
-from pitboss.runner.simulation.inputs import GameSpec, TableOptions, read_game
+from pitboss.runner.simulation.inputs import GameSpec, read_game
 from pitboss.table.rules import Rules
 from pitboss.table.shoe import MAX_SEED
 
@@ -34,8 +35,9 @@ class BlackjackEnv(gymnasium.Env[Observation, Any]):
         render_mode: str | None = None,
         limits: str | tuple[int, int] | None = None,
     ) -> None:
-        config = read_game(TableOptions(game, 1, rules, penetration, limits))
-        self._table = Encoded(config, dealer, seen_cards, bets, insurance)
+        with own_imports():
+            config = read_game(game, players=1, rules=rules, penetration=penetration, limits=limits)
+            self._table = Encoded(config, dealer, seen_cards, bets, insurance)
         self._seeded = False
         self.action_space = self._table.action_space()
         self.observation_space = self._table.observation_space()

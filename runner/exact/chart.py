@@ -1,7 +1,5 @@
 """`chart`: any strategy as a grid, set against the best play."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,15 +8,15 @@ from pitboss.agents.charts.chart import ROWS, Cell, Chart, HandRow, code_for, ro
 from pitboss.agents.counting.counter import CardCounter
 from pitboss.agents.counting.playbook import Playbook
 from pitboss.runner.bots.checked import CheckedStrategy
-from pitboss.runner.bots.factory import AgentFactory, AgentSpec, FilePath
+from pitboss.runner.bots.factory import AgentFactory, AgentSpec
 from pitboss.runner.bots.playbooks import read_counter
 from pitboss.runner.bots.specs import dealer_for, player_for
-from pitboss.runner.caller import GiveUp
-from pitboss.runner.checks import one_of
-from pitboss.runner.exact.reports import ChartReport, Codes, CounterChart, Difference
+from pitboss.runner.caller import with_notes
+from pitboss.runner.checks import FilePath, one_of
+from pitboss.runner.exact.reports import ChartReport, CounterChart, Difference
 from pitboss.runner.judges import judge_of
-from pitboss.runner.output.files import check_plot_file, draw
-from pitboss.runner.simulation.inputs import TableOptions, read_game
+from pitboss.runner.output.files import check_plot_file, save_picture, writing_files_of
+from pitboss.runner.simulation.inputs import one_run, read_game
 from pitboss.table.cards import DECK, VALUES, value_name
 from pitboss.table.games.casino import Casino
 from pitboss.table.games.game import GameConfig
@@ -26,63 +24,52 @@ from pitboss.table.rules import Rules
 from pitboss.table.spots import HIT_OR_STAND, Action, Spot, Strategy
 
 
+@one_run()
 def chart(
     agent: AgentSpec,
     *,
+    game: str = "casino",
     rules: str | Rules | None = None,
     plot: FilePath | None = None,
-    game: str = "casino",
 ) -> ChartReport:
     """Chart a strategy for casino or duel, with its exact expectation and what each odd cell costs.
 
     A counter's chart has each index in its cell.
     """
-    report = plan_chart(agent, game, rules, plot).report()
-    draw(report, plot)
-    return report
-
-
-def plan_chart(
-    agent: AgentSpec,
-    name: str,
-    rules: str | Rules | None,
-    plot: FilePath | None,
-    give_up: GiveUp | None = None,
-) -> Charting | CounterCharting:
     check_plot_file(plot)
-    game = read_game(
-        TableOptions(one_of(name, "The game for chart", ("casino", "duel")), rules=rules), [agent]
-    )
-    factory = player_for(agent, game)
+    name = one_of(game, "The game for chart", ("casino", "duel"))
+    config = read_game(name, rules=rules, counters=[agent])
+    factory = player_for(agent, config)
     if issubclass(factory.kind, CardCounter):
-        return CounterCharting(factory.name, *read_counter(agent, factory, game.rules))
-    return Charting(factory, game, give_up)
+        report: ChartReport = _counters_chart(factory.name, read_counter(factory, config.rules))
+    else:
+        report = _Charting(factory, config).report()
+    if plot is not None:
+        from pitboss.runner.exact.pictures import figure_of
+
+        with writing_files_of(report):
+            save_picture(figure_of(report), plot)
+    return with_notes(report)
 
 
-class Charting:
-    def __init__(self, factory: AgentFactory, game: GameConfig, give_up: GiveUp | None) -> None:
+class _Charting:
+    def __init__(self, factory: AgentFactory, game: GameConfig) -> None:
         self._game = game
         self._factory = factory
         self._strategy = CheckedStrategy(factory, 1)
-        self._give_up = give_up
-        source = self._factory.strategy
-        self.notes = list(source.notes) if isinstance(source, Chart) else []
 
-    def cells(self) -> Codes:
-        """The grid alone, which needs no odds."""
-        with self._strategy.checked(self._give_up):
-            return {
+    def report(self) -> ChartReport:
+        game, differences = self._game, []
+        with self._strategy.checked():
+            cells = {
                 str(row): {value_name(up): self._code(self._strategy, (row, up)) for up in VALUES}
                 for row in ROWS
             }
-
-    def report(self) -> ChartReport:
-        game, cells, differences = self._game, self.cells(), []
         dealer = dealer_for(None, game)
         judge: Any = judge_of(game, "chart")(game, dealer and dealer.strategy)
         best = judge.best()
         shares = {upcard: judge.share_of_expectation(upcard, best) for upcard in VALUES}
-        with self._strategy.checked(self._give_up):
+        with self._strategy.checked():
             ev = judge.expectation(self._strategy)
             for row, upcard in ((row, upcard) for row in ROWS for upcard in VALUES):
                 own, usual = (self._code(play, (row, upcard)) for play in (self._strategy, best))
@@ -92,8 +79,11 @@ class Charting:
                     differences.append(Difference(str(row), value_name(upcard), own, usual, cost))
         differences.sort(key=lambda difference: -difference.cost)
         name, best_ev = self._factory.name, sum(shares.values())
-        found = (name, game.house_rules, cells, ev, best_ev, differences, self.notes)
-        return ChartReport(*found, game=game.name)
+        source = self._factory.strategy
+        notes = list(source.notes) if isinstance(source, Chart) else []
+        return ChartReport(
+            name, game.name, game.house_rules, cells, ev, best_ev, differences, notes
+        )
 
     def _code(self, strategy: Strategy, cell: Cell) -> str:
         row, upcard = cell
@@ -111,31 +101,23 @@ class Charting:
         return play
 
 
-class CounterCharting:
-    def __init__(self, name: str, book: Playbook, notes: list[str]) -> None:
-        self._name = name
-        self._book = book
-        self.notes = notes
+def _counters_chart(name: str, book: Playbook) -> CounterChart:
+    count = book.scale.count(book.scale.start, book.rules.decks * len(DECK))
+    at_first = AgentFactory.of(partial(book.strategy, count=count), name)
+    plain = _Charting(at_first, GameConfig(Casino, 1, book.rules)).report()
+    cells = {
+        str(row): {value_name(up): _counters_cell(book, row, up) for up in VALUES} for row in ROWS
+    }
+    figures = vars(replace(plain, cells=cells))
+    return CounterChart(**figures, insure=book.insure, bets=dict(book.bets))
 
-    def cells(self) -> Codes:
-        return {str(row): {value_name(up): self._cell(row, up) for up in VALUES} for row in ROWS}
 
-    def report(self) -> ChartReport:
-        book = self._book
-        count = book.scale.count(book.scale.start, book.rules.decks * len(DECK))
-        at_first = AgentFactory.of(partial(book.strategy, count=count), self._name)
-        plain = replace(
-            Charting(at_first, GameConfig(Casino, 1, book.rules), None).report(), cells=self.cells()
-        )
-        plain.notes.extend(self.notes)
-        return CounterChart(**vars(plain), insure=book.insure, bets=dict(book.bets))
-
-    def _cell(self, row: HandRow, upcard: int) -> str:
-        strategy, spot = self._book.strategy, row.opening_spot(upcard, self._book.rules)
-        steps, last = [], None
-        for count in strategy.turning_points(spot):
-            code = code_for(partial(strategy, count=count), spot)
-            if code != last:
-                steps.append(f"{code}{count:+}" if last else code)
-            last = code
-        return " ".join(steps)
+def _counters_cell(book: Playbook, row: HandRow, upcard: int) -> str:
+    spot = row.opening_spot(upcard, book.rules)
+    steps, last = [], None
+    for count in book.strategy.turning_points(spot):
+        code = code_for(partial(book.strategy, count=count), spot)
+        if code != last:
+            steps.append(f"{code}{count:+}" if last else code)
+        last = code
+    return " ".join(steps)

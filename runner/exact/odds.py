@@ -3,72 +3,34 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from pitboss.runner.bots.checked import CheckedStrategy, judging
 from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.bots.specs import dealer_for, player_for
-from pitboss.runner.caller import GiveUp
+from pitboss.runner.caller import with_notes
 from pitboss.runner.checks import refuse
-from pitboss.runner.judges import judges_name
-from pitboss.runner.output.results import Tabular
-from pitboss.runner.simulation.inputs import GameSpec, TableOptions, agent_list, read_game
+from pitboss.runner.exact.reports import Odds
+from pitboss.runner.judges import refuse_unknown_odds
+from pitboss.runner.simulation.inputs import GameSpec, agent_list, one_run, read_game
 from pitboss.table.cards import SUITS, Card, parse_cards, read_card, split_words, upcard_word
 from pitboss.table.errors import InputError
 from pitboss.table.hands import Hand
-from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
-from pitboss.table.spots import Action
-
-if TYPE_CHECKING:
-    from pitboss.runner.judges.judge import SeatOdds
 
 
-@dataclass(frozen=True)
-class Odds(Tabular):
-    """Exact figures for the first round of a shoe. Those that were not asked for are None."""
-
-    game: str
-    dealer: str | None
-    agent: str | None = None
-    rules: Rules | None = None
-    win: float | None = None
-    push: float | None = None
-    loss: float | None = None
-    winning_totals: dict[int, float] | None = None
-    ev: float | None = None
-    hand: str | None = None
-    actions: dict[Action, float] | None = None
-    deck: str | None = None
-    seats: "list[SeatOdds] | None" = None
-    notes: list[str] | None = None
-
-    def to_dict(self) -> Record:
-        """The same data as `--format json`."""
-        return {name: value for name, value in plain(self).items() if value is not None}
-
-    def to_rows(self) -> list[Record]:
-        """One row for each action of a hand or each seat of a showdown, or else a single row."""
-        if self.seats:
-            return [plain(seat) for seat in self.seats]
-        if self.actions:
-            return [{"action": str(action), "ev": ev} for action, ev in self.actions.items()]
-        left_out = ("winning_totals", "notes")
-        return [{name: value for name, value in self.to_dict().items() if name not in left_out}]
-
-
+@one_run()
 def odds(
     game: GameSpec,
     *,
+    players: int | None = None,
     agent: AgentSpec | None = None,
+    agents: Sequence[AgentSpec] = (),
     dealer: AgentSpec | None = None,
     rules: str | Rules | None = None,
     hand: str | None = None,
     upcard: str | int | None = None,
     seen: str | None = None,
-    players: int | None = None,
-    agents: Sequence[AgentSpec] = (),
 ) -> Odds:
     """Work a game out exactly. The arguments are `pitboss odds`'s options.
 
@@ -78,48 +40,34 @@ def odds(
     """
     if agent is not None and agents:
         raise InputError("Give odds either `agent` or `agents`.")
-    seating = TableOptions(game, players, rules, agents=agents or agent, dealer=dealer)
-    return work_out(seating, hand, upcard, seen)
-
-
-def work_out(
-    seating: TableOptions,
-    hand: str | None,
-    upcard: str | int | None,
-    seen: str | None,
-    give_up: GiveUp | None = None,
-) -> Odds:
-    game, specs = read_game(replace(seating, agents=())), agent_list(seating.agents)
-    judges_name(game, "odds")
-    if not game.has_dealer:
-        refuse(f"to {game.name}", hand=hand, upcard=upcard, seen=seen)
-        game = read_game(seating)
-    elif len(specs) > 1:
+    specs = agent_list(agents or agent)
+    if len(specs) > 1 and game in ("duel", "casino"):
         raise InputError("odds takes one --agent. To set several against each other, use compare.")
+    config = read_game(game, players=players, rules=rules, dealer=dealer, seats_needed=len(specs))
+    refuse_unknown_odds(config, "odds")
+    if config.has_dealer:
+        refuse(f"to the odds of {config.name}, which are for one player", players=players)
     else:
-        refuse(f"to the odds of {game.name}, which are for one player", players=seating.players)
+        refuse(f"to {config.name}", hand=hand, upcard=upcard, seen=seen)
     if hand is None:
         refuse("without --hand", upcard=upcard, seen=seen)
     else:
         refuse("beside --hand, which values every action", agent=specs or None)
-    house = dealer_for(seating.dealer, game)
-    found = Odds(game.name, house.name if house else None, rules=game.house_rules)
-    with judging(game, house, "odds", give_up) as judge, ExitStack() as checks:
+    house = dealer_for(dealer, config)
+    found = Odds(config.name, house.name if house else None, rules=config.house_rules)
+    with judging(config, house, "odds") as judge, ExitStack() as checks:
         if hand is not None:
-            held, shown, gone = _read_cards(hand, upcard, seen, game.decks)
+            held, shown, gone = _read_cards(hand, upcard, seen, config.decks)
             actions = judge.hand_values(_values(held), shown.value, _values(gone))
             name = f"{' '.join(card.rank for card in held)} v {shown.rank}"
             return replace(found, hand=name, actions=actions)
-        players, notes = [], set()
-        for seat, spec in enumerate([*specs, *[None] * (game.players - len(specs))], start=1):
+        strategies = []
+        for seat, spec in enumerate([*specs, *[None] * (config.players - len(specs))], start=1):
             if spec is not None or judge.needs_players:
-                factory = player_for(spec, game, house)
-                notes.add(factory.note)
-                players.append(CheckedStrategy(factory, seat))
-                checks.enter_context(players[-1].checked(give_up))
-        agent = players[0].name if players and house else None
-        found = replace(found, agent=agent, notes=sorted(filter(None, notes)) or None)
-        return replace(found, **judge.odds(players))
+                strategies.append(CheckedStrategy(player_for(spec, config, house), seat))
+                checks.enter_context(strategies[-1].checked())
+        played_by = strategies[0].name if strategies and house else None
+        return with_notes(replace(found, agent=played_by, **judge.odds(strategies)))
 
 
 def _values(cards: list[Card]) -> list[int]:

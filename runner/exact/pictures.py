@@ -12,7 +12,7 @@ from pitboss.runner.exact.reports import (
 from pitboss.runner.output.pictures import label_for
 
 
-def chart_figure(report: ChartReport) -> Figure:
+def figure_of(report: ChartReport) -> Figure:
     is_counter = isinstance(report, CounterChart)
     figure = Figure((8, 15) if is_counter else (6, 10.5), layout="constrained")
     panel = figure.subplots()

@@ -5,13 +5,13 @@ import textwrap
 from rich.console import RenderableType
 from rich.text import Text
 
-from pitboss.runner.exact.odds import Odds
 from pitboss.runner.exact.reports import (
     CODE_COLOURS,
     CODE_LEGEND,
     INDEX_LEGEND,
     ChartReport,
     CounterChart,
+    Odds,
 )
 from pitboss.runner.output.results import counted
 from pitboss.runner.output.tables import bars, new_table
@@ -34,6 +34,11 @@ def chart_lines(report: ChartReport) -> list[RenderableType]:
         return [*_grid(report, set(), 6), Text(INDEX_LEGEND, "dim"), *ending]
     marked = {(cell.hand, cell.upcard) for cell in report.differences}
     return [*_grid(report, marked, 4), "", *_costs(report)]
+
+
+def chart_csv(report: ChartReport) -> str:
+    rows = [[hand, *codes.values()] for hand, codes in report.cells.items()]
+    return "\n".join(",".join(row) for row in [["hand", *UPCARDS], *rows])
 
 
 def _duel(odds: Odds, is_ascii: bool) -> list[RenderableType]:

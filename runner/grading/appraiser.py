@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pitboss.agents.strategies import DECLINE, INSURE
 from pitboss.runner.bots.checked import judging
 from pitboss.runner.bots.factory import AgentFactory
-from pitboss.runner.caller import GiveUp
 from pitboss.runner.grading.system import CountingSystem
 from pitboss.runner.judges.judge import Choice, Judge, Values
 from pitboss.table.cards import VALUES
@@ -98,17 +97,15 @@ class Appraiser:
         return DECLINE if isinstance(choice, InsuranceRequest) else basic(choice.spot).value
 
 
-def judge_for_grades(
-    game: GameConfig, dealer: AgentFactory | None, counting: bool, give_up: GiveUp | None
-) -> Judge:
+def judge_for_grades(game: GameConfig, dealer: AgentFactory | None, counting: bool) -> Judge:
     if dealer and dealer.strategy is None:
         raise InputError(
             f"Nothing can be valued exactly against the dealer {dealer.name}, which may keep "
             "state. Give a strategy: a function of a Spot, or one such as stand-on:17."
         )
-    with judging(game, dealer, "Grading", give_up) as judge:
+    with judging(game, dealer, "Grading") as judge:
         if counting and not judge.can_count:
             raise InputError(f"--counting does not apply to {game.name}, valued {judge.basis}.")
-        if dealer and dealer.users_code:
+        if dealer and dealer.is_users:
             judge.best_ev(1)  # which asks the dealer all that will be asked later
     return judge

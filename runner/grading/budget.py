@@ -12,8 +12,9 @@ from dataclasses import dataclass, field
 import anyio
 
 from pitboss.runner.simulation.agent_engine import allow_threads
-from pitboss.runner.simulation.seating import LiveTable, seat_table
+from pitboss.runner.simulation.seating import seat_table
 from pitboss.runner.simulation.table_config import TableConfig
+from pitboss.table.coordination.live_table import LiveTable
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.messages import Ending, InsuranceRequest, Message, RoundEnded, Turn
 

@@ -10,7 +10,6 @@ from pitboss.agents.counting.counter import HI_LO
 from pitboss.agents.human import Aside
 from pitboss.agents.strategies import DECLINE
 from pitboss.runner.bots.factory import AgentSpec
-from pitboss.runner.caller import GiveUp
 from pitboss.runner.grading.appraiser import Appraisal, judge_for_grades
 from pitboss.runner.grading.gradebook import Gradebook
 from pitboss.runner.grading.system import CountingSystem, read_system
@@ -19,7 +18,7 @@ from pitboss.runner.judges.judge import Choice
 from pitboss.runner.output.results import counted
 from pitboss.runner.output.words import amount, seat_text
 from pitboss.runner.simulation.job import read_luck
-from pitboss.runner.simulation.play import TablePlay
+from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.table.cards import DECK, VALUES
 from pitboss.table.errors import InputError
 from pitboss.table.luck import GRAINS, Meter
@@ -41,19 +40,18 @@ class Coaches:
 
     def __init__(
         self,
-        run: TablePlay,
+        config: TableConfig,
         counting: bool,
         system: AgentSpec | None,
         tell: Callable[[Text], None],
-        give_up: GiveUp,
     ) -> None:
-        config, seats = run.config, [seat for seat in run.people if seat != DEALER]
+        seats = [seat for seat in config.people if seat != DEALER]
         luck, dealer = read_luck(config, "--coach"), config.dealer
         if not seats:
             raise InputError("--coach needs --agent human. For a bot, use pitboss grade.")
-        counter, self.notes = read_system(system, config.game)
+        counter = read_system(system, config.game)
         counting = counting or counter is not None
-        judge = judge_for_grades(config.game, dealer, counting, give_up)
+        judge = judge_for_grades(config.game, dealer, counting)
         self._by_seat = {}
         for seat in seats:
             own = counter and CountingSystem(counter.name, counter.book)
@@ -111,7 +109,7 @@ class Coach:
         return asides
 
     def summary(self) -> list[RenderableType]:
-        grade = self._book.grade(None, None, True, [], fresh=False)
+        grade = self._book.grade(None, None, True, fresh=False)
         title = Text.assemble(("The coach, to ", "bold"), seat_text(self._seat))
         lines: list[RenderableType] = ["", title]
         if not self._game.has_dealer:

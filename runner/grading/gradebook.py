@@ -68,16 +68,15 @@ class Gradebook:
             self._wrong_bets += message.bet != self.system.bet()
         return decision
 
-    def grade(
-        self, agent: str | None, seed: int | None, complete: bool, notes: list[str], fresh: bool
-    ) -> Grade:
+    def grade(self, agent: str | None, seed: int | None, complete: bool, fresh: bool) -> Grade:
         """`fresh` says that every round was the first of a shoe, so that `best_ev` applies."""
         self._enter_slips()
         game, cost = self.judge.game, self.costs.estimate()
         best = self.judge.best_ev(self.seat) if fresh else None
+        notes = []
         if self._ungraded:
             skipped = counted(self._ungraded, "decision")
-            notes = [*notes, f"{self.judge.unvalued} {skipped}. They count as no cost."]
+            notes.append(f"{self.judge.unvalued} {skipped}. They count as no cost.")
         return Grade(
             game=game.name,
             agent=agent,

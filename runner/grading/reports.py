@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from pitboss.runner.output.results import Estimate, Tabular, counted
+from pitboss.runner.output.results import Estimate, Result, counted
 from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
 from pitboss.table.spots import Rivals
@@ -19,11 +19,11 @@ class Mistake:
     round: int
     hand: list[str]
     upcard: str | None
+    rivals: Rivals | None
     played: str
     best: str
     cost: float
     replay: str | None
-    rivals: Rivals | None = None
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Habit:
 
 
 @dataclass(frozen=True)
-class Grade(Tabular):
+class Grade(Result):
     """`cost` is for each round. `total_cost` also has the small costs that are no mistakes."""
 
     game: str
@@ -50,11 +50,14 @@ class Grade(Tabular):
     dealer: str | None
     rules: Rules | None
     counting: bool
+    system: str | None  # the counter whose plays and bets were the right ones
+    basis: str  # how the decisions were valued
     complete: bool
     rounds: int
     decisions: int
     ungraded: int
     mistakes: int
+    wrong_bets: int | None
     total_cost: float
     cost: Estimate
     best_ev: float | None
@@ -63,14 +66,6 @@ class Grade(Tabular):
     costliest: list[Mistake] = field(repr=False)
     habits: list[Habit] = field(repr=False)
     notes: list[str]
-    basis: str = "on a fresh shoe"  # how the decisions were valued
-    system: str | None = None  # the counter whose plays and bets were the right ones
-    wrong_bets: int | None = None
-
-    def to_dict(self) -> Record:
-        """The same data as `--format json`."""
-        data: Record = plain(self)
-        return data
 
     def to_rows(self) -> list[Record]:
         """One row for each of the costliest mistakes."""

@@ -133,7 +133,9 @@ class SavedGame:
         number, record = self._lines.peek()
         try:
             is_answer = record["type"] == "answer"
-            value = question.accept(record.get("value")) if is_answer else None
+            value = (
+                self._croupier.config.accept(question, record.get("value")) if is_answer else None
+            )
         except Foul as foul:
             raise self._lines.refuse(number, f"seat {question.seat} {foul}") from None
         if is_answer and record.get("number") != asked:

@@ -3,7 +3,7 @@
 from pitboss.agents.counting.playbook import Playbook
 from pitboss.agents.strategies import DECLINE, INSURE
 from pitboss.runner.bots.factory import AgentSpec
-from pitboss.runner.bots.playbooks import limits_note, read_counter
+from pitboss.runner.bots.playbooks import note_limits, read_counter
 from pitboss.runner.bots.specs import player_for
 from pitboss.runner.checks import refuse
 from pitboss.runner.judges.judge import Choice
@@ -47,15 +47,13 @@ class CountingSystem:
         return INSURE if insures else DECLINE
 
 
-def read_system(
-    spec: AgentSpec | None, game: GameConfig
-) -> tuple[CountingSystem | None, list[str]]:
-    """The counter to grade one seat by, if there is one, and any notes for the user."""
+def read_system(spec: AgentSpec | None, game: GameConfig) -> CountingSystem | None:
+    """The counter to grade one seat by, if there is one."""
     if spec is None:
-        return None, []
+        return None
     if not game.has_bets:
         refuse(f"to {game.name}: a counter plays casino", system=spec)
     factory = player_for(spec, game)
-    book, notes = read_counter(spec, factory, game.rules)
-    notes += filter(None, [limits_note(factory.name, book, game.limits)])
-    return CountingSystem(factory.name, book.within(game.limits)), notes
+    book = read_counter(factory, game.rules)
+    note_limits(factory.name, book, game.limits)
+    return CountingSystem(factory.name, book.within(game.limits))

@@ -10,16 +10,16 @@ if TYPE_CHECKING:
     from pitboss.runner.judges.judge import Judge
 
 
-def judges_name(game: GameConfig, purpose: str) -> str:
-    if game.judge is None:
+def refuse_unknown_odds(game: GameConfig, purpose: str) -> None:
+    if not game.is_built_in:
         raise InputError(
             f"{purpose} is only for showdown, duel and casino, and not for {game.name}, "
             "whose odds are not known."
         )
-    return game.judge
 
 
 def judge_of(game: GameConfig, purpose: str) -> "type[Judge]":
-    """This loads NumPy."""
-    judge: type[Judge] = import_module(f"{__name__}.{judges_name(game, purpose)}").JUDGE
+    """From the module that has the game's name. This loads NumPy."""
+    refuse_unknown_odds(game, purpose)
+    judge: type[Judge] = import_module(f"{__name__}.{game.name}").JUDGE
     return judge

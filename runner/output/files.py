@@ -2,14 +2,23 @@
 
 import os
 import sys
-from contextlib import suppress
-from importlib import import_module
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from pitboss.runner.bots.factory import FilePath
-from pitboss.runner.checks import require
+from pitboss.runner.caller import on_early_end, with_partial
+from pitboss.runner.checks import FilePath, require
+from pitboss.table.context import leave_note
 from pitboss.table.errors import InputError
+from pitboss.table.failures import RunError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class WriteError(RunError):
+    """A file could not be written, though its path had passed the check before the run."""
 
 
 class Output(NamedTuple):
@@ -23,7 +32,10 @@ class Output(NamedTuple):
             kinds = ", ".join(self.suffixes)
             raise InputError(f"{self.option} must name a {kinds} file, not {str(file)!r}.")
         existed = os.path.lexists(path)
-        self.write(file, b"", "ab")  # appending leaves an old file as it is, should the run fail
+        try:
+            self.write(file, b"", "ab")  # appending leaves an old file as it is
+        except WriteError as error:
+            raise InputError(str(error)) from None
         if not existed:
             path.unlink()
 
@@ -32,7 +44,7 @@ class Output(NamedTuple):
             with open(os.path.expanduser(file), mode) as stream:
                 stream.write(data)
         except OSError as error:
-            raise InputError(f"Cannot write the {self.what} {file}: {error.strerror}.") from None
+            raise WriteError(f"Cannot write the {self.what} {file}: {error.strerror}.") from None
 
 
 _PICTURE = Output("--plot", "picture", (".png", ".svg", ".pdf"))
@@ -44,26 +56,23 @@ def check_plot_file(file: FilePath | None) -> None:
         _import_matplotlib()
 
 
-def figure_of(result: Any) -> Any:
-    kind = type(result).__name__.lower().replace("counterchart", "chart").removesuffix("report")
-    pictures = import_module(type(result).__module__.replace("reports", "pictures"))
-    return getattr(pictures, f"{kind}_figure")(result)
-
-
-def draw(result: object, file: FilePath | None) -> str | None:
-    """Returns a note for the user, if there is cause for one."""
-    if file is None:
-        return None
+def save_picture(figure: "Figure", file: FilePath) -> None:
     from pitboss.runner.output.pictures import picture_of
 
-    picture, lacking = picture_of(figure_of(result), Path(file).suffix[1:].lower())
+    picture, lacking = picture_of(figure, Path(file).suffix[1:].lower())
     _PICTURE.write(file, picture)
-    advice = "Install a font that has them, or draw an SVG, whose viewer chooses the font."
-    return (
-        f"No font here has the characters {lacking}, so {file} shows boxes. {advice}"
-        if lacking
-        else None
-    )
+    if lacking:
+        leave_note(
+            f"No font here has the characters {lacking}, so {file} shows boxes. Install a font "
+            "that has them, or draw an SVG, whose viewer chooses the font."
+        )
+
+
+@contextmanager
+def writing_files_of(result: object) -> Iterator[None]:
+    """If one cannot be written, the error has the result, so that it is not lost too."""
+    with on_early_end(lambda ending: with_partial(ending, result)):
+        yield
 
 
 def _import_matplotlib() -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from pitboss.table.records import Record
+from pitboss.table.records import Record, plain
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,15 @@ class Tabular(ABC):
             f"<table><caption>{escape(self._caption())}</caption>"
             f"<thead>{head}</thead><tbody>{body}</tbody></table>"
         )
+
+
+class Result(Tabular):
+    """A result that a command can also print as JSON."""
+
+    def to_dict(self) -> Record:
+        """The same data as `--format json`."""
+        record: Record = plain(self)
+        return record
 
 
 def _cell(value: object) -> str:

@@ -15,6 +15,7 @@ from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment
 from rich.text import Text
 
+from pitboss.runner.caller import Caller
 from pitboss.runner.output.results import printable
 from pitboss.runner.watchdog.leaving import leave_now
 from pitboss.table.errors import InputError
@@ -102,12 +103,21 @@ class Screen:
             return
         _send_nowhere(self.err.file)
 
-    def warn(self, *notes: str | None) -> None:
+    def warn(self, *notes: str) -> None:
         """Each is shown once, though it may come up both before a run and in its report."""
         for note in notes:
-            if note and note not in self._warned:
+            if note not in self._warned:
                 self._warned.add(note)
                 self.note(note, "yellow")
+
+    def new_caller(self) -> Caller:
+        """The command line, as the caller of a public function."""
+
+        def start(_config: object, _tables: range) -> None:
+            self.warn(*sorted(caller.notes))
+
+        caller = Caller(True, start, tell=self.warn, hint=self.warn, end_process=self.give_up)
+        return caller
 
     def tell(self, line: Text) -> None:
         """A line for the person at the prompt."""

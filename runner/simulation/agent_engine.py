@@ -2,25 +2,24 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 
 import anyio
 import anyio.to_thread
 
-from pitboss.runner.caller import Hooks
+from pitboss.runner.caller import caller, on_early_end
 from pitboss.runner.simulation.event_loop import run_to_end
 from pitboss.runner.simulation.job import POST_SECONDS, Engine, Job, Post
 from pitboss.runner.simulation.seating import Stint, seat_table
+from pitboss.runner.simulation.sharing import SharedModules
 from pitboss.table.coordination.supervisor import Supervisor
 
 # Tables alive in one event loop: enough for waiting bots to overlap, and few enough to stay fast.
 DEFAULT_LIVE = 256
 MAX_LIVE = 2_000
-# Until some bot has kept its table waiting, more than the processor's cache holds gain nothing.
-_LIVE_AT_FIRST = 8
+# Built-in bots never wait, and more of their tables than the processor's cache holds gain nothing.
+_LIVE_WITH_BUILT_INS = 8
 
 
 def allow_threads(tables: int) -> None:
@@ -32,64 +31,80 @@ def allow_threads(tables: int) -> None:
 
 
 class AgentEngine(Engine):
-    """A bounded pool of live tables in one event loop."""
+    """Plays a job's tables in one event loop.
 
-    def __init__(self, job: Job, post: Post, hooks: Hooks) -> None:
-        super().__init__(job, post, hooks)
+    Tables in one process share the user's globals, so the user's code plays one table at a time.
+    Tables overlap only if the user says so, or once a bot waits and none could be keeping count.
+    """
+
+    def __init__(self, job: Job, post: Post) -> None:
+        super().__init__(job, post)
         self._supervisor = Supervisor(job.config.timeout)
         self._supervisor.clock.tickers.add(self._post_if_due)
         self._keeper = job.scorekeeper()
+        self._waiting = iter(job.tables)
         self._last_post = time.monotonic()
 
     def play(self) -> None:
-        give_up = self._give_up if self.hooks.give_up else None
-        config = self.job.config
-        run_to_end(self._supervisor, self._play_tables, config.backend, give_up, config.users_code)
+        with on_early_end(self._after_posting):
+            run_to_end(self._supervisor, self._play_tables, self.job.config.backend)
         self._post_results()
-        if self._supervisor.ending:
-            raise self._supervisor.ending
 
     def stop(self, reason: BaseException) -> None:
         self._supervisor.stop(reason)
 
     async def _play_tables(self) -> None:
-        job = self.job
-        most = min(len(job.tables), job.concurrency or DEFAULT_LIVE, MAX_LIVE)
-        at_first = most if job.concurrency or self.hooks.audience else min(most, _LIVE_AT_FIRST)
+        at_first, most = self._tables_at_once()
         allow_threads(most)
-        waiting = iter(job.tables)
-        async with anyio.create_task_group() as pool:
 
-            def open_tables(count: int) -> None:
-                self._supervisor.on_wait = lambda: None
-                for _ in range(count):
-                    pool.start_soon(self._play_in_turn, waiting)
+        async def overlap_once_a_bot_waits() -> None:
+            await self._supervisor.clock.until_a_seat_waits()
+            for _ in range(most - at_first):
+                lanes.start_soon(self._play_in_turn)
 
-            open_tables(at_first)
-            self._supervisor.on_wait = partial(open_tables, most - at_first)
+        async with anyio.create_task_group() as lanes, anyio.create_task_group() as lookout:
+            for _ in range(at_first - 1):
+                lanes.start_soon(self._play_in_turn)
+            if most > at_first:
+                lookout.start_soon(overlap_once_a_bot_waits)
+            await self._play_in_turn()
+            lookout.cancel_scope.cancel()
 
-    async def _play_in_turn(self, waiting: Iterator[int]) -> None:
-        job, supervisor, hooks = self.job, self._supervisor, self.hooks
+    def _tables_at_once(self) -> tuple[int, int]:
+        """How many tables are alive at first, and how many once a bot has waited."""
+        job, config = self.job, self.job.config
+        most = min(len(job.tables), job.concurrency or DEFAULT_LIVE, MAX_LIVE)
+        if config.has_users_code and not job.must_overlap:
+            return 1, 1 if config.may_keep_count else most
+        if not (job.concurrency or caller().audience):
+            most = min(most, _LIVE_WITH_BUILT_INS)
+        return most, most
+
+    async def _play_in_turn(self) -> None:
+        job, supervisor, hooks = self.job, self._supervisor, caller()
+        stint = Stint(job.shoes, job.rounds, self._keeper)
         with supervisor.guard():
-            for table in waiting:
+            for table in self._waiting:
                 if supervisor.ending:
                     return
+                is_checked = table == job.tables[0] and not job.must_overlap
+                shared = SharedModules.of(job.config) if is_checked else None
                 async with seat_table(
                     job.config, table, supervisor, hooks.observe, hooks.audience
                 ) as live:
-                    await live.play(Stint(job.shoes, job.rounds, self._keeper))
+                    for _ in stint.rounds_due(live):
+                        await live.play_round()
+                        if shared:
+                            shared.check_after_round(live.shoe_is_over)
 
     def _post_if_due(self) -> None:
         if time.monotonic() - self._last_post >= POST_SECONDS:
             self._post_results()
 
     def _post_results(self) -> None:
-        tally = self._keeper.so_far()
-        tally.notes = set(self._supervisor.notes)
-        self.post(tally)
+        self.post(self._keeper.so_far())
         self._last_post = time.monotonic()
 
-    def _give_up(self, reason: BaseException) -> None:
-        assert self.hooks.give_up
+    def _after_posting(self, ending: BaseException) -> BaseException:
         self._post_results()
-        self.hooks.give_up(reason)
+        return ending

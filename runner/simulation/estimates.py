@@ -3,14 +3,17 @@
 import math
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cache
+from statistics import NormalDist
 from typing import NamedTuple
 
 from pitboss.runner.output.results import Estimate
 from pitboss.runner.simulation.tally import ROUNDS, SHOES, Moments
 
 Z = 1.959963984540054
-# Student's t for 1 to 4 degrees of freedom. Beyond them the series below is good to 0.001.
-_SMALL_T = (12.706205, 4.302653, 3.182446, 2.776445)
+RISK = 0.05  # of missing the true value, in a 95% interval
+# Where the last term of the series for Student's t is below this, the series is good to 0.001.
+_SMALL_TERM = 0.003
 
 # A sum of columns, each with a weight.
 Weights = Mapping[int, int]
@@ -28,17 +31,35 @@ class RoundSquares(NamedTuple):
 NO_GAP = Estimate(0.0, 0.0, 0.0)  # between rivals who won the same in every shoe
 
 
-def student_t(freedom: int) -> float:
-    if freedom <= len(_SMALL_T):
-        return _SMALL_T[freedom - 1]
-    terms = (
-        Z,
-        (Z**3 + Z) / 4,
-        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
-        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
-        (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
+@cache
+def student_t(freedom: int, risk: float = RISK) -> float:
+    """What Student's t passes, either way, with the chance `risk`."""
+    z = -NormalDist().inv_cdf(risk / 2)
+    factors = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
     )
-    return sum(term / float(freedom) ** power for power, term in enumerate(terms))
+    terms = [factor / float(freedom) ** power for power, factor in enumerate(factors)]
+    if terms[-1] < _SMALL_TERM:
+        return sum(terms)
+    low, high = 0.0, math.pi / 2  # with few degrees of freedom, search the exact distribution
+    for _ in range(50):
+        angle = (low + high) / 2
+        low, high = (angle, high) if _within(angle, freedom) < 1 - risk else (low, angle)
+    return math.sqrt(freedom) * math.tan(high)
+
+
+def _within(angle: float, freedom: int) -> float:
+    """The chance that |t| is under √freedom · tan(angle), by the finite series for it."""
+    cosine, is_odd = math.cos(angle), freedom % 2
+    term, total = cosine**is_odd, 0.0
+    for power in range(is_odd, freedom - 1, 2):
+        total += term
+        term *= cosine**2 * (power + 1) / (power + 2)
+    return (angle + math.sin(angle) * total) * 2 / math.pi if is_odd else math.sin(angle) * total
 
 
 def mean(

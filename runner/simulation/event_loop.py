@@ -4,8 +4,9 @@ import asyncio
 import signal
 import sys
 import threading
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from functools import partial
 from itertools import takewhile
 from traceback import walk_stack
@@ -17,33 +18,19 @@ import anyio
 
 from pitboss.agents import human
 from pitboss.authorship import LOOP_LIBRARIES, is_pitboss, library_of
-from pitboss.runner.bots.factory import UsersCode
-from pitboss.runner.bots.sharing import SharedState
-from pitboss.runner.caller import GiveUp, describe_with_traceback
+from pitboss.runner.caller import describe_with_traceback
 from pitboss.runner.watchdog.stalls import watched
 from pitboss.table.context import AT_WORK
-from pitboss.table.coordination.coordinator import Coordinator, Hosted
+from pitboss.table.coordination.seat import Seat
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.failures import AgentError
 
-# The tasks that agents have started.
-_Owners = WeakKeyDictionary[asyncio.Task[Any], Hosted]
+# The tasks that agents have started, each with the seat that is to blame for it.
+_Owners = WeakKeyDictionary[asyncio.Task[Any], Seat]
 
 
-def run_to_end(
-    supervisor: Supervisor,
-    tables: Callable[[], Awaitable[None]],
-    backend: str,
-    give_up: GiveUp | None,
-    bots: Sequence[UsersCode] = (),
-) -> None:
-    """Block until the run is over. If it ended early, `supervisor.ending` says why.
-
-    Whatever state these `bots` turn out to share gets a note.
-    """
-    shared = SharedState(bots, supervisor.notes) if bots else None
-    supervisor.clock.tickers.update([shared.look_if_due] if shared else [])
-
+def run_to_end(supervisor: Supervisor, tables: Callable[[], Awaitable[None]], backend: str) -> None:
+    """Block until the run is over. Raises whatever ended it early."""
     owners: _Owners = WeakKeyDictionary()
 
     async def main() -> None:
@@ -53,7 +40,7 @@ def run_to_end(
 
     def run() -> None:
         try:
-            with watched(supervisor.clock.timeout, give_up, lambda: supervisor.ending):
+            with watched(supervisor.clock.timeout, lambda: supervisor.ending):
                 anyio.run(main, backend=backend)
         except SystemExit as error:  # asyncio lets one out of any task that an agent started
             # This overrides whatever the loop's abrupt end made of the other tasks.
@@ -65,13 +52,13 @@ def run_to_end(
             _run_in_new_thread(run, supervisor) if _loop_is_running() else run()
     except* KeyboardInterrupt:
         supervisor.stop(KeyboardInterrupt())
-    if shared:
-        shared.look()
+    if supervisor.ending:
+        raise supervisor.ending
 
 
 def _new_task(owners: _Owners, loop: Any, coroutine: Any, **options: Any) -> asyncio.Task[Any]:
     task = asyncio.Task(coroutine, loop=loop, **options)
-    if isinstance(work := AT_WORK.get(None), Hosted):
+    if isinstance(work := AT_WORK.get(None), Seat):
         owners[task] = work
     return task
 
@@ -79,7 +66,7 @@ def _new_task(owners: _Owners, loop: Any, coroutine: Any, **options: Any) -> asy
 def _blamed(error: SystemExit, owners: _Owners) -> BaseException:
     for task, owner in owners.items():
         if task.done() and not task.cancelled() and task.exception() is error:
-            return owner.coordinator.blame(owner.seat, error)
+            return owner.blame(error)
     return AgentError(f"An agent {describe_with_traceback(error)}", kind="exception")
 
 
@@ -94,12 +81,16 @@ def _loop_is_running() -> bool:
 
 def _run_in_new_thread(run: Callable[[], None], supervisor: Supervisor) -> None:
     def guarded() -> None:
+        if sniffio := sys.modules.get("sniffio"):  # whose mark of the caller's loop was copied too
+            sniffio.current_async_library_cvar.set(None)
         try:
             run()
         except BaseException as error:
             supervisor.stop(error)
 
-    thread = threading.Thread(target=guarded, name="pitboss", daemon=True)
+    thread = threading.Thread(
+        target=copy_context().run, args=[guarded], name="pitboss", daemon=True
+    )
     thread.start()
     while thread.is_alive():
         thread.join(0.1)  # in steps, or Windows would hold back Ctrl-C
@@ -127,17 +118,21 @@ def ctrl_c_stops(supervisor: Supervisor) -> Iterator[None]:
 
 
 def _safe_to_break_into(frame: FrameType | None) -> bool:
-    """A bot at a prompt or in a long call would never see the stop flag. Other code soon will."""
+    """Whether a bot's own code is running.
+
+    A bot at a prompt or in a long call would never notice that the run is to stop. Any other code
+    soon will, and an interrupt in the middle of it could leave a traceback.
+    """
     if AT_WORK.get(None) is None:
         return False
     callers = (caller for caller, _ in walk_stack(frame))
-    within = [*takewhile(lambda caller: caller.f_code is not Coordinator.host.__code__, callers)]
+    within = [*takewhile(lambda caller: caller.f_code is not Seat.run.__code__, callers)]
     libraries = {library_of(caller.f_code.co_filename) for caller in within}
     return any(map(_is_a_bots, within)) and not libraries & LOOP_LIBRARIES
 
 
 def _is_a_bots(frame: FrameType) -> bool:
-    """Pitboss calls the standard library too, even where nothing would catch the interrupt."""
+    """The standard library does not count, because Pitboss's own code calls it too."""
     package = str(frame.f_globals.get("__name__")).partition(".")[0]
     file = frame.f_code.co_filename
     return file == human.__file__ or not (is_pitboss(file) or package in sys.stdlib_module_names)

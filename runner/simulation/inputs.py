@@ -1,22 +1,25 @@
-"""The edge: turns the options that commands share, typed or passed, into checked values."""
+"""Turns the options that commands share, typed or passed, into checked values.
+
+None stands for an option's default. A number may be given as its text.
+"""
 
 import random
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from pitboss.agents.basic import basic_strategy
 from pitboss.agents.counting.counter import CardCounter
-from pitboss.runner.bots.counter_notes import counter_notes, saved_rules
-from pitboss.runner.bots.factory import AgentSpec, FilePath, spec_of, text_of
-from pitboss.runner.bots.playbooks import (
-    known_book,
-    limits_note,
-)
-from pitboss.runner.bots.specs import CHASERS, PYTHON_FORMS, dealer_for, player_for
-from pitboss.runner.bots.userfiles import load_game, refuse_mixed_helpers
+from pitboss.agents.human import Human
+from pitboss.runner.bots.chance import borrowed_chance, digest_of
+from pitboss.runner.bots.factory import AgentSpec, spec_of, text_of
+from pitboss.runner.bots.loading import own_imports
+from pitboss.runner.bots.specs import CHASERS, counter_path, dealer_for, player_for, python_parts
+from pitboss.runner.bots.userfiles import find_in
+from pitboss.runner.caller import called
 from pitboss.runner.checks import (
+    FilePath,
     count_of,
     is_installed,
     one_of,
@@ -27,7 +30,6 @@ from pitboss.runner.checks import (
     whole_range,
 )
 from pitboss.runner.simulation.table_config import BACKENDS, Lineup, TableConfig
-from pitboss.table.cards import parse_cards
 from pitboss.table.context import DEFAULT_TIMEOUT
 from pitboss.table.errors import InputError
 from pitboss.table.games import GAMES
@@ -44,65 +46,82 @@ MAX_SHOES = 10**12
 GameSpec = FilePath | type[Game]
 
 
-@dataclass(frozen=True)
-class TableOptions:
-    """What sets up a table, as it was typed or passed. None stands for the default."""
-
-    game: GameSpec
-    players: int | str | None = None
-    rules: str | Rules | None = None
-    penetration: float | str | None = None
-    limits: str | tuple[int, int] | None = None
-    agents: Sequence[AgentSpec | None] | AgentSpec | None = ()
-    dealer: AgentSpec | None = None
-    seed: int | str | None = None
-    timeout: float | str | None = None
-    backend: str | None = None
-    cards: str | None = None
-    system: AgentSpec | None = None  # the counter to grade by, which takes no seat
+@contextmanager
+def one_run() -> Iterator[None]:
+    """Decorates a public function. Each call has its own notes, imports and global chance."""
+    with called(), own_imports(), borrowed_chance():
+        yield
 
 
-@dataclass(frozen=True)
-class Rivalry:
-    """The seat in question, and who fills the others in order. The last of them fills the rest."""
-
-    seat: int | str | None = None
-    against: Sequence[AgentSpec] | AgentSpec | None = ()
-
-    @property
-    def seats_needed(self) -> int:
-        return len(agent_list(self.against)) + 1
-
-    def around(self, rival: AgentSpec | None, seat: int, players: int) -> list[AgentSpec | None]:
-        others: list[AgentSpec | None] = [*agent_list(self.against)] or [None]
-        others = (others + others[-1:] * players)[: players - 1]
-        return [*others[: seat - 1], rival, *others[seat - 1 :]]
+def read_seed(seed: object) -> int:
+    return whole_number(_or(seed, random.SystemRandom().randrange(10**9)), "--seed", 0, MAX_SEED)
 
 
-def read_game(given: TableOptions, others: Sequence[AgentSpec] = ()) -> GameConfig:
-    """Unless `players` says otherwise, the table grows to seat all the `agents`.
+def read_game(
+    game: GameSpec,
+    *,
+    players: object = None,
+    rules: str | Rules | None = None,
+    penetration: object = None,
+    limits: object = None,
+    dealer: AgentSpec | None = None,
+    seats_needed: int = 0,
+    counters: Sequence[object] = (),
+    seed: int = 0,
+) -> GameConfig:
+    """Unless `players` says otherwise, the table grows to have the `seats_needed`.
 
-    With no `rules`, casino takes those of any counter files among the agents and the `others`.
+    With no `rules`, casino takes those of any counter files among the SPECs in `counters`.
     """
-    kind, spec = find_game(given.game)
-    game, players, agents = kind.name, given.players, len(agent_list(given.agents))
-    rules, penetration, limits = given.rules, given.penetration, given.limits
+    config = _find_game(game, seed)
+    kind, name = config.kind, config.name
     least, most = kind.player_counts[0], kind.player_counts[-1]
-    if players is None:
-        players = max(kind.default_players, min(agents, most))
-    seats = whole_number(players, "--players", least, most, f" in {game}")
-    if agents > seats:
-        raise InputError(f"{agents} agents were given, but this {game} seats {seats}.")
-    chases = _or(given.dealer, kind.default_dealer) in CHASERS
-    config = GameConfig(kind, seats, spec=spec, dealer_chases=chases)
+    players = _or(players, max(kind.default_players, min(seats_needed, most)))
+    seats = whole_number(players, "--players", least, most, f" in {name}")
+    if seats_needed > seats:
+        raise InputError(f"{seats_needed} agents were given, but this {name} seats {seats}.")
     if not config.has_bets:
-        refuse(f"to {game}", rules=rules, penetration=penetration, limits=limits)
-    elif rules is None:
-        rules = saved_rules([*agent_list(given.agents), *others, given.system])
-    house = Rules(rules)
-    cut = _read_penetration(_or(penetration, DEFAULT_PENETRATION), house.decks)
-    bets = Limits(*whole_range(_or(limits, Limits()), "--limits", 0, MAX_BET))
-    return replace(config, rules=house, penetration=cut, limits=bets)
+        refuse(f"to {name}", rules=rules, penetration=penetration, limits=limits)
+    house = Rules(rules_of(counters) if config.has_bets and rules is None else rules)
+    return replace(
+        config,
+        players=seats,
+        rules=house,
+        penetration=_read_penetration(_or(penetration, DEFAULT_PENETRATION), house.decks),
+        limits=Limits(*whole_range(_or(limits, Limits()), "--limits", 0, MAX_BET)),
+        dealer_chases=_or(dealer, kind.default_dealer) in CHASERS,
+    )
+
+
+def rules_of(specs: Sequence[object]) -> Rules | None:
+    """The rules that the counter files among these SPECs were made for, if any of them says."""
+    if not (paths := list(filter(None, map(counter_path, specs)))):
+        return None
+    from pitboss.runner.bots.counters import saved_rules  # which only a counter needs to load
+
+    return saved_rules(paths)
+
+
+def _find_game(game: object, seed: int) -> GameConfig:
+    """A built-in game by its name, or the user's own as a bot would be given."""
+    text, origin = text_of(game), None
+    kind: Any = GAMES.get(text or "", game)
+    if text and (parts := python_parts(text)):
+        origin = find_in(*parts, "game", _games_in, digest_of(seed, "game"))
+        kind = origin.find()
+    if not (isinstance(kind, type) and issubclass(kind, Game)):
+        allowed = f"one of {', '.join(GAMES)}, or your own: a FILE.py, or a class"
+        raise InputError(f"The game must be {allowed} that extends pitboss.Game, not {game!r}.")
+    if kind in GAMES.values():
+        return GameConfig(kind, kind.default_players, spec=kind.name)
+    from pitboss.table.games.checking import check_facts
+
+    check_facts(kind, GAMES)
+    return GameConfig(kind, kind.default_players, spec=text or spec_of(kind), origin=origin)
+
+
+def _games_in(defined: dict[str, object]) -> list[str]:
+    return [name for name, it in defined.items() if isinstance(it, type) and issubclass(it, Game)]
 
 
 def _read_penetration(value: object, decks: int) -> float:
@@ -117,37 +136,70 @@ def _read_penetration(value: object, decks: int) -> float:
     return real_number(dealt, "The decks dealt in --penetration", decks) / decks
 
 
-def read_table(given: TableOptions, rivals: Rivalry | None = None) -> TableConfig:
-    """With `rivals`, each of the agents takes one seat in turn, at a table of its own."""
-    specs = agent_list(given.agents)
-    everyone = [*specs, *agent_list(rivals and rivals.against)]
-    seating = replace(given, agents=[None] * rivals.seats_needed) if rivals else given
-    game = read_game(seating, everyone)
-    seed = _or(given.seed, random.SystemRandom().randrange(10**9))
-    seed = whole_number(seed, "--seed", 0, MAX_SEED)
-    timeout = real_number(_or(given.timeout, DEFAULT_TIMEOUT), "--timeout", 10**9)
-    backend = one_of(given.backend or BACKENDS[0], "--backend", BACKENDS)
+def read_table(
+    game: GameConfig,
+    seed: int,
+    lineups: Sequence[Sequence[AgentSpec | None]],
+    *,
+    dealer: AgentSpec | None = None,
+    timeout: object = None,
+    backend: str | None = None,
+) -> TableConfig:
+    """Each of the `lineups` names the players from seat 1 on. Only `compare` has more than one."""
+    seconds = real_number(_or(timeout, DEFAULT_TIMEOUT), "--timeout", 10**9)
+    backend = one_of(backend or BACKENDS[0], "--backend", BACKENDS)
     if not is_installed(backend):
         raise InputError(f"--backend {backend} needs that library: pip install {backend}")
-    stack = None if given.cards is None else parse_cards(given.cards, game.decks)
-    seat = whole_number(_or(rivals and rivals.seat, 1), "--seat", 1, game.players, " at this table")
-    groups = [rivals.around(spec, seat, game.players) for spec in specs] if rivals else [specs]
-    lineups = tuple(_lineup(game, group, given.dealer) for group in groups)
-    remarks = frozenset(note for spec in everyone for note in counter_notes(spec, game.rules))
-    table = TableConfig(game, lineups, seed, timeout, backend, stack, seat=seat, remarks=remarks)
-    refuse_mixed_helpers(table.factories)
-    return table
+    seated = tuple(_lineup(game, seed, specs, dealer) for specs in lineups)
+    return TableConfig(game, seated, seed, seconds, backend)
 
 
-def read_place(table: object, shoe: object, seed: object) -> tuple[int, int]:
-    """The table and the shoe to go back to."""
+def _lineup(
+    game: GameConfig, seed: int, specs: Sequence[AgentSpec | None], dealer: AgentSpec | None
+) -> Lineup:
+    padded = [*specs, *[None] * (game.players - len(specs))]
+    house = dealer_for(dealer, game, (seed, DEALER))
+    lineup = {
+        seat: player_for(spec, game, house, (seed, seat)) for seat, spec in enumerate(padded, 1)
+    }
+    if house:
+        lineup[DEALER] = house
+    for factory in lineup.values():
+        if issubclass(factory.kind, CardCounter):
+            basic_strategy(game.rules)  # derived now, and not in mid-game
+        if game.has_bets and not factory.strategy:
+            from pitboss.runner.bots.playbooks import known_book, note_limits
+
+            if book := known_book(factory, game):
+                note_limits(factory.name, book, game.limits)
+    return lineup
+
+
+def read_seat(seat: object, game: GameConfig) -> int:
+    return whole_number(_or(seat, 1), "--seat", 1, game.players, " at this table")
+
+
+def lineup_around(
+    agent: AgentSpec | None, seat: int, against: Sequence[AgentSpec], players: int
+) -> list[AgentSpec | None]:
+    """`against` fills the other seats in order, and the last of them fills the rest."""
+    others: list[AgentSpec | None] = [*against] or [None]
+    others = (others + others[-1:] * players)[: players - 1]
+    return [*others[: seat - 1], agent, *others[seat - 1 :]]
+
+
+def read_table_and_shoe(table: object, shoe: object, seed: object) -> tuple[int, int]:
+    """The numbers of the table and the shoe to go back to."""
     if seed is None:
         refuse("without the --seed of the run to go back to", table=table, shoe=shoe)
     return count_of(table, "--table", MAX_TABLES) or 1, count_of(shoe, "--shoe", MAX_SHOES) or 1
 
 
-def refuse_instances(config: TableConfig) -> None:
+def refuse_for_many_tables(config: TableConfig) -> None:
+    """A person or an instance can sit at one table only."""
     for factory in config.factories:
+        if factory.kind is Human:
+            raise InputError("human can only sit at a table of `play`.")
         if factory.is_instance:
             raise InputError(
                 f"{factory.name} is an instance, but each table needs a fresh agent. "
@@ -164,40 +216,3 @@ def agent_list(agents: Any) -> list[AgentSpec]:
 
 def _or(value: object, default: object) -> object:
     return default if value is None else value
-
-
-def _lineup(
-    game: GameConfig, specs: Sequence[AgentSpec | None], dealer: AgentSpec | None
-) -> Lineup:
-    padded = [*specs, *[None] * (game.players - len(specs))]
-    house = dealer_for(dealer, game)
-    lineup = {seat: player_for(spec, game, house) for seat, spec in enumerate(padded, start=1)}
-    if house:
-        lineup[DEALER] = house
-    if any(issubclass(factory.kind, CardCounter) for factory in lineup.values()):
-        basic_strategy(game.rules)  # derived now, and not in mid-game
-    return lineup
-
-
-def find_game(game: object) -> tuple[type[Game], str | None]:
-    """Its class, and how the command line would name it if it can."""
-    text = text_of(game)
-    if text in GAMES:
-        return GAMES[text], text
-    matches = filter(None, (re.fullmatch(form, text or "", re.DOTALL) for form in PYTHON_FORMS))
-    kind = next((load_game(*match.groups()) for match in matches), game)
-    if not (isinstance(kind, type) and issubclass(kind, Game)):
-        allowed = f"one of {', '.join(GAMES)}, or your own: a FILE.py, or a class"
-        raise InputError(f"The game must be {allowed} that extends pitboss.Game, not {game!r}.")
-    if kind in GAMES.values():
-        return kind, kind.name
-    from pitboss.table.games.checking import check_facts
-
-    check_facts(kind, GAMES)
-    return kind, text or spec_of(kind)
-
-
-def limits_notes(config: TableConfig) -> set[str]:
-    game = config.game
-    notes = (limits_note(it.name, known_book(it, game), game.limits) for it in config.factories)
-    return set(filter(None, notes))

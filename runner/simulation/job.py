@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 
 from pitboss.authorship import is_built_in
 from pitboss.runner.bots.specs import dealer_for
-from pitboss.runner.caller import Hooks
 from pitboss.runner.checks import count_of, refuse
 from pitboss.runner.judges import judge_of
 from pitboss.runner.simulation.inputs import MAX_ROUNDS, MAX_SHOES, MAX_TABLES
 from pitboss.runner.simulation.scores import Scorekeeper
 from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.runner.simulation.tally import Tally
+from pitboss.table.context import leave_note
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.luck import Yardstick
@@ -44,7 +44,8 @@ class Job:
     tables: range
     shoes: range
     rounds: int
-    concurrency: int | None
+    concurrency: int | None = None  # the most tables alive at once, if not the engine's default
+    must_overlap: bool = False  # because the user gave --concurrency
     luck: Yardstick | None = None  # if that is to be measured
 
     @property
@@ -57,19 +58,17 @@ class Job:
         rounds = max(self.rounds, len(self.shoes) * rounds_a_shoe(self.config.game))
         return len(self.tables) * rounds * len(self.config.factories)
 
-    def overshoot(
+    def note_overshoot(
         self, asked: int, advice: str = " With fewer --tables it plays fewer."
-    ) -> str | None:
-        """A warning, if whole shoes will pass the rounds asked for by half."""
+    ) -> None:
+        """Leave a note if whole shoes will pass the rounds asked for by half."""
         usual = rounds_a_shoe(self.config.game, _USUAL_CARDS_A_HAND)
         likely = len(self.tables) * usual * math.ceil(self.rounds / (usual - (usual > 1) / 2))
-        if likely < 1.5 * asked:
-            return None
-        fewer = advice * (len(self.tables) > 1)
-        return (
-            f"This will play about {float(f'{likely:.2g}'):,.0f} rounds, not {asked:,}, because "
-            f"each table plays whole shoes.{fewer}"
-        )
+        if likely >= 1.5 * asked:
+            leave_note(
+                f"This will play about {float(f'{likely:.2g}'):,.0f} rounds, not {asked:,}, "
+                f"because each table plays whole shoes.{advice if len(self.tables) > 1 else ''}"
+            )
 
     def batches(self, count: int, at_once: int) -> list[Batch]:
         """Deal the tables into `count` batches, of which `at_once` will be played at a time."""
@@ -93,10 +92,9 @@ class Job:
 class Engine(ABC):
     """Plays one job in the thread that calls it."""
 
-    def __init__(self, job: Job, post: Post, hooks: Hooks) -> None:
+    def __init__(self, job: Job, post: Post) -> None:
         self.job = job
         self.post = post
-        self.hooks = hooks
 
     @abstractmethod
     def play(self) -> None:
@@ -107,7 +105,7 @@ class Engine(ABC):
         """End the job soon. Any thread may call this."""
 
 
-NewEngine = Callable[[Job, Post, Hooks], Engine]
+NewEngine = Callable[[Job, Post], Engine]
 
 
 def rounds_a_shoe(game: GameConfig, cards_a_hand: float = _CARDS_A_HAND) -> int:
@@ -119,11 +117,10 @@ def rounds_a_shoe(game: GameConfig, cards_a_hand: float = _CARDS_A_HAND) -> int:
 class Scoreboard:
     """A batch that is played again overwrites its own slot, so nothing is counted twice."""
 
-    def __init__(self, job: Job, hooks: Hooks) -> None:
+    def __init__(self, job: Job, progress: Callable[[int, float], None] | None) -> None:
         self._job = job
-        self._progress = hooks.progress
+        self._progress = progress
         self._latest: dict[int, Tally] = {}
-        self._notes: set[str] = set()
 
     def post(self, batch: int, tally: Tally) -> None:
         self._latest[batch] = tally
@@ -133,14 +130,11 @@ class Scoreboard:
             shoes = sum(tally.shoes - tally.unfinished_shoes / 2 for tally in tallies)
             self._progress(rounds, self._job.share_done(rounds, shoes))
 
-    def start_again(self, why: str) -> None:
+    def start_again(self) -> None:
         self._latest.clear()
-        self._notes = {why}
 
     def total(self) -> Tally:
-        total = Tally.merged(list(self._latest.values()), len(self._job.config.scored))
-        total.notes |= self._notes
-        return total
+        return Tally.merged(list(self._latest.values()), len(self._job.config.scored))
 
 
 DEFAULT_ROUNDS = 50_000
@@ -149,7 +143,11 @@ DEFAULT_PROGRAMS = 4  # running at once, unless two tables need more
 
 
 def read_job(
-    config: TableConfig, rounds: object, shoes: object, tables: object, concurrency: object
+    config: TableConfig,
+    rounds: object,
+    shoes: object = None,
+    tables: object = None,
+    concurrency: object = None,
 ) -> Job:
     if rounds is not None:
         refuse("beside --rounds: give one or the other", shoes=shoes)
@@ -159,12 +157,10 @@ def read_job(
     tables = tables or min(DEFAULT_TABLES, enough)
     if (shoes or 1) * tables > MAX_SHOES:
         raise InputError(f"--shoes times --tables must be at most {MAX_SHOES:,}.")
-    concurrency = count_of(concurrency, "--concurrency", MAX_TABLES)
-    if config.programs and not concurrency:
-        concurrency = max(2, DEFAULT_PROGRAMS // config.programs)
-    return Job(
-        config, range(1, tables + 1), range(1, (shoes or 1) + 1), -(-rounds // tables), concurrency
-    )
+    asked = count_of(concurrency, "--concurrency", MAX_TABLES)
+    for_programs = max(2, DEFAULT_PROGRAMS // config.programs) if config.programs else None
+    numbers = range(1, tables + 1), range(1, (shoes or 1) + 1)
+    return Job(config, *numbers, -(-rounds // tables), asked or for_programs, asked is not None)
 
 
 def read_luck(config: TableConfig, purpose: str = "--remove-luck") -> Yardstick:

@@ -18,7 +18,14 @@ from pitboss.runner.simulation.reports import (
 )
 
 
-def simulation_figure(report: Simulation) -> Figure:
+def figure_of(report: Report) -> Figure:
+    if isinstance(report, Comparison):
+        return _comparison(report)
+    assert isinstance(report, Simulation)
+    return _simulation(report)
+
+
+def _simulation(report: Simulation) -> Figure:
     counters = [seat for seat in report.seats if seat.true_counts]
     heights = [1.2 + 0.35 * len(report.seats), 3, *([3] if counters else [])]
     figure, (results, totals, *counts) = new_panels(headline(report), heights)
@@ -36,7 +43,7 @@ def simulation_figure(report: Simulation) -> Figure:
     return figure
 
 
-def comparison_figure(report: Comparison) -> Figure:
+def _comparison(report: Comparison) -> Figure:
     first, *others = report.agents
     figure, (panel,) = new_panels(headline(report), [1.6 + 0.5 * len(others)])
     names = [f"{label_for(rival.agent)}\n{verdict_words(rival, first)}" for rival in others]

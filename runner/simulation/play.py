@@ -2,24 +2,30 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from typing import Any
 
-from pitboss.agents.human import Human
 from pitboss.runner.bots.factory import AgentSpec
-from pitboss.runner.caller import Hooks, TableObserver
+from pitboss.runner.bots.loading import own_imports
+from pitboss.runner.caller import called, caller
 from pitboss.runner.checks import count_of, refuse
 from pitboss.runner.output.results import Tabular
 from pitboss.runner.simulation.event_loop import run_to_end
 from pitboss.runner.simulation.inputs import (
     MAX_ROUNDS,
     GameSpec,
-    TableOptions,
-    read_place,
+    agent_list,
+    one_run,
+    read_game,
+    read_seed,
     read_table,
+    read_table_and_shoe,
 )
 from pitboss.runner.simulation.seating import Stint, seat_table
+from pitboss.table.cards import parse_cards
+from pitboss.table.context import leave_note
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import PlayerLeft
 from pitboss.table.failures import AgentError
@@ -58,77 +64,7 @@ class PlayResult(Tabular):
         return f"{self.game}, seed {self.seed}"
 
 
-class TablePlay:
-    """One table's run. It keeps no messages, so the command line can watch any number."""
-
-    def __init__(self, seating: TableOptions, table: object, shoe: object, rounds: object) -> None:
-        if seating.cards is not None:
-            cut = seating.penetration
-            refuse("to a stacked shoe (--cards)", table=table, shoe=shoe, penetration=cut)
-        self.table, self._first_shoe = read_place(table, shoe, seating.seed)
-        self._rounds = count_of(rounds, "--rounds", MAX_ROUNDS)
-        self.config = read_table(seating)
-        self.supervisor = Supervisor(self.config.timeout)
-        if self.config.game.has_bets:  # the other games start quicker without this
-            from pitboss.runner.simulation.inputs import limits_notes
-
-            self.supervisor.notes |= limits_notes(self.config)
-        self.seconds = 0.0
-
-    @property
-    def people(self) -> list[int]:
-        """The seats of the humans."""
-        return [seat for seat, factory in self.config.lineups[0].items() if factory.kind is Human]
-
-    def seat_people(self, build: Callable[[], Human]) -> None:
-        (lineup,) = self.config.lineups
-        for seat in self.people:
-            lineup[seat] = replace(lineup[seat], build=build)
-
-    async def run(self, observe: TableObserver | None) -> None:
-        await self.supervisor.run(lambda: self._play(Hooks(observe)))
-
-    def run_to_end(self, hooks: Hooks) -> None:
-        bots = self.config.users_code if hooks.give_up else ()  # a `PlayResult` has no notes
-        play = partial(self._play, hooks)
-        run_to_end(self.supervisor, play, self.config.backend, hooks.give_up, bots)
-
-    async def _play(self, hooks: Hooks) -> None:
-        first, most = self._first_shoe, self._rounds or math.inf
-        rounds = 0 if self.config.cards else self._rounds or 0  # a stacked shoe is the only one
-        started = time.perf_counter()
-        try:
-            async with seat_table(
-                self.config, self.table, self.supervisor, hooks.observe, hooks.audience
-            ) as live:
-                await live.play(Stint(range(first, first + 1), rounds, most=most))
-        finally:
-            self.seconds = time.perf_counter() - started
-
-
-class _Recorder:
-    def __init__(self, play: TablePlay) -> None:
-        self.play = play
-        self.messages: list[Message] = []
-
-    def observe(self, _table: int, _rival: int, message: Message) -> None:
-        self.messages.append(message)
-
-    def result(self) -> PlayResult:
-        """The result, unless the run ended in an error."""
-        config, ending = self.play.config, self.play.supervisor.ending
-        rounds = [message for message in self.messages if isinstance(message, RoundEnded)]
-        abandoned = sum(isinstance(message, RoundAbandoned) for message in self.messages)
-        result = PlayResult(
-            config.game.name, config.seed, self.play.seconds, self.messages, rounds, abandoned
-        )
-        if isinstance(ending, AgentError):
-            ending.partial = result
-        if ending and not isinstance(ending, PlayerLeft):
-            raise ending
-        return result
-
-
+@one_run()
 def play(
     game: GameSpec = "showdown",
     *,
@@ -136,26 +72,24 @@ def play(
     agents: Sequence[AgentSpec] = (),
     dealer: AgentSpec | None = None,
     rules: str | Rules | None = None,
-    penetration: float | str | None = None,
-    seed: int | None = None,
+    limits: str | tuple[int, int] | None = None,
     timeout: float | None = None,
+    seed: int | None = None,
+    penetration: float | str | None = None,
     cards: str | None = None,
     table: int | None = None,
     shoe: int | None = None,
     rounds: int | None = None,
     backend: str | None = None,
-    limits: str | tuple[int, int] | None = None,
 ) -> PlayResult:
     """Play one shoe at one table, or `rounds` rounds. The arguments are `pitboss play`'s options.
 
     Raises `InputError` for a bad argument, and `AgentError` when an agent fails.
     """
-    seating = TableOptions(
-        game, players, rules, penetration, limits, agents, dealer, seed, timeout, backend, cards
-    )
-    recorder = _Recorder(TablePlay(seating, table, shoe, rounds))
-    recorder.play.run_to_end(Hooks(recorder.observe))
-    return recorder.result()
+    run = _OneTable(**locals())  # which are the arguments, and nothing else as yet
+    with suppress(AgentError, PlayerLeft):  # which `result` deals with
+        run_to_end(run.supervisor, run.play, run.config.backend)
+    return run.result()
 
 
 async def play_table(
@@ -165,19 +99,89 @@ async def play_table(
     agents: Sequence[AgentSpec] = (),
     dealer: AgentSpec | None = None,
     rules: str | Rules | None = None,
-    penetration: float | str | None = None,
-    seed: int | None = None,
+    limits: str | tuple[int, int] | None = None,
     timeout: float | None = None,
+    seed: int | None = None,
+    penetration: float | str | None = None,
     cards: str | None = None,
     table: int | None = None,
     shoe: int | None = None,
     rounds: int | None = None,
-    limits: str | tuple[int, int] | None = None,
 ) -> PlayResult:
-    """`play`, to be awaited in the running event loop, on asyncio or trio."""
-    seating = TableOptions(
-        game, players, rules, penetration, limits, agents, dealer, seed, timeout, cards=cards
-    )
-    recorder = _Recorder(TablePlay(seating, table, shoe, rounds))
-    await recorder.play.run(recorder.observe)
-    return recorder.result()
+    """`play`, to be awaited in the running event loop, on asyncio or trio.
+
+    It does not seed `random` or NumPy's generator, since the caller's other tasks may use them.
+    """
+    options = dict(locals())
+    with called(), own_imports():
+        run = _OneTable(**options, backend=None)
+        await run.supervisor.run(run.play)
+        return run.result()
+
+
+class _OneTable:
+    def __init__(
+        self,
+        game: GameSpec,
+        *,
+        agents: Any,
+        dealer: Any,
+        timeout: object,
+        backend: str | None,
+        seed: object,
+        cards: str | None,
+        table: object,
+        shoe: object,
+        rounds: object,
+        **of_game: Any,
+    ) -> None:
+        if cards is not None:
+            cut = of_game["penetration"]
+            refuse("to a stacked shoe (--cards)", table=table, shoe=shoe, penetration=cut)
+        self._table, first = read_table_and_shoe(table, shoe, seed)
+        most = count_of(rounds, "--rounds", MAX_ROUNDS)
+        least = most if most and cards is None else 0  # a stacked shoe is the only one
+        self._stint = Stint(range(first, first + 1), least, most=most or math.inf)
+        number, specs = read_seed(seed), agent_list(agents)
+        config = read_game(
+            game, **of_game, dealer=dealer, seats_needed=len(specs), counters=specs, seed=number
+        )
+        stack = None if cards is None else parse_cards(cards, config.decks)
+        seated = read_table(
+            config, number, [specs], dealer=dealer, timeout=timeout, backend=backend
+        )
+        self.config = replace(seated, cards=stack)
+        self.supervisor = Supervisor(self.config.timeout)
+        self._messages: list[Message] = []
+        self._seconds = 0.0
+        caller().start(self.config, range(self._table, self._table + 1))
+
+    async def play(self) -> None:
+        # A caller who observes gets the messages in place of the result, and so can watch for ever.
+        observe, audience = caller().observe or self._record, caller().audience
+        started = time.perf_counter()
+        try:
+            async with seat_table(
+                self.config, self._table, self.supervisor, observe, audience
+            ) as live:
+                await self._stint.play_at(live)
+        finally:
+            self._seconds = time.perf_counter() - started
+
+    def result(self) -> PlayResult:
+        """The result, unless the run ended in an error."""
+        messages, ending = self._messages, self.supervisor.ending
+        rounds = [message for message in messages if isinstance(message, RoundEnded)]
+        abandoned = sum(isinstance(message, RoundAbandoned) for message in messages)
+        name, seed = self.config.game.name, self.config.seed
+        result = PlayResult(name, seed, self._seconds, messages, rounds, abandoned)
+        if isinstance(ending, AgentError):
+            ending.partial = result
+        if isinstance(ending, PlayerLeft):
+            leave_note(str(ending))
+        elif ending:
+            raise ending
+        return result
+
+    def _record(self, _table: int, _rival: int, message: Message) -> None:
+        self._messages.append(message)

@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Literal
 
 from pitboss.agents.counting.counter import ReportedCounts
-from pitboss.runner.output.results import Estimate, Tabular, columns, counted
-from pitboss.runner.simulation.estimates import NO_GAP
+from pitboss.runner.output.results import Estimate, Result, columns, counted
 from pitboss.table.games.game import ScoredBy
+from pitboss.table.messages import NOT_IN_JSON
 from pitboss.table.money import Limits
 from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
@@ -49,30 +49,32 @@ class SeatReport:
     loss_rate: Estimate
     ev: Estimate
     sd: float | None
+    # In casino.
     edge: Estimate | None = None
-    average_bet: float | None = None
-    n0: float | None = None
-    score: float | None = None
-    risk_of_ruin: float | None = None
-    true_counts: tuple[CountResult, ...] = ()
-    difference: Estimate | None = None
-    verdict: Verdict | None = None
-    rounds_to_settle: int | None = None
     played: float | None = None
+    average_bet: float | None = None
     average_bet_played: float | None = None
+    n0: float | None = None
     n0_interval: Estimate | None = None
+    score: float | None = None
     score_interval: Estimate | None = None
+    risk_of_ruin: float | None = None
     risk_of_ruin_interval: Estimate | None = None
+    # For a counter. `reported_counts` says what kind `true_counts` are, and where they end.
+    index_plays: int | None = None
+    true_counts: tuple[CountResult, ...] = ()
+    reported_counts: ReportedCounts = field(
+        default=ReportedCounts(), repr=False, metadata=NOT_IN_JSON
+    )
+    # With luck removed.
     adjusted_ev: Estimate | None = None
     luck: Estimate | None = None
     adjusted_edge: Estimate | None = None
+    # For each rival after the first.
+    difference: Estimate | None = None
     adjusted_difference: Estimate | None = None
-    # What kind `true_counts` are, and where they end. This is for labels, and not in the JSON.
-    reported_counts: ReportedCounts = field(default=ReportedCounts(), repr=False)
-    index_plays: int | None = None  # how many a counter makes
-
-    def _never_differed(self) -> bool:
-        return self.difference == NO_GAP
+    verdict: Verdict | None = None
+    rounds_to_settle: int | None = None
 
     def _row(self, leave_out: set[str]) -> Record:
         row: Record = {}
@@ -88,7 +90,7 @@ class SeatReport:
 
 
 @dataclass(frozen=True)
-class Report(Tabular):
+class Report(Result):
     """`complete` is False for the partial results of a run that ended early."""
 
     game: str
@@ -104,18 +106,15 @@ class Report(Tabular):
     rules: Rules | None
     penetration: float | None
     bankroll: float | None
-    limits: Limits | None = field(default=None, kw_only=True)
-    notes: list[str] = field(default_factory=list, kw_only=True)
-
+    limits: Limits | None
+    notes: list[str]
     # These two are only for the wording.
-    scored_by: ScoredBy = field(default="money", kw_only=True, repr=False)
-    has_judge: bool = field(default=True, kw_only=True, repr=False)
+    scored_by: ScoredBy = field(repr=False, metadata=NOT_IN_JSON)
+    has_judge: bool = field(repr=False, metadata=NOT_IN_JSON)
 
     def to_dict(self) -> Record:
-        """The same data as `--format json`."""
-        record: Record = plain(self)
-        idle = self._idle_fields()
-        del record["scored_by"], record["has_judge"]
+        """Without the fields that this kind of run does not fill."""
+        record, idle = super().to_dict(), self._idle_fields()
         for entry in record[fields(self)[-1].name]:
             for row in (entry, *entry["true_counts"]):
                 for name in idle & row.keys():

@@ -25,6 +25,7 @@ from pitboss.runner.simulation.tally import (
     WINS,
     SeatTally,
 )
+from pitboss.table.context import leave_note
 from pitboss.table.luck import GRAINS
 from pitboss.table.money import CHIPS, to_units
 
@@ -119,25 +120,23 @@ def with_verdict(report: SeatReport, rounds: int) -> SeatReport:
     )
 
 
-def sameness(rival: SeatReport, first: SeatReport) -> str | None:
-    if not rival._never_differed():
-        return None
-    return (
-        f"{rival.agent} and {first.agent} never differed in these rounds. That is no proof that "
-        "they are equally good: they may differ in hands that did not come up."
-    )
+def note_sameness(rival: SeatReport, first: SeatReport) -> None:
+    if rival.difference == NO_GAP:
+        leave_note(
+            f"{rival.agent} and {first.agent} never differed in these rounds. That is no proof "
+            "that they are equally good: they may differ in hands that did not come up."
+        )
 
 
-def suspicion(report: SeatReport) -> str | None:
-    """A warning, if the seat has more luck than chance can explain."""
+def note_odd_luck(report: SeatReport) -> None:
+    """Leave a note if the seat has more luck than chance can explain."""
     luck = report.luck
-    if not (luck and luck.value and luck.margin) or abs(luck.value) <= 5 * luck.margin / Z:
-        return None
-    return (
-        f"Warning: the luck of {report.agent} is {abs(luck.value) * Z / luck.margin:.0f} standard "
-        "errors from 0. It may be seeing cards that it should not, and if so its adjusted figures "
-        "are wrong."
-    )
+    if luck and luck.value and luck.margin and abs(luck.value) > 5 * luck.margin / Z:
+        leave_note(
+            f"Warning: the luck of {report.agent} is {abs(luck.value) * Z / luck.margin:.0f} "
+            "standard errors from 0. It may be seeing cards that it should not, and if so its "
+            "adjusted figures are wrong."
+        )
 
 
 # These follow from `ev` and its interval alone: `sd` is known far more closely.

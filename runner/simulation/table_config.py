@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pitboss.agents.counting.counter import ReportedCounts
-from pitboss.authorship import is_built_in
-from pitboss.runner.bots.counter_notes import counter_path
-from pitboss.runner.bots.factory import AgentFactory, UsersCode
-from pitboss.runner.bots.programs.seat import Program
+from pitboss.agents.human import Human
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.specs import counter_path
 from pitboss.runner.checks import as_typed
 from pitboss.table.cards import Card
 from pitboss.table.context import DEFAULT_TIMEOUT
@@ -36,12 +35,12 @@ class TableConfig:
     seed: int
     timeout: float
     backend: str
-    cards: tuple[Card, ...] | None = None
-    scores_every_seat: bool = True
+    cards: tuple[Card, ...] | None = None  # a stacked shoe
     one_round_a_shoe: bool = False
+    # Which seats are scored.
+    scores_every_seat: bool = True
     seat: int = 1  # that the rivals take in turn, or that is graded
     hands: int = 1  # seat 1's row is the sum of this many seats, which all bet alike
-    remarks: frozenset[str] = frozenset()  # notes that came of reading the agents
 
     @property
     def factories(self) -> list[AgentFactory]:
@@ -53,18 +52,23 @@ class TableConfig:
         return self.lineups[0].get(DEALER)
 
     @property
-    def users_code(self) -> list[UsersCode]:
-        game = [] if is_built_in(self.game.kind) else [UsersCode(self.game.name, self.game.kind)]
-        return [*game, *filter(None, (factory.users_code for factory in self.factories))]
+    def people(self) -> list[int]:
+        """The seats of the humans."""
+        return [seat for seat, factory in self.lineups[0].items() if factory.kind is Human]
 
     @cached_property
-    def notes(self) -> set[str]:
-        return {note for factory in self.factories if (note := factory.note)} | self.remarks
+    def has_users_code(self) -> bool:
+        """Whether any of the user's code plays in this process, as a bot or as the game."""
+        return not self.game.is_built_in or any(factory.is_users for factory in self.factories)
+
+    @property
+    def may_keep_count(self) -> bool:
+        return any(factory.may_keep_count for factory in self.factories)
 
     @property
     def programs(self) -> int:
         """How many processes a table needs."""
-        return sum(issubclass(factory.kind, Program) for factory in self.factories)
+        return sum(factory.command is not None for factory in self.factories)
 
     @property
     def scored(self) -> list[tuple[int, int]]:
@@ -82,7 +86,7 @@ class TableConfig:
 
     @property
     def most_rounds_a_shoe(self) -> int:
-        return self.game.cut // (_FEWEST_CARDS_A_ROUND if is_built_in(self.game.kind) else 1) + 1
+        return self.game.cut // (_FEWEST_CARDS_A_ROUND if self.game.is_built_in else 1) + 1
 
     def new_shoe(self, table: int, number: int) -> Shoe:
         if self.cards:
@@ -110,7 +114,9 @@ def replay_command(config: TableConfig, table: int, shoe: int) -> str:
         specs.pop()
     for spec in specs:
         words += ["--agent", spec]
-    return command_line(config, words + _other_seats(config) * (command == "compare"))
+    if command == "compare":
+        words += _other_seats(config)
+    return command_line(config, words)
 
 
 def _other_seats(config: TableConfig) -> list[object]:
@@ -139,7 +145,7 @@ def command_line(config: TableConfig, start: Sequence[object]) -> str:
             words += [option, as_typed(value) if isinstance(value, float) else value]
     named: list[AgentFactory | GameConfig] = [
         *config.factories,
-        *([] if is_built_in(game.kind) else [game]),
+        *([] if game.is_built_in else [game]),
     ]
     nameless = ", ".join(it.name for it in named if it.spec is None)
     hint = f"  # with a FILE.py:NAME for {nameless}" if nameless else ""

@@ -89,7 +89,6 @@ class Tally:
     seats: list[SeatTally]
     abandoned: int = 0
     unfinished_shoes: int = 0
-    notes: set[str] = field(default_factory=set)
 
     @classmethod
     def empty(cls, seats: int) -> Tally:
@@ -101,7 +100,6 @@ class Tally:
         for tally in tallies:
             total.abandoned += tally.abandoned
             total.unfinished_shoes += tally.unfinished_shoes
-            total.notes |= tally.notes
             for seat, other in zip(total.seats, tally.seats, strict=True):
                 seat.merge(other)
         return total

@@ -59,7 +59,7 @@ def _comparison(report: Report) -> list[RenderableType]:
         *luck_line(others[0].difference or Estimate(), others[0].adjusted_difference),
     ]
     parts += ["", *(_verdict(rival, first) for rival in others)]
-    is_close = any(r.verdict == "too close to call" and not r._never_differed() for r in others)
+    is_close = any(r.verdict == "too close to call" and r.difference != NO_GAP for r in others)
     if is_close and report.has_judge and not first.luck:
         parts.append("Try --remove-luck, which often settles it in far fewer rounds.")
     return parts
@@ -86,7 +86,7 @@ def _verdict(rival: SeatReport, first: SeatReport) -> Text:
                 "not bold default",
             )
         return verdict
-    if rival._never_differed():
+    if rival.difference == NO_GAP:
         advice = "They never differed in these rounds."
     elif rival.rounds_to_settle:
         advice = f"If this gap is real, about {rival.rounds_to_settle:,} rounds would settle it."

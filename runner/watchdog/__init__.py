@@ -1,1 +1,1 @@
-"""Ctrl-C, and bots that block. All looking at stacks happens here."""
+"""Stops code that blocks the event loop, and ends a process whatever bots have left running."""

@@ -1,11 +1,19 @@
 """Catches what no clock inside the event loop can see: code that blocks the loop.
 
-A signal makes the main thread look at itself at each tick. Its handler runs in the context of
-whatever it interrupts, so `AT_WORK` says whose time that is. A thread sends those signals, and
-gives up on the run when somebody's time is up. Only the command line and its workers are watched.
+A thread watches the run's `PULSE`. Only once that has stood still for the whole time limit does it
+send the main thread one signal. The handler runs in the context of whatever it interrupts, so
+`AT_WORK` says whose code that is. The thread then reports the fault and ends the process, which is
+why only the command line and its workers are watched.
+
+C code that keeps the interpreter to itself stops that thread too. For such code there are two
+timers, which the thread keeps putting off for as long as it can run. They count processor time, so
+a process that is only suspended is safe from them.
 """
 
-import io
+import faulthandler
+import math
+import os
+import re
 import select
 import signal
 import sys
@@ -14,17 +22,16 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from contextvars import copy_context
 from itertools import dropwhile
 from types import FrameType
-from weakref import WeakKeyDictionary
 
 from pitboss.authorship import is_debugger, is_users_source, user_frames
-from pitboss.runner.caller import GiveUp
-from pitboss.runner.watchdog import last_resort
-from pitboss.table.context import AT_WORK, Work, is_off_the_clock, tick_for
+from pitboss.runner.caller import caller
+from pitboss.table.context import AT_WORK, PULSE, is_off_the_clock, tick_for
+from pitboss.table.failures import AgentError
 
-# How long agents get to obey once the run is ending.
+# How long agents get to obey once the run is ending, and how long a signal may go unheeded.
 GRACE_SECONDS = 1.5
 # A print may have to wait for the reader of one of these. A worker adds its line to the parent.
 outputs = [1, 2]
@@ -32,136 +39,151 @@ if sys.platform == "win32":
     _LOOK = signal.SIGBREAK
 else:
     _LOOK = signal.SIGVTALRM
-_ASLEEP = 0.05  # a thread that runs for less than this share of the time
-_WAKING_SECONDS = 0.0002  # more than a signal costs a thread that sleeps, or a pager would add up
+_SPARE_SECONDS = 3  # of processor time, before the last resort
 _is_watched = threading.Event()
 
 Ending = Callable[[], BaseException | None]
 
 
-def keep_output_whole() -> None:
-    """Under `python -u`, a write that a signal cuts short loses the rest. A line buffer goes on."""
-    for name in ("stdout", "stderr"):
-        stream = getattr(sys, name)
-        if isinstance(getattr(stream, "buffer", None), io.RawIOBase):
-            lines = open(stream.fileno(), "w", 1, stream.encoding, stream.errors, closefd=False)  # noqa: SIM115
-            setattr(sys, name, lines)
-            setattr(sys, f"__{name}__", lines)
-
-
 @contextmanager
-def watched(
-    timeout: float, give_up: GiveUp | None, ending: Ending = lambda: None
-) -> Iterator[None]:
+def watched(timeout: float, ending: Ending = lambda: None) -> Iterator[None]:
     """`ending` gives the reason for the run to end, once there is one."""
     is_main = threading.current_thread() is threading.main_thread()
-    if give_up is None or not is_main or _is_watched.is_set():
+    if caller().end_process is None or not is_main or _is_watched.is_set():
         yield
         return
-    watcher = _Watcher(timeout, give_up, ending)
+    watcher = _Watcher(timeout, ending)
     signal.signal(_LOOK, watcher.look)
     _is_watched.set()
-    with last_resort.armed(timeout) as put_off:
-        thread = threading.Thread(target=watcher.run, args=(put_off,), name="stalls", daemon=True)
+    with _timers(timeout) as put_off:
+        thread = threading.Thread(target=copy_context().run, args=(watcher.run, put_off))
+        thread.daemon = True
         thread.start()
-        _also_look_every(watcher.tick)
         try:
             yield
         finally:
-            _also_look_every(0)
             watcher.done.set()
             thread.join()
             _is_watched.clear()
             signal.signal(_LOOK, lambda *_: None)  # one may still be on its way
 
 
-def _also_look_every(seconds: float) -> None:
-    """A runaway regular expression lets no other thread run, but it does heed a signal."""
-    if sys.platform != "win32":
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
+@contextmanager
+def _timers(timeout: float) -> Iterator[Callable[[], None]]:
+    """Gives a function that puts off both timers.
+
+    The first sends the usual signal, which a runaway regular expression heeds. The last resort has
+    `faulthandler` write where the code is, and then ends the process. A bot within its limit may
+    keep every core busy, so the last resort allows for that.
+    """
+    if sys.platform == "win32" or timeout == math.inf or signal.getsignal(signal.SIGPROF):
+        yield lambda: None  # in the last case a profiler is using the timer
+        return
+
+    def put_off() -> None:
+        signal.setitimer(signal.ITIMER_VIRTUAL, timeout + GRACE_SECONDS, GRACE_SECONDS)
+        signal.setitimer(signal.ITIMER_PROF, timeout * cores() + _SPARE_SECONDS)
+
+    faulthandler.register(signal.SIGPROF, 2, all_threads=False, chain=True)
+    put_off()
+    try:
+        yield put_off
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        faulthandler.unregister(signal.SIGPROF)
 
 
 class _Watcher:
-    def __init__(self, timeout: float, give_up: GiveUp, ending: Ending) -> None:
-        self.tick = tick_for(timeout)
+    def __init__(self, timeout: float, ending: Ending) -> None:
         self.done = threading.Event()
-        self._timeout, self._give_up, self._ending = timeout, give_up, ending
+        self._timeout, self._tick, self._ending = timeout, tick_for(timeout), ending
         self._main = threading.get_ident()
-        # For each message apart: many honest agents can together hold up the loop for longer.
-        self._spent: WeakKeyDictionary[Work, tuple[object, float]] = WeakKeyDictionary()
-        self._overstay = 0.0
-        self._unheeded = 0.0  # for how long the signals have been
-        self._verdict: Callable[[], BaseException | None] = lambda: None
-        self._is_looking = False
-        self._last_look = _clocks()
+        self._last_seen: object = None  # the pulse's count of beats, or else the run's ending
+        self._stalled = 0.0  # the seconds for which that has stayed the same
+        self._last_woke = time.monotonic()
+        self._verdict: BaseException | None = None
+        self._has_looked = threading.Event()
+
+    def run(self, put_off_timers: Callable[[], None]) -> None:
+        used = _processor_time_of_others()
+        while not self.done.wait(self._tick):
+            put_off_timers()
+            self._last_woke = time.monotonic()
+            now = self._ending() or PULSE.beats
+            used, used_before = _processor_time_of_others(), used
+            if now != self._last_seen or is_off_the_clock(self._main):
+                self._last_seen, self._stalled = now, 0.0
+            elif _output_is_full():  # a print that waits for a pager is not the bot's fault
+                self._stalled += max(0.0, used - used_before)
+            else:
+                self._stalled += self._tick
+            if not self._verdict and self._is_past_limit():
+                self._signal()
+            if self._verdict:
+                caller().give_up(self._verdict)
 
     def look(self, _signal: int, frame: FrameType | None) -> None:
-        """The signal's handler."""
-        if self._is_looking:
-            return
-        self._is_looking, self._unheeded = True, 0.0
-        try:
-            if self._is_past_limit(frame):
-                time.sleep(GRACE_SECONDS)  # so that the other thread can report in peace
-        finally:
-            self._last_look = _clocks()  # looking is nobody's time
-            self._is_looking = False
+        """The signal's handler, which runs in the main thread."""
+        is_starved = time.monotonic() - self._last_woke >= self._timeout + GRACE_SECONDS
+        if self._is_past_limit() or is_starved:
+            self._verdict = self._verdict or self._fault_at(frame)
+            self._stalled = 0.0
+        self._has_looked.set()
+        if self._verdict:
+            time.sleep(GRACE_SECONDS)  # so that the other thread can report in peace
 
-    def run(self, put_off_last_resort: Callable[[], None]) -> None:
-        while not self.done.wait(self.tick):
-            put_off_last_resort()
-            if fault := self._verdict() or self._stuck_in_c():
-                self._give_up(fault)
-            if sys.platform == "win32":
-                signal.raise_signal(_LOOK)
-            else:
-                signal.pthread_kill(self._main, _LOOK)
-
-    def _is_past_limit(self, frame: FrameType | None) -> bool:
-        seconds, work = self._seconds_since_last_look(), AT_WORK.get(None)
-        stack = [(f, line or f.f_code.co_firstlineno) for f, line in traceback.walk_stack(frame)]
-        files = [caller.f_code.co_filename for caller, _ in stack]
-        if is_off_the_clock(self._main) or any(map(is_debugger, files)):
-            return False
+    def _is_past_limit(self) -> bool:
         if self._ending():
-            self._overstay = max(0.0, self._overstay + seconds)
-            if self._overstay > GRACE_SECONDS:
-                self._verdict = self._ending
-                return True
-        elif work and work.is_timed:
-            step, spent = self._spent.get(work, (None, 0.0))
-            spent = max(0.0, spent + seconds) if step == work.progress else 0.0
-            self._spent[work] = (work.progress, spent)
-            if spent >= self._timeout:
-                self._verdict = partial(_fault_of, work, stack)
-                return True
-        return False
+            return self._stalled >= GRACE_SECONDS
+        return self._stalled >= self._timeout and self._last_seen == PULSE.beats
 
-    def _seconds_since_last_look(self) -> float:
-        """Without any time that the process was suspended, or that a print had to wait."""
-        passed, ran = (now - then for now, then in zip(_clocks(), self._last_look, strict=True))
-        seconds = max(ran, min(passed, 2 * self.tick))
-        is_waiting = ran < _ASLEEP * seconds and _output_is_full()
-        return ran - _WAKING_SECONDS if is_waiting else seconds
+    def _signal(self) -> None:
+        self._has_looked.clear()
+        if sys.platform == "win32":
+            signal.raise_signal(_LOOK)
+        else:
+            signal.pthread_kill(self._main, _LOOK)
+        if not self._has_looked.wait(GRACE_SECONDS) and not self.done.is_set():
+            self._verdict = self._ending() or _stuck_in_c()
+            self._stalled = 0.0
 
-    def _stuck_in_c(self) -> BaseException | None:
-        """C code that has let go of the interpreter, but does not come back to heed a signal."""
-        self._unheeded += self.tick
-        if self._unheeded <= GRACE_SECONDS + (0 if self._ending() else self._timeout):
+    def _fault_at(self, frame: FrameType | None) -> BaseException | None:
+        stack = [(f, line or f.f_code.co_firstlineno) for f, line in traceback.walk_stack(frame)]
+        if is_off_the_clock(self._main) or any(is_debugger(f.f_code.co_filename) for f, _ in stack):
             return None
-        self._unheeded = 0.0
-        return self._ending() or last_resort.fault_in(last_resort.stacks_now())
+        work = AT_WORK.get(None)
+        if self._ending() or not (work and work.is_timed):
+            return self._ending()
+        if work is not PULSE.work:
+            # It woke from an `await`, so others may have had part of this time. Its own starts now.
+            PULSE.work = work
+            self._last_woke = time.monotonic()
+            return None
+        frames = traceback.StackSummary.extract(stack[::-1])
+        own = dropwhile(lambda frame: not is_users_source(frame.filename), frames)
+        lines = "".join(user_frames(own).format()).rstrip()
+        return work.blocked(lines and f"It was here:\n{lines}")
 
 
-def _clocks() -> tuple[float, float]:
-    return time.monotonic(), time.thread_time()
+def _stuck_in_c() -> BaseException | None:
+    """For C code that has let go of the interpreter, but does not come back to heed a signal."""
+    import tempfile  # seldom needed, and slow to load
+
+    with tempfile.TemporaryFile("w+") as file:
+        faulthandler.dump_traceback(file)
+        file.seek(0)
+        frames = list(re.finditer(r'  File "(.*)", line .*', file.read()))
+    own = [frame for frame in frames if is_users_source(frame[1])]
+    if not own or any(is_debugger(frame[1]) for frame in frames):
+        return None
+    headline = f"{own[0][1]} was stuck in C code, past its time limit (see --timeout)."
+    lines = [headline, "It was here:", *(frame[0] for frame in reversed(own))]
+    return AgentError("\n".join(lines), kind="timeout")
 
 
-def _fault_of(work: Work, stack: list[tuple[FrameType, int]]) -> BaseException:
-    frames = traceback.StackSummary.extract(stack[::-1])
-    own = dropwhile(lambda frame: not is_users_source(frame.filename), frames)
-    lines = "".join(user_frames(own).format()).rstrip()
-    return work.blocked(lines and f"It was here:\n{lines}")
+def _processor_time_of_others() -> float:
+    return time.process_time() - time.thread_time()
 
 
 def _output_is_full() -> bool:
@@ -169,3 +191,9 @@ def _output_is_full() -> bool:
         return len(select.select([], outputs, [], 0)[1]) < len(outputs)
     except OSError:  # Windows cannot tell
         return False
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,1 +1,1 @@
-"""The coordinator, its channels to each seat, and the supervisor of the whole run."""
+"""A live table: the coordinator, a task for each seat, and the supervisor of the whole run."""

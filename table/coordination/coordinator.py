@@ -1,267 +1,105 @@
-"""The coordinator drives a game over memory channels, with one task for each agent."""
+"""The coordinator plays a game with one task for each seat, over anyio memory channels.
 
-from __future__ import annotations
+Theory of operation
 
-from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
-from typing import TypeVar
+The croupier knows the rules and does no I/O. It deals until it needs a decision, and each thing
+that happens on the way is written in the round's log. The coordinator then sends one seat a
+*delivery*: the announcements that the seat has not yet heard, and the question. The seat's task
+(see `seat.py`) replies with the answer, and the croupier goes on. When the round is over, each seat
+that listens gets a last delivery with no question in it.
 
-import anyio
+Every delivery gets exactly one reply, and the coordinator waits for that reply before it does
+anything else. Three things follow:
+
+- Only one agent at a table is ever at work, so a seed repeats a game on any event loop.
+- No seat can answer out of turn or fall a round behind, and no channel can fill up.
+- The table waits only in `Seat.deliver`, which is where the event loop runs other tables.
+
+The seats' tasks belong to the table's task group (see `live_table.py`), so none outlives the table.
+Closing a seat's channel ends its `async for`, and so its task. If an agent fails or is late, the
+supervisor cancels the whole run, and each task closes its agent on the way out.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping
+
 from anyio.abc import TaskGroup
 
-from pitboss.authorship import user_traceback
-from pitboss.table.context import AT_WORK
-from pitboss.table.coordination.channels import (
-    MOST_HELD_BACK,
-    Delivery,
-    Seat,
-    SeatTask,
-    quick_pause,
-)
+from pitboss.table.coordination.seat import Occupant, Seat
 from pitboss.table.coordination.supervisor import Supervisor
-from pitboss.table.coordination.transcript import Page, Transcript
-from pitboss.table.errors import FailureKind, Foul, PlayerLeft
-from pitboss.table.failures import AgentError, Place, describe_failure, fault_at, kind_of
-from pitboss.table.games.croupier import Round
-from pitboss.table.messages import Answer, Ending, Message, Question, new_answer
-
-T = TypeVar("T")
-Observer = Callable[[Message], None]
+from pitboss.table.errors import Foul, GameError
+from pitboss.table.failures import RoundLog
+from pitboss.table.games import new_croupier
+from pitboss.table.games.game import GameConfig
+from pitboss.table.messages import Answer, Ending, Question
+from pitboss.table.shoe import Shoe
 
 
 class Coordinator:
-    """Delivers what each seat may see, and takes only a legal answer from the seat asked."""
+    """`linger` is a pause for an audience, which is on no agent's clock."""
 
     def __init__(
         self,
-        table: int,
-        tasks: Mapping[int, SeatTask],
+        game: GameConfig,
+        occupants: Mapping[int, Occupant],
+        log: RoundLog,
         supervisor: Supervisor,
-        replay: Callable[[int], str],
-        observer: Observer | None = None,
         linger: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
-        self.table = table
-        self.waiting_for: Seat | None = None
-        self.linger = linger  # a pause for an audience, which is on no agent's clock
-        self._seats = {number: Seat(number, task) for number, task in tasks.items()}
-        self._supervisor = supervisor
-        self._replay = replay  # the command that plays a shoe of this table again
-        self._observer = observer
-        self._transcript = Transcript(self._seats.values())
-        self.page = Page(0, 1, 1)  # this round's messages, with its questions and answers
-        self._news: list[Message] = []  # the latest announcements, which some seat may still lack
-        self._forgotten = 0  # how many came before those
-        self._written = 0  # how many of those are on a page
-        self.announce: Observer = self._announce_observed if observer else self._news.append
-        self._pause = quick_pause()
-        self._dismissed = False
+        self.log = log
+        self.croupier = new_croupier(game, log.write)
+        self.seats = {n: Seat(n, occupant, log, supervisor) for n, occupant in occupants.items()}
+        self._game = game
+        self._linger = linger
 
-    def open(self, tasks: TaskGroup) -> None:
-        self._supervisor.clock.tables.add(self)
-        for seat in self._seats.values():
-            tasks.start_soon(self.host, seat)
+    async def open(self, tasks: TaskGroup) -> None:
+        """Start the seats' tasks, and wait for each to make its agent."""
+        for seat in self.seats.values():
+            tasks.start_soon(seat.run)
+            await seat.deliver()
 
-    def close(self) -> None:
-        self._supervisor.clock.tables.discard(self)
-        for seat in self._seats.values():
-            seat.close()
+    def start_shoe(self, shoe: Shoe) -> None:
+        self.log.start_round(shoe.number, 1)
+        self.croupier.start_shoe(shoe)
+        for seat in self.seats.values():
+            seat.occupant.start_shoe(shoe.number)
 
-    def begin_round(self, shoe: int, round: int) -> None:
-        """Whatever is announced from now on belongs to this round."""
-        self.page = Page(self._forgotten + len(self._news), shoe, round)
-        self._transcript.turn_page(self.page)
-        if len(self._news) > MOST_HELD_BACK:
-            delivered = min(seat.delivered for seat in self._seats.values()) - self._forgotten
-            del self._news[:delivered]
-            self._forgotten, self._written = self._forgotten + delivered, self._written - delivered
-
-    async def run(self, play: Round) -> Ending:
+    async def play_round(self) -> Ending:
         """Put each of a round's questions to its seat, and return how the round ended."""
-        pause = self._pause
-        record = self._record if self._observer else self.page.messages.append
-        while question := play.question:
-            seat = self._seats[question.seat]
-            self._write_down()
-            record(question)
-            if self.linger:
-                await self.linger()
-            if no_room := self._deliver(seat, question):
-                await self._catch_up(no_room)
-            await pause()
-            try:
-                answer = seat.answers.receive_nowait()
-            except (anyio.WouldBlock, anyio.EndOfStream):
-                answer = await self._late_answer(seat)
-            answer = self._accept(seat, question, answer)
-            record(answer)
-            play.answer(answer.value)
+        croupier, log = self.croupier, self.log
+        if croupier.round:  # the log of a shoe's first round was started with the shuffle
+            log.start_round(log.shoe, croupier.round + 1)
+        try:
+            play = croupier.start_round()
+            while question := play.question:
+                log.write(question)
+                if self._linger:
+                    await self._linger()
+                answer = self._legal(question, await self.seats[question.seat].deliver(question))
+                log.write(answer)
+                play.answer(answer.value)
+        except GameError as error:
+            raise log.game_error(error) from error.__cause__
         return play.ending
 
-    def end_round(self, ending: Ending) -> None:
-        self.announce(ending)
-        self._write_down()
+    async def end_round(self, ending: Ending) -> None:
+        """Announce the ending, and let every seat that listens catch up."""
+        self.log.write(ending)
+        if self._linger:
+            await self._linger()
+        for seat in self.seats.values():
+            if seat.occupant.listens:
+                await seat.deliver()
+                seat.heard = 0
 
-    async def dismiss(self) -> None:
-        """Let every agent read to the end: one may yet fail on the very last message."""
-        self._write_down()
-        await self._catch_up(self._deliver(None, None))
-        self._dismissed = True
-        for seat in self._seats.values():
-            seat.deliveries.close()
-            seat.inbox.ring()
-        await self._pause()
-        for seat in self._seats.values():
-            if not seat.gone.is_set():
-                await self._wait(seat, seat.gone.wait())
-        self._refuse_stray_answers()
+    async def close(self) -> None:
+        for seat in self.seats.values():
+            await seat.dismiss()
 
-    async def host(self, seat: Seat) -> None:
-        """An agent's task. Whatever comes out of it is reported once, as that seat's fault."""
-        AT_WORK.set(Hosted(self, seat))
+    def _legal(self, question: Question, answer: Answer | None) -> Answer:
+        """The answer with its value in the proper type, such as an `Action` for "hit"."""
+        assert answer
         try:
-            with self._faults_of(seat):
-                await seat.task.serve(seat.inbox, seat.outbox)
-                if seat.is_behind or not self._dismissed:
-                    raise Foul("stopped reading its messages.")
-        finally:
-            if seat.task.close:
-                seat.closing = True
-                with self._supervisor.closing(), self._faults_of(seat):
-                    await seat.task.close()
-            seat.gone.set()
-
-    @contextmanager
-    def _faults_of(self, seat: Seat) -> Iterator[None]:
-        try:
-            yield
-        except (KeyboardInterrupt, PlayerLeft) as reason:
-            self._supervisor.abort(reason)
-        except BaseException as error:
-            if self._supervisor.is_cancellation(error):
-                raise
-            self._supervisor.abort(self.blame(seat, error))
-
-    def blame(self, seat: Seat, error: BaseException) -> AgentError:
-        """The fault for an error that came out of the seat's code."""
-        fault = self.fault(seat, kind_of(error), describe_failure(error), user_traceback(error))
-        fault.__cause__ = None if isinstance(error, Foul) else error
-        return fault
-
-    def fault(self, seat: Seat, kind: FailureKind, deed: str, trace: str = "") -> AgentError:
-        """An error that places the fault where the seat was, which may be behind the table."""
-        page = self._transcript.page_at(seat.inbox.heard)
-        deed = f"{deed}\n{trace}" if trace else deed
-        return fault_at(seat.number, seat.task.name, kind, deed, self.place(page), page.messages)
-
-    def place(self, page: Page | None = None) -> Place:
-        page = page or self.page
-        return self.table, page.shoe, page.round, self._replay(page.shoe)
-
-    def overdue(self, seat: Seat) -> AgentError:
-        behind = seat.is_behind or self._dismissed
-        deed = "stopped reading its messages" if behind else "gave no answer"
-        deed = "did not return from `aclose`" if seat.closing else deed
-        tables = len({coordinator.table for coordinator in self._supervisor.clock.tables})
-        hint = f"{tables} tables were alive. If its bots queue for something, lower --concurrency."
-        return self.fault(
-            seat, "timeout", self._supervisor.clock.past_limit(deed), hint if tables > 1 else ""
-        )
-
-    def blocking(self, seat: Seat, where: str) -> AgentError:
-        return self.fault(
-            seat, "timeout", self._supervisor.clock.past_limit("blocked the event loop"), where
-        )
-
-    def _deliver(
-        self, asked: Seat | None, question: Question | None
-    ) -> list[tuple[Seat, Delivery]]:
-        """Send the news, and the question to its seat. Returns what found no room."""
-        no_room, announced = [], self._forgotten + len(self._news)
-        for seat in self._seats.values():
-            is_due = seat is asked or asked is None
-            if is_due or seat.inbox.observes or announced > seat.delivered + MOST_HELD_BACK:
-                news = tuple(self._news[seat.delivered - self._forgotten :])
-                delivery, seat.delivered = (news, question if is_due else None), announced
-                try:
-                    seat.deliveries.send_nowait(delivery)
-                    seat.inbox.ring()
-                except (anyio.WouldBlock, anyio.BrokenResourceError):
-                    no_room.append((seat, delivery))
-        return no_room
-
-    async def _late_answer(self, seat: Seat) -> Answer:
-        self._supervisor.on_wait()
-        await self._pause()  # a quick program needs one more step, which costs less than a wait
-        try:
-            return seat.answers.receive_nowait()
-        except (anyio.WouldBlock, anyio.EndOfStream):
-            return await self._wait(seat, seat.answers.receive())
-
-    async def _catch_up(self, no_room: list[tuple[Seat, Delivery]]) -> None:
-        for seat, delivery in no_room:
-            await self._wait(seat, seat.deliveries.send(delivery))
-            seat.inbox.ring()
-
-    def _accept(self, seat: Seat, question: Question, answer: object) -> Answer:
-        if not isinstance(answer, Answer) or answer.number != question.number:
-            raise self._stray(seat, answer)
-        seat.last_answered = question.number
-        try:
-            value = question.accept(answer.value)
+            value = self._game.accept(question, answer.value)
         except Foul as foul:
-            raise self.fault(seat, foul.kind, str(foul)) from None
-        if value is answer.value:
-            return answer
-        if type(answer) is Answer:
-            return new_answer(answer.seat, answer.number, value)
-        return replace(answer, value=value)
-
-    async def _wait(self, seat: Seat, step: Awaitable[T]) -> T:
-        """Wait for a seat, where the supervisor can time it."""
-        self._supervisor.on_wait()
-        self.waiting_for = seat
-        try:
-            return await step
-        except (anyio.EndOfStream, anyio.BrokenResourceError):
-            raise self.fault(seat, "illegal", "closed its channel.") from None
-        finally:
-            self.waiting_for = None
-
-    def _refuse_stray_answers(self) -> None:
-        for seat in self._seats.values():
-            if seat.answers.statistics().current_buffer_used:
-                raise self._stray(seat, seat.answers.receive_nowait())
-
-    def _stray(self, seat: Seat, answer: object) -> AgentError:
-        again = isinstance(answer, Answer) and answer.number == seat.last_answered
-        return self.fault(seat, "illegal", "answered twice." if again else "answered out of turn.")
-
-    def _write_down(self) -> None:
-        self.page.messages += self._news[self._written :]
-        self._written = len(self._news)
-
-    def _announce_observed(self, message: Message) -> None:
-        assert self._observer
-        self._news.append(message)
-        self._observer(message)
-
-    def _record(self, message: Message) -> None:
-        self.page.messages.append(message)
-        if self._observer:
-            self._observer(message)
-
-
-class Hosted:
-    """The `Work` of an agent's task."""
-
-    def __init__(self, coordinator: Coordinator, seat: Seat) -> None:
-        self.coordinator, self.seat, self.is_timed = coordinator, seat, seat.task.timed
-
-    @property
-    def progress(self) -> object:
-        return self.seat.progress
-
-    def blocked(self, where: str) -> AgentError:
-        return self.coordinator.blocking(self.seat, where)
+            raise self.seats[question.seat].blame(foul) from None
+        return answer if value is answer.value else answer.with_value(value)

@@ -2,16 +2,16 @@
 
 from pitboss.table.games.casino import Casino, CasinoCroupier, LeavingCroupier
 from pitboss.table.games.croupier import Announce, Croupier
+from pitboss.table.games.dealing import GameCroupier
 from pitboss.table.games.duel import Duel
 from pitboss.table.games.game import Game, GameConfig
-from pitboss.table.games.hosting import GameCroupier
 from pitboss.table.games.showdown import Showdown
 
 GAMES: dict[str, type[Game]] = {game.name: game for game in (Showdown, Duel, Casino)}
 
 
 def new_croupier(config: GameConfig, announce: Announce) -> Croupier:
-    if config.kind not in GAMES.values():
+    if not config.is_built_in:
         from pitboss.table.games.checking import CheckedCroupier
 
         return CheckedCroupier(config, announce)

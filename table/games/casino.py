@@ -91,8 +91,6 @@ class Casino(Game):
     default_player = "basic"
     default_dealer = "house"
     whole_shoe = True
-    _judge = "casino"
-    _has_bets = True
 
 
 class CasinoCroupier(Croupier):
@@ -200,9 +198,7 @@ class CasinoCroupier(Croupier):
     def turn(self, seat: int, hand: Hand, legal: frozenset[Action]) -> Turn:
         others = () if seat == len(self.boxes) == 1 else self.hands_beside(seat)
         number = next(self.question_numbers)
-        return new_turn(
-            hand, legal, self.upcard, others, None, None, "stand", seat=seat, number=number
-        )
+        return new_turn(hand, legal, self.upcard, others, None, None, seat=seat, number=number)
 
     def show_second_card(self) -> None:
         if self.rules.peek:

@@ -15,12 +15,12 @@ from typing import Any, TypeVar
 
 from pitboss.authorship import is_users, user_traceback
 from pitboss.table.cards import MAX_DECKS
-from pitboss.table.context import AT_WORK
+from pitboss.table.context import AT_WORK, PULSE
 from pitboss.table.errors import Foul, GameError
 from pitboss.table.failures import describe_failure
 from pitboss.table.games.croupier import Announce, Croupier
+from pitboss.table.games.dealing import GameCroupier
 from pitboss.table.games.game import MAX_SEATS, Game, GameConfig, Steps
-from pitboss.table.games.hosting import GameCroupier
 from pitboss.table.messages import DEALER, GameEnded, Message, Question, RoundEnded
 from pitboss.table.money import CHIPS, MAX_BET
 from pitboss.table.shoe import OutOfCards
@@ -31,7 +31,7 @@ _MOST_ABANDONED = 100  # in a row
 _FORGOT = "forgot `yield from` before `self.ask`, `self.hit_until_done` or a method that asks."
 
 T = TypeVar("T")
-Place = tuple[str, int]  # a file, and a line in it
+SourceLine = tuple[str, int]  # a file, and a line in it
 
 
 def check_facts(kind: type[Game], taken: Iterable[str]) -> None:
@@ -75,17 +75,21 @@ def check_facts(kind: type[Game], taken: Iterable[str]) -> None:
 
 
 class CheckedCroupier(GameCroupier):
-    """Announcements wait until the game's code has paused, so that no error of theirs is its."""
+    """Buffers announcements while the game's code runs.
+
+    Otherwise an observer's error would be raised inside `play`, and blamed on the game.
+    """
 
     is_timed = True
 
     def __init__(self, config: GameConfig, announce: Announce) -> None:
         super().__init__(config, announce)
-        self.progress = 0
         self._pass_on = announce
         self._abandoned = self._asks = 0
         self._question: Question | None = None
-        self._unstarted: dict[object, Place] = {}  # each `ask` that still lacks its `yield from`
+        self._unstarted: dict[
+            object, SourceLine
+        ] = {}  # each `ask` that still lacks its `yield from`
 
     def blocked(self, where: str) -> GameError:
         deed = "blocked the event loop, past the time limit (see --timeout)."
@@ -96,7 +100,8 @@ class CheckedCroupier(GameCroupier):
         while True:
             held: list[Message] = []
             self.announce, at_work = held.append, AT_WORK.set(self)
-            self.progress += 1
+            PULSE.beats += 1
+            PULSE.work = self
             try:
                 question = steps.send(answer)
             except StopIteration as finish:
@@ -195,7 +200,7 @@ class CheckedCroupier(GameCroupier):
             return (yield from steps)
 
         frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
-        self._unstarted[steps] = _place_of(next(f for f in frames if not _is_ours(f)))
+        self._unstarted[steps] = _line_of(next(f for f in frames if not _is_ours(f)))
         return started()
 
     def _total(self, seat: int, to_beat: Any) -> int | None:
@@ -239,7 +244,7 @@ class CheckedCroupier(GameCroupier):
         places = [
             (frame.filename, frame.lineno or 0) for frame in frames if is_users(frame.filename)
         ]
-        place = places[-1] if places else _place_of(play) if play else None
+        place = places[-1] if places else _line_of(play) if play else None
         trace = "" if isinstance(error, Foul) else user_traceback(error)
         return _error(kind, describe_failure(error), place, trace)
 
@@ -290,11 +295,13 @@ def _is_ours(frame: FrameType) -> bool:
     return frame.f_globals.get("__name__") in (__name__, Game.__module__)
 
 
-def _place_of(frame: FrameType) -> Place:
+def _line_of(frame: FrameType) -> SourceLine:
     return frame.f_code.co_filename, frame.f_lineno or frame.f_code.co_firstlineno
 
 
-def _error(kind: type[Game], deed: str, place: Place | None = None, trace: str = "") -> GameError:
+def _error(
+    kind: type[Game], deed: str, place: SourceLine | None = None, trace: str = ""
+) -> GameError:
     where = f"{place[0]}, line {place[1]}" if place else _file_of(kind)
     return GameError(f"{where}: the game {kind.__name__} {deed}\n{trace}".rstrip())
 

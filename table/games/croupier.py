@@ -39,7 +39,7 @@ CARDS_SHOWN = [{card.code: CardShown(card, seat) for card in DECK} for seat in r
 
 @cache
 def card_turned_over(code: str, seat: int) -> CardShown:
-    return CardShown(CARDS_SHOWN[seat][code].card, seat, _was_face_down=True)
+    return CardShown(CARDS_SHOWN[seat][code].card, seat, was_face_down=True)
 
 
 def outcome_of(winnings: int) -> Outcome:

@@ -14,8 +14,6 @@ class Duel(Game):
     decks = 6
     whole_shoe = True
     stand_word = "stay"
-    _judge = "duel"
-    _scored_by = "success rate"
 
     def play(self) -> Steps[dict[int, int]]:
         self.deal(PLAYER)

@@ -9,14 +9,15 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
 from pitboss.table.cards import DECK, Card
+from pitboss.table.errors import Foul
 from pitboss.table.hands import Hand
-from pitboss.table.messages import GameEnded, Question
+from pitboss.table.messages import GameEnded, Question, Turn
 from pitboss.table.money import Limits
 from pitboss.table.rules import Rules
 from pitboss.table.spots import Action
 
 if TYPE_CHECKING:
-    from pitboss.table.games.hosting import GameCroupier
+    from pitboss.table.games.dealing import GameCroupier
 
 MAX_SEATS = 7
 DEFAULT_PENETRATION = 0.75
@@ -27,6 +28,12 @@ Steps = Generator[Question, Any, T]
 # The units that each seat won from the dealer, or with no dealer the seats that share the win.
 Result = Mapping[int, float | Fraction] | Iterable[int]
 ScoredBy = Literal["shared wins", "success rate", "money"]
+# No user's game may take one of these names, so a name is enough to tell a built-in game by.
+_BUILT_IN: dict[str, ScoredBy] = {
+    "showdown": "shared wins",
+    "duel": "success rate",
+    "casino": "money",
+}
 
 
 class _Default(Generic[T]):
@@ -98,11 +105,7 @@ class Game:
 
 @dataclass(frozen=True)
 class GameConfig:
-    """A game with its options, of which `rules`, `penetration` and `limits` are casino's.
-
-    A built-in game may name three things in its own body, which no subclass inherits: its `_judge`,
-    the wording that it is `_scored_by`, and that it `_has_bets` under house rules.
-    """
+    """A game with its options, of which `rules`, `penetration` and `limits` are casino's."""
 
     kind: type[Game]
     players: int
@@ -110,6 +113,7 @@ class GameConfig:
     penetration: float = DEFAULT_PENETRATION
     limits: Limits = field(default_factory=Limits)
     spec: str | None = None  # how the command line would name a user's game, if it can
+    origin: Any = None  # where that SPEC found it, for another process to import it again
     dealer_chases: bool = False  # and so must be told a total to beat
     # Whether seat 1 moves to a fresh shoe, between rounds, once these cards are dealt.
     leaves: Callable[[Sequence[Card]], bool] | None = None
@@ -123,22 +127,21 @@ class GameConfig:
         return self.kind.default_dealer is not None
 
     @property
+    def is_built_in(self) -> bool:
+        """Only then are its odds known."""
+        return self.name in _BUILT_IN
+
+    @property
     def has_bets(self) -> bool:
-        return "_has_bets" in vars(self.kind)
+        return self.name == "casino"
 
     @property
     def house_rules(self) -> Rules | None:
         return self.rules if self.has_bets else None
 
     @property
-    def judge(self) -> str | None:
-        """The name of its module in `runner/judges/`."""
-        return vars(self.kind).get("_judge")
-
-    @property
     def scored_by(self) -> ScoredBy:
-        own: ScoredBy = vars(self.kind).get("_scored_by", "money")
-        return own if self.has_dealer else "shared wins"
+        return _BUILT_IN.get(self.name, "money" if self.has_dealer else "shared wins")
 
     @property
     def decks(self) -> int:
@@ -150,3 +153,13 @@ class GameConfig:
         share = self.penetration if self.has_bets else self.kind.whole_shoe
         # Rounded first, so that a share such as 30 / 52 is not pushed up by floating point.
         return math.ceil(round(share * self.decks * len(DECK), 9))
+
+    def accept(self, question: Question, answer: object) -> Any:
+        """The answer in its proper type. Raises `Foul` if it is not legal in this game."""
+        try:
+            return question.accept(answer)
+        except Foul:
+            is_own_word = isinstance(answer, str) and answer.lower() == self.kind.stand_word.lower()
+            if is_own_word and isinstance(question, Turn):
+                return Action.STAND
+            raise

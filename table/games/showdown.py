@@ -11,7 +11,6 @@ class Showdown(Game):
     default_players = 3
     aces_drop = False
     stand_word = "stick"
-    _judge = "showdown"
 
     def play(self) -> Steps[list[int]]:
         for seat in (*self.seats, *self.seats):

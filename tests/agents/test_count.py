@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pitboss import Count, Deviation, InputError, Rules, Turn, play, simulate
 from pitboss.agents.counting.counter import CountedBet
 from pitboss.agents.counting.defaults import playbook_for
-from pitboss.agents.counting.files import file_text, read_count
+from pitboss.agents.counting.files import file_text, read_counter_file
 from pitboss.agents.counting.scale import DECK_STEPS, ROUNDINGS, RUNNING, count_from
 from pitboss.agents.counting.systems import SYSTEMS
 from tests.support import DATA, REFERENCE
@@ -25,7 +25,7 @@ def book(rules="", **keys):
 
 def read(tmp_path, text, encoding="utf-8"):
     (tmp_path / "mine.toml").write_bytes(text.encode(encoding))
-    return read_count(str(tmp_path / "mine.toml"))
+    return read_counter_file(str(tmp_path / "mine.toml")).count
 
 
 @given(
@@ -130,7 +130,7 @@ def test_a_stored_file_reads_as_the_same_value_in_python(tmp_path):
             Deviation("surrender", 17, 11, 2, below=True),
         ],
     )
-    assert read_count(str(STORED)) == count
+    assert read_counter_file(str(STORED)).count == count
     for mine in (playbook_for(count, Rules()), book(system="red7"), book(insure=0)):
         saved = read(tmp_path, file_text(mine.as_count(), Rules()))
         assert playbook_for(saved, Rules()) == mine
@@ -161,7 +161,10 @@ def test_a_file_as_people_type_it(tmp_path, encoding):
         -1 = 1
         "+2" = 4
     """
-    assert read(tmp_path, typed.replace("\n", "\r\n"), encoding) == read_count(str(STORED))
+    assert (
+        read(tmp_path, typed.replace("\n", "\r\n"), encoding)
+        == read_counter_file(str(STORED)).count
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,14 @@
-"""Describes what the installed Pitboss offers, as plain data.
+"""Records what the installed Pitboss stores and prints, for later releases to be held to.
 
 To pin a release, run `python -m tests.release.survey NAME` on it and commit the folder it writes.
 """
 
 import contextlib
-import dataclasses
-import enum
-import inspect
 import json
-import re
 import shlex
 import sys
 
 import pitboss
-from pitboss.runner.cli.main import COMMANDS
-from pitboss.runner.envs import aec_env
 from tests.support import DATA, run_pitboss
 
 RELEASES = DATA / "release"
@@ -44,65 +38,21 @@ RUNS = (
     "grade duel --seed 1 --agent stand-on:12 --rounds 8 --counting --format json",
     "tournament duel stand-on:12 stand-on:17 script:double --seed 1 --rounds 200 --format json",
     "tournament casino basic hilo random --seed 1 --rounds 200 --format json",
+    "tournament showdown stand-on:12 stand-on:17 random script:double --seed 1 --rounds 90 "
+    "--format json",
     "indices ko --rules 2D --top 5 --format json",
     "bets hilo --seed 1 --rounds 1e6 --spread 1-8 --sit-out --unit 25 --bankroll 20000 --hours 40 "
-    "--format json",
-)
-# A later release may give these other values, but the same fields.
-SHAPES = (
-    "tournament showdown stand-on:12 stand-on:17 random script:double --seed 1 --rounds 90 "
     "--format json",
 )
 SAVED_CHART = "chart basic --rules '2D ENHC LS 6:5' --format csv"
 SAVED_GAME = "play casino --seed 5 --rounds 40 --agent hilo --agent random --format jsonl"
 SAVED_COUNTER = "indices zen --rules 2D --top 12 --save"
 SAVED_GRADE = "grade casino --seed 4 --agent random --decisions 30 --save"
-# What each of those two files gives when it is opened, with its path for {}.
-OPENED = {
-    "counter.toml": "simulate casino --agent {} --rules 2D --seed 1 --rounds 900 --format json",
-    "graded.jsonl": "grade {} --format json",
-}
-
-
-def parameters(function):
-    """Each parameter's name, kind and default."""
-    return [
-        [p.name, p.kind.name, "required" if p.default is p.empty else shown(p.default)]
-        for p in inspect.signature(function).parameters.values()
-        if p.name != "self"
-    ]
-
-
-def shown(default):
-    return repr(sorted(default) if isinstance(default, frozenset) else default)
-
-
-def members(kind):
-    """The public members that Pitboss gave the class: a method's parameters, or else None."""
-    names = {name for base in kind.__mro__ if "pitboss" in base.__module__ for name in vars(base)}
-    found = {name: inspect.getattr_static(kind, name) for name in sorted(names) if name[0] != "_"}
-    found = {name: getattr(member, "__func__", member) for name, member in found.items()}
-    return {name: parameters(m) if inspect.isfunction(m) else None for name, m in found.items()}
-
-
-def describe(item):
-    if isinstance(item, int):
-        return {"values": item}
-    if not inspect.isclass(item):
-        return {"async": inspect.iscoroutinefunction(item), "parameters": parameters(item)}
-    if issubclass(item, enum.Enum):
-        return {"values": {member.name: member.value for member in item}}
-    bases = [b.__name__ for b in item.__mro__[1:] if b.__name__ in pitboss.__all__]
-    facts = {"bases": bases + [b.__name__ for b in item.__mro__ if b.__module__ == "builtins"]}
-    if inspect.isfunction(item.__init__):
-        facts["parameters"] = parameters(item.__init__)
-    if dataclasses.is_dataclass(item):
-        facts["fields"] = [field.name for field in dataclasses.fields(item)]
-    return facts | {"members": members(item)}
-
-
-def flags_in(help_text):
-    return sorted(set(re.findall(r"^  (?:-h, )?(--[a-z-]+)", help_text, re.MULTILINE)))
+# The commands that open those last two files.
+OPENED = (
+    "simulate casino --agent counter.toml --rules 2D --seed 1 --rounds 900 --format json",
+    "grade graded.jsonl --format json",
+)
 
 
 def records_in(line, out):
@@ -115,27 +65,17 @@ def printed(line):
     return out
 
 
-def public_items():
-    return {name: getattr(pitboss, name) for name in pitboss.__all__} | {"aec_env": aec_env}
-
-
 def write_pins(folder):
     folder.mkdir()
     (folder / "chart.csv").write_text(printed(SAVED_CHART))
     (folder / "game.jsonl").write_text(printed(SAVED_GAME))
+    (folder / "names.txt").write_text("\n".join(sorted(pitboss.__all__)) + "\n")
     with contextlib.chdir(folder):  # so that no pin holds a path
         printed(f"{SAVED_COUNTER} counter.toml")
         printed(f"{SAVED_GRADE} graded.jsonl")
-        opened = [line.format(file) for file, line in OPENED.items()]
-        pins = {
-            "interface": {name: describe(item) for name, item in public_items().items()},
-            "flags": {name: flags_in(printed(f"{name} --help")) for name in ("", *COMMANDS)},
-            "runs": {line: records_in(line, printed(line)) for line in (*RUNS, *opened)},
-            "shapes": {line: records_in(line, printed(line)) for line in SHAPES},
-        }
-    for name, entries in pins.items():
-        lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in entries.items())
-        (folder / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+        runs = {line: records_in(line, printed(line)) for line in (*RUNS, *OPENED)}
+    lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in runs.items())
+    (folder / "runs.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 """Bots in several files. Each stands on 17, but only if it is imported whole."""
 
+import importlib
+import os
+import sys
 from pathlib import Path
 
 from pitboss import simulate
@@ -64,3 +67,10 @@ def run(bot, **where):
 
 def net(bot, **where):
     return run(bot, **where).seats[0].ev
+
+
+def script_imports(name):
+    """Import a module from the current folder, as the script that calls Pitboss would."""
+    sys.path.insert(0, os.getcwd())
+    importlib.invalidate_caches()
+    return importlib.import_module(name)

@@ -163,7 +163,7 @@ def test_a_subfolder_is_an_entrant_with_its_own_files(cli):
     assert ("class/cy" in score, out.agent) == (True, "class/di")
     assert "--agent hosted:class/di" in out.replay
     assert "ZeroDivisionError" in cli(out.replay.removeprefix("pitboss")).err
-    assert "hosted:class/di" in tournament("duel", ["class/di", "random"], rounds=9).notes[0]
+    assert "hosted:class/di" in tournament("duel", ["class/di", "random"], rounds=56).notes[0]
 
 
 @pytest.mark.parametrize("game", ["duel", "showdown"])
@@ -236,17 +236,6 @@ def test_any_object_that_workers_take_may_enter():
     result = tournament("duel", entries, rounds=50, seed=1)
     assert (len(result.standings), len({*scores(result).values()})) == (3, 1)
     assert not any("not the same" in note for note in result.notes)
-
-
-def test_an_object_whose_module_was_changed_gets_a_note(monkeypatch):
-    write({"changed.py": function("LIMIT", "LIMIT = 12")})
-    monkeypatch.syspath_prepend(os.getcwd())
-    module = __import__("changed")
-    module.LIMIT = 17
-    assert (
-        "`LIMIT` in changed.py is not the same"
-        in tournament("duel", [module.bot], rounds=56).notes[-1]
-    )
 
 
 class Page(HTMLParser):

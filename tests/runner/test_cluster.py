@@ -15,7 +15,7 @@ from distributed import Client, LocalCluster
 from pitboss import Agent, AgentError, InputError, WorkerError, compare, simulate
 from pitboss.runner.simulation.parallel import cluster as cluster_module
 from tests import bots
-from tests.runner.bot_folders import FOLDERS, PLAYS, RUN, net, run, write
+from tests.runner.bot_folders import BOT, FOLDERS, LATE_BOT, PLAYS, net, write
 from tests.support import PATIENCE, ROOT, wait_until
 
 LOOPBACK = {
@@ -41,20 +41,6 @@ def test_results_equal_a_local_runs(client, engine):
     table = {"agents": ["hilo", bots.timid], "rounds": 2000, "seed": 1, "engine": engine}
     assert simulate("casino", **table, scheduler=client).seats == simulate("casino", **table).seats
     assert compare("casino", **table, scheduler=client).agents == compare("casino", **table).agents
-
-
-def test_a_bot_file_reaches_workers_that_cannot_read_it(client, cli, tmp_path):
-    (tmp_path / "far_helper.py").write_text("def limit():\n    return 13\n")
-    (tmp_path / "bot.py").write_text(
-        "import os, far_helper\n"
-        "os.remove(__file__), os.remove(far_helper.__file__)\n"
-        "def bot(spot):\n"
-        "    return 'hit' if spot.total < far_helper.limit() else 'stand'\n"
-    )
-    line = "simulate duel --seed 1 --rounds 500 --format json --agent"
-    far = cli(line, f"{tmp_path / 'bot.py'}:bot", "--scheduler", client.scheduler.address)
-    near = cli(line, "stand-on:13")
-    assert json.loads(far.out)["seats"][0]["ev"] == json.loads(near.out)["seats"][0]["ev"]
 
 
 def test_a_bots_failure_comes_back_whole(client):
@@ -117,20 +103,57 @@ def test_a_bots_files_reach_workers_that_lack_them(client, case, bot_folder, mon
     write(files)
     expected = net(17)
     once_packed(monkeypatch, lambda: shutil.rmtree(bot_folder))
-    assert net(spec, scheduler=client) == expected
+    needs = ["one.txt", "data", "code/late", "code/level_3.py"] if "one.txt" in files else []
+    assert net(spec, scheduler=client, send=needs) == expected
 
 
 @pytest.mark.usefixtures("bot_folder")
-def test_edits_and_variables_reach_a_cluster_that_has_played_the_bot(client, monkeypatch):
-    monkeypatch.setenv("BOT_BASE", "10")
-    start = "import os, random\nBASE = int(os.environ['BOT_BASE'])\n"
-    rule = "def bot(spot):\n    import settings\n    random.random()\n"
-    write({"bot.py": f"{start}{rule}    LIMIT = BASE + settings.MORE\n{PLAYS}"})
-    for more in (2, 9):
-        write({"settings.py": f"MORE = {more}"})
-        report = simulate(**RUN, agents=["bot.py"], scheduler=client)
-        assert report.seats[0].ev == net(10 + more)
-        assert sum("self.rng" in note for note in report.notes) == 1
+def test_an_edit_reaches_a_cluster_that_has_played_the_bot(client):
+    for limit in (12, 19):
+        write({"bot.py": LATE_BOT, "settings.py": f"LIMIT = {limit}"})
+        assert net("bot.py", scheduler=client) == net(limit)
+
+
+@pytest.mark.usefixtures("bot_folder")
+def test_a_cluster_is_sent_only_the_source(client, monkeypatch, tmp_path):
+    monkeypatch.setenv("BOT_KEY", "secret")
+    seen = tmp_path / "seen.json"
+    look = f"""import json, os, pathlib, settings
+NAMED = ".env", "credentials.json"
+def bot(spot):
+    files = [str(file) for file in pathlib.Path().rglob("*") if file.suffix != ".pyc"]
+    pathlib.Path({str(seen)!r}).write_text(json.dumps([files, os.environ.get("BOT_KEY")]))
+    return "stand"
+"""
+    write(dict.fromkeys([".env", "credentials.json", "other.py", "settings.py"], ""))
+    write({"bot.py": look})
+    simulate("duel", agents=["bot.py"], tables=1, shoes=1, scheduler=client)
+    files, key = json.loads(seen.read_text())
+    assert (set(files) - {"__pycache__"}, key) == ({"bot.py", "settings.py"}, None)
+
+
+@pytest.mark.usefixtures("bot_folder")
+@pytest.mark.parametrize("indent", ["", "    "], ids=["as it is imported", "in play"])
+def test_a_missing_file_points_to_send(client, cli, indent):
+    read = f"{indent}LIMIT = int(pathlib.Path('data/n').read_text())\n"
+    source = f"def bot(spot):\n{read}{PLAYS}" if indent else f"{read}{BOT}"
+    write({"data/n": "17", "code/bot.py": f"import pathlib\n{source}"})
+    line = f"simulate duel --rounds 99 --agent code/bot.py --scheduler {client.scheduler.address}"
+    status, _, err = cli(line)
+    assert (status, "add --send PATH" in err) == (1, True)
+    assert cli(line, "--send", "data").status == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("--send docs", "without a cluster"),
+        ("--send nothing --scheduler 127.0.0.1:0", "no such file"),
+    ],
+)
+def test_a_send_that_makes_no_sense_is_refused(cli, line, cause):
+    status, _, err = cli(f"simulate duel {line}")
+    assert (status, cause in err) == (2, True)
 
 
 @pytest.mark.usefixtures("bot_folder")
@@ -161,25 +184,6 @@ def test_a_failed_run_leaves_no_task_and_no_process(client):
     workers = [psutil.Process(pid) for pid in client.run(os.getpid).values()]
     wait_until(lambda: not any(client.processing().values()))
     wait_until(lambda: not any(worker.children() for worker in workers))
-
-
-@pytest.mark.usefixtures("bot_folder")
-def test_a_bot_whose_file_did_not_travel_is_played_here(client, monkeypatch):
-    rule = "def bot(spot):\n    LIMIT = int(pathlib.Path('n' + str(1)).read_text())\n"
-    write({"n1": "17", "code/bot.py": f"import pathlib\n{rule}{PLAYS}"})
-    once_packed(monkeypatch, lambda: os.remove("code/bot.py"))
-    report = run("code/bot.py", scheduler=client)
-    assert report.seats[0].ev == net(17)
-    # The client's own thread may draw on `random` meanwhile, which gets a note too.
-    assert sum("needed something that the cluster lacks" in note for note in report.notes) == 1
-
-
-@pytest.mark.usefixtures("bot_folder")
-def test_hidden_files_and_environments_do_not_travel(client, monkeypatch):
-    rule = "def bot(spot):\n    LIMIT = 15 + len(set(os.listdir()) - {'__pycache__'})\n"
-    write({".secret": "", "env/pyvenv.cfg": "", "notes": "", "bot.py": f"import os\n{rule}{PLAYS}"})
-    once_packed(monkeypatch, lambda: os.remove("bot.py"))
-    assert net("bot.py", scheduler=client) == net(17)
 
 
 @pytest.mark.long

@@ -48,6 +48,14 @@ def both_engines(run, **table):
 strategies = st.builds(partial, st.just(quirky), st.integers(0, 99)) | st.sampled_from(
     ["stand-on:0", "stand-on:17", "stand-on:22"]
 )
+
+
+def balanced(low):
+    """Tags for 2 to 9, and for tens and aces so that a deck sums to 0."""
+    ten = -round(sum(low) / 4)
+    return dict(enumerate([*low, ten, -sum(low) - 4 * ten], start=2))
+
+
 deviations = st.builds(
     Deviation,
     st.sampled_from(["stand", "double", "split", "surrender"]),
@@ -58,9 +66,7 @@ deviations = st.builds(
 )
 counters = st.just("hilo") | st.fixed_dictionaries(
     {
-        "tags": st.fixed_dictionaries(
-            dict.fromkeys(range(2, 12), st.sampled_from([-2, -0.5, 0, 1, 1.5]))
-        ),
+        "tags": st.lists(st.sampled_from([-1, -0.5, 0, 1]), min_size=8, max_size=8).map(balanced),
         "ramp": st.lists(st.sampled_from([0, 1, 5, 10_000]), min_size=1, max_size=4),
         "insure_at": st.none() | st.integers(-2, 2),
         "deviations": st.lists(deviations, max_size=12),

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from pitboss import (
+    AgentError,
     Count,
     InputError,
     Rules,
@@ -18,8 +19,6 @@ from pitboss import (
     tournament,
 )
 from pitboss.agents.counting.files import read_counter_file
-from pitboss.runner.simulation.inputs import TableOptions, read_table
-from pitboss.runner.simulation.table_config import replay_command
 from tests.support import DATA
 
 OLD, SAVED = (str(DATA / "counters" / f"version-{number}.toml") for number in (1, 2))
@@ -77,8 +76,9 @@ def test_other_rules_get_a_note_that_names_both(cli, line):
 
 
 def test_a_replay_keeps_rules_that_differ_from_the_file_s():
-    table = read_table(TableOptions("casino", rules="6D", agents=[SAVED]))
-    assert "--rules '6D S17 DAS'" in replay_command(table, 1, 1).replace('"', "'")
+    with pytest.raises(AgentError) as caught:
+        simulate("casino", rules="6D", agents=[SAVED, "script:"], **SHORT)
+    assert "--rules '6D S17 DAS'" in caught.value.replay.replace('"', "'")
 
 
 def test_files_that_disagree_are_refused_without_rules(file):

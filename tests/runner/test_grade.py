@@ -5,7 +5,6 @@ import random
 import shlex
 import shutil
 import threading
-from dataclasses import replace
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -14,9 +13,7 @@ import pytest
 
 import pitboss
 from pitboss import Agent, AgentError, InputError, grade, odds
-from pitboss.runner.grading.budget import Budget, BudgetedPlay
 from pitboss.runner.grading.costs import CostTally
-from pitboss.runner.simulation.inputs import TableOptions, read_table
 from pitboss.table.failures import RunError
 from tests.support import REFERENCE, ROOT, agrees
 
@@ -202,14 +199,11 @@ class Wild(Agent):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_long_rounds_do_not_overspend(seed):
-    def decisions_made(concurrency):
-        config, rounds = read_table(TableOptions("casino", agents=[Wild], seed=seed)), []
-        config = replace(config, one_round_a_shoe=True)
-        run = BudgetedPlay(config, Budget(200), concurrency, rounds.append)
-        anyio.run(run.supervisor.run, run.play)
-        return sum(Budget(200).is_spent_by(message, 1) for round in rounds for message in round)
-
-    assert 200 <= decisions_made(64) == decisions_made(1) <= 220
+    made = [
+        grade("casino", agent=Wild, decisions=200, seed=seed, concurrency=at_once).decisions
+        for at_once in (64, 1)
+    ]
+    assert 200 <= made[0] == made[1] <= 220
 
 
 def test_a_file_that_fails_stops_the_run_and_keeps_the_grade(tmp_path):

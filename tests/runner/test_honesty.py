@@ -4,7 +4,6 @@ import random
 from collections import Counter
 from functools import cache
 
-import anyio
 import numpy as np
 import pytest
 
@@ -118,8 +117,8 @@ def test_a_bigger_bettor_wins_more_and_is_not_called_better(cli):
 
 def test_a_failed_run_has_no_verdict(cli):
     rivals = ["stand-on:21", bots.raises_on_soft_20]
-    with pytest.raises(AgentError) as caught:  # with two workers, either might fail first
-        compare("duel", agents=rivals, seed=1, tables=40, workers=1)
+    with pytest.raises(AgentError) as caught:
+        compare("duel", agents=rivals, seed=1, tables=40, concurrency=40)
     assert caught.value.partial.agents[1].difference.low > 0
     assert caught.value.partial.agents[1].verdict is None
     line = "compare duel --seed 1 --tables 40 --workers 1 --agent stand-on:21 --agent"
@@ -146,18 +145,22 @@ class StartsLow(CardCounter):
     running_count = -20
 
 
+class LikeKo(CardCounter):
+    tags = CardCounter.tags | {7: 1}
+
+
+@pytest.mark.parametrize("engine", ["agents", "compiled"])
 @pytest.mark.parametrize(
-    ("bot", "engine", "cause"),
+    ("bot", "cause"),
     [
-        (Unbalanced, "agents", "unbalanced tags"),
-        (Unbalanced, "compiled", "unbalanced tags"),
-        (StartsLow, "agents", "a running_count of its own"),
+        (LikeKo, "unbalanced tags"),
+        (Unbalanced, "unbalanced tags"),
+        (StartsLow, "a running_count of its own"),
     ],
 )
-def test_a_running_count_that_is_played_as_a_true_count_is_noted(bot, engine, cause):
-    (note,) = simulate("casino", agents=[bot, "hilo"], rounds=200, engine=engine).notes
-    assert f"{bot.__name__} has {cause}" in note
-    assert 'count = "running"' in note
+def test_a_running_count_is_not_played_as_a_true_count(bot, engine, cause):
+    with pytest.raises((InputError, AgentError), match=f"{bot.__name__} has {cause}.*Count"):
+        simulate("casino", agents=[bot, "hilo"], rounds=200, engine=engine)
 
 
 def flips_in_one_spot(generator):
@@ -169,7 +172,7 @@ def flips_in_one_spot(generator):
 
 
 @pytest.mark.parametrize("generator", [random, np.random], ids=["random", "numpy"])
-def test_global_chance_is_refused_where_purity_is_needed_and_otherwise_noted(generator):
+def test_global_chance_is_refused_where_purity_is_needed(generator):
     bot, name = flips_in_one_spot(generator), generator.__name__
     for run in (
         lambda: odds("duel", agent=bot),
@@ -178,9 +181,6 @@ def test_global_chance_is_refused_where_purity_is_needed_and_otherwise_noted(gen
     ):
         with pytest.raises(InputError, match=f"on hard 16 v 10 it drew on the global `{name}`"):
             run()
-    (note,) = simulate("duel", agents=[bot], rounds=1000, seed=1).notes
-    assert f"`{name}`" in note
-    assert "self.rng" in note
 
 
 @pytest.mark.parametrize("maker", ["random.Random", "numpy.random.default_rng"])
@@ -190,25 +190,6 @@ def test_a_generator_at_the_top_of_a_bots_file_is_global_too(tmp_path, maker):
     file.write_text(f"import random, numpy\nCOIN = {maker}(1)\n{rule}")
     with pytest.raises(InputError, match="it drew on the global `COIN`"):
         odds("duel", agent=file)
-    (note,) = simulate("duel", agents=[file], rounds=200, seed=1).notes
-    assert "`COIN`" in note
-
-
-def test_global_chance_is_noted_once_from_any_number_of_workers(cli, tmp_path):
-    (tmp_path / "coin.py").write_text("import random\nbot = lambda _: random.choice(['stand'] * 2)")
-    for line in ("play duel", "simulate duel --rounds 400 --workers 2"):
-        assert cli(line, "--agent", tmp_path / "coin.py").err.count("self.rng") == 1
-    assert simulate("duel", agents=[bots.timid], rounds=400).notes == []
-
-
-def test_another_threads_draw_is_not_laid_on_the_bot_alone():
-    class Steady(Agent):
-        async def decide(self, turn):
-            await anyio.to_thread.run_sync(random.random)
-            return "stand"
-
-    (note,) = simulate("duel", agents=[Steady], tables=1, shoes=1, workers=1).notes
-    assert note.startswith("A bot, or other code in its process, drew on the global `random`")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from pitboss import CardCounter, Count, InputError, Rules, chart, compare, indices, play, simulate
 from pitboss.agents.counting import effects, outlook
 from pitboss.agents.counting import indices as derivation
-from pitboss.agents.counting.files import read_count
+from pitboss.agents.counting.files import read_counter_file
 from pitboss.agents.counting.plays import INDEX_PLAYS, row_for
 from pitboss.agents.strategies import House
 from pitboss.runner.counting import efficiency
@@ -72,7 +72,7 @@ def test_the_top_plays_are_shown_and_saved(hilo, cli, tmp_path):
     )
     assert report == hilo.to_dict() | {"plays": hilo.to_dict()["plays"][:3]}
     assert list(report["effects_of_removal"]) == [*map(str, range(2, 11)), "A"]
-    assert read_count(str(file)).plays == hilo.count.plays[:3]
+    assert read_counter_file(str(file)).count.plays == hilo.count.plays[:3]
     text = cli("indices --top 1 --rules LS", file).out
     assert f"{hilo.plays[0].gain / hilo.whole_gain:.1%}" in text
     assert "Method:" in text

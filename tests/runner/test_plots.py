@@ -1,7 +1,7 @@
 import pytest
 
 from pitboss import InputError, simulate
-from pitboss.runner.output.files import figure_of
+from pitboss.runner.simulation.pictures import figure_of
 from tests.support import BOTS
 
 

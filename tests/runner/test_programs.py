@@ -12,11 +12,11 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from pitboss import Agent, AgentError, InputError, ShoeStarted, compare, grade, play, simulate
-from pitboss.runner.bots.programs import patience, pool
+from pitboss import Agent, AgentError, InputError, compare, grade, play, simulate
+from pitboss.runner.bots.programs import patience, process
 from pitboss.runner.bots.programs.command import Command, exec_spec
 from pitboss.runner.bots.programs.process import BotProcess
-from pitboss.runner.bots.programs.wire import Decoder, line_of, shoe_line
+from pitboss.runner.bots.programs.wire import Decoder, line_of
 from pitboss.runner.simulation.job import DEFAULT_PROGRAMS
 from pitboss.table.games import GAMES
 from pitboss.table.messages import Answer
@@ -108,9 +108,7 @@ def test_a_line_is_the_json_of_play_and_reads_back(rules, seed):
         decoder = Decoder(GAMES[game])
         for message in play(game, agents=["random"], seed=seed, **options).messages:
             if not isinstance(message, Answer):
-                is_shoe = isinstance(message, ShoeStarted)
-                record = json.loads(shoe_line(message, 0) if is_shoe else line_of(message))
-                record.pop("rng_seed", None)
+                record = json.loads(line_of(message))
                 record.pop("spot", None)
                 assert record == message_record(message)
                 assert decoder.message(record) == message
@@ -231,7 +229,7 @@ def test_many_tables_share_a_few_processes(options, most):
 
 
 def test_a_program_that_will_not_leave_is_ended_with_its_child(monkeypatch):
-    monkeypatch.setattr(pool, "GRACE_SECONDS", 0.1)
+    monkeypatch.setattr(process, "GRACE_SECONDS", 0.1)
     stays = "import atexit; atexit.register(time.sleep, 600)"
     play("duel", agents=[program(start=f"{WITH_CHILD}; {stays}")], seed=1)
     assert (len(started()), running()) == (2, [])

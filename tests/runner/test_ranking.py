@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pitboss import Estimate, tournament
-from pitboss.runner.contest.ranking import Form, critical_t, rank
+from pitboss.runner.contest.ranking import Form, rank
 from pitboss.runner.contest.schedule import HEAT, heats
+from pitboss.runner.simulation.estimates import student_t
 from tests.support import seeds
 
 
@@ -86,4 +87,4 @@ def test_a_rank_counts_only_those_shown_to_be_better():
     [(0.05, 1, 12.706), (0.05, 2, 4.303), (0.01, 9, 3.250), (0.001, 30, 3.646), (0.05, 120, 1.980)],
 )
 def test_the_critical_values_are_students(risk, freedom, published):
-    assert critical_t(risk, freedom) == pytest.approx(published, abs=0.001)
+    assert student_t(freedom, risk) == pytest.approx(published, abs=0.001)

@@ -65,7 +65,7 @@ def test_bots_that_wait_in_threads_do_not_queue(to_thread):
             if isinstance(message, RoundEnded):
                 await to_thread(everyone.wait)
 
-    assert simulate("showdown", agents=[Blocks], tables=60, shoes=1, workers=1).rounds == 60
+    assert simulate("showdown", agents=[Blocks], tables=60, shoes=1, concurrency=60).rounds == 60
 
 
 def test_workers_take_bots_with_caches_and_raw_output(capsys):
@@ -212,22 +212,3 @@ def test_results_are_tables_and_print_nothing(make, column, capsys):
     assert column in frame
     assert result._repr_html_().count("<tr>") == len(frame) + 1
     assert capsys.readouterr() == ("", "")
-
-
-@pytest.mark.parametrize(("waits", "alive"), [(False, 8), (True, 30)])
-def test_more_tables_open_once_a_bot_waits(waits, alive):
-    seated, most = set(), []
-
-    class Bot(Agent):
-        async def decide(self, turn):
-            seated.add(self)
-            most.append(len(seated))
-            if waits:
-                await anyio.lowlevel.checkpoint()
-            return "stand"
-
-        async def aclose(self):
-            seated.discard(self)
-
-    simulate("duel", agents=[Bot], tables=30, shoes=1, workers=1, seed=1)
-    assert max(most) == alive

@@ -113,6 +113,49 @@ def test_a_slow_reader_loses_no_unbuffered_output(tmp_path, monkeypatch, stream,
     )
     line = ("simulate", "duel", "--rounds", "200", "--workers", str(workers))
     with under_way(tmp_path, *line, bot="bot.py") as (process, _):
-        time.sleep(0.3)  # the pipe is full, and the watchdog signals several times
+        time.sleep(0.3)  # for which the pipe is full
         printed = "".join(process.communicate(timeout=PATIENCE))
     assert printed.count("~") == 200_000 * len(list(tmp_path.glob("*.playing")))
+
+
+WAITS_FOR_A_LOCK = """
+import functools, sqlite3, time
+@functools.cache
+def wait():
+    holder = sqlite3.connect("book.db", isolation_level=None)
+    holder.execute("begin exclusive")
+    started = time.monotonic()
+    try:
+        sqlite3.connect("book.db", timeout=1.5).execute("begin exclusive")
+    except sqlite3.OperationalError:
+        assert time.monotonic() - started > 1.4
+def bot(spot):
+    return wait() or "stand"
+"""
+# The threads let go of the interpreter, so together they use more processor time than the limit.
+USES_EVERY_CORE = """
+import concurrent.futures, functools, hashlib, time
+def work(until):
+    while time.monotonic() < until:
+        hashlib.sha256(bytes(10**7))
+@functools.cache
+def think():
+    with concurrent.futures.ThreadPoolExecutor(8) as pool:
+        list(pool.map(work, [time.monotonic() + 7] * 8))
+def bot(spot):
+    return think() or "stand"
+"""
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        pytest.param(WAITS_FOR_A_LOCK, id="waits for a lock"),
+        pytest.param(USES_EVERY_CORE, id="uses every core", marks=pytest.mark.long),
+    ],
+)
+def test_a_bot_within_its_limit_is_left_alone(tmp_path, source):
+    (tmp_path / "bot.py").write_text(source)
+    line = ("play", "duel", "--seed", 1, "--rounds", 3, "--timeout", 8, "--agent", "bot.py")
+    status, _, err = run_pitboss(*line, cwd=tmp_path)
+    assert (status, err) == (0, "Seed: 1\n")

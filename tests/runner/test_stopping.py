@@ -13,7 +13,7 @@ import pytest
 from pitboss import play, simulate
 from pitboss.runner.simulation.job import Scoreboard
 from pitboss.table.context import AT_WORK
-from pitboss.table.coordination.coordinator import Hosted
+from pitboss.table.coordination.seat import Seat
 from tests.bots import Timid
 from tests.runner.running import LONG_RUN, is_gone, under_way
 from tests.support import COMMAND, PATIENCE, wait_until
@@ -41,7 +41,7 @@ def test_ctrl_c_gives_partial_results(tmp_path, options, players):
 
 def test_ctrl_c_may_come_at_any_call_in_an_agents_task(caplog):
     def press_at_next_call(frame, event, _):
-        if event == "call" and isinstance(AT_WORK.get(None), Hosted):
+        if event == "call" and isinstance(AT_WORK.get(None), Seat):
             place = (frame.f_code, frame.f_back.f_code, frame.f_back.f_lineno)
             if place not in tried:
                 tried.add(place)

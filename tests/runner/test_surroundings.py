@@ -80,6 +80,6 @@ def test_a_clone_without_symbolic_links(tmp_path):
         shutil.copytree(ROOT / name, tmp_path / name)
         (tmp_path / "pitboss" / name).unlink()
         (tmp_path / "pitboss" / name).write_text(f"../{name}")
-    code = "import pitboss; print(pitboss.play.__code__.co_filename, pitboss.play(seed=1).game)"
+    code = "import pitboss; print(pitboss.play_table.__code__.co_filename, pitboss.play().game)"
     status, out, _ = run_program(sys.executable, "-c", code, cwd=tmp_path)
     assert (status, out) == (0, f"{tmp_path / 'runner' / 'simulation' / 'play.py'} showdown\n")

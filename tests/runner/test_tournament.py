@@ -9,10 +9,10 @@ import pytest
 
 from pitboss import AgentError, InputError, simulate, tournament
 from pitboss.runner.bots.programs.process import BotProcess
+from pitboss.runner.caller import Caller
 from pitboss.runner.contest import tournament as api
 from pitboss.runner.contest.entrants import MAX_ENTRANTS
 from pitboss.runner.contest.schedule import HEAT
-from pitboss.runner.simulation.inputs import TableOptions
 from tests.runner.programs import program, running
 from tests.support import DATA, ROOT
 
@@ -221,10 +221,8 @@ def test_a_large_field_runs_a_bounded_number_of_processes(monkeypatch, game, mos
 def test_the_standings_are_told_as_they_grow(monkeypatch):
     monkeypatch.setattr(api, "_NEWS_SECONDS", 0)
     news = []
-    plan = api.plan_tournament(
-        TableOptions("duel", timeout=0.5, seed=1), api.ContestOptions([program()], 1000)
-    )
-    final = plan.play(lambda result, done: news.append((done, result)))
+    caller = Caller(standings=lambda result, done: news.append((done, result)))
+    final = caller.call(tournament, "duel", [program()], timeout=0.5, seed=1, rounds=1000)
     assert [done for done, _ in news] == sorted(done for done, _ in news)
     assert (final.complete, {result.complete for _, result in news}) == (True, {False})
 

@@ -67,10 +67,10 @@ def test_a_scene_holds_the_hands_that_were_dealt(game, settings):
     for message in play(game, agents=agents[:seats], seed=1, rounds=300, **settings).messages:
         scene.follow(message)
         if isinstance(message, RoundEnded):
-            assert [tuple(scene.places[r.seat].hands) for r in message.seats] == [
+            assert [tuple(scene.areas[r.seat].hands) for r in message.seats] == [
                 result.hands for result in message.seats
             ]
-            assert not message.dealer or scene.places[0].hands == [message.dealer]
+            assert not message.dealer or scene.areas[0].hands == [message.dealer]
 
 
 def test_a_coached_person_plays_through_a_resize():

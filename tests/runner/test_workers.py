@@ -1,6 +1,5 @@
 """A bot is the same bot in a worker."""
 
-import importlib
 import json
 import os
 import sys
@@ -10,17 +9,20 @@ from types import SimpleNamespace
 
 import pytest
 
-from pitboss import AgentError, InputError, authorship, compare
-from tests.runner.bot_folders import BOT, FOLDERS, LATE_BOT, PLAYS, RUN, net, run, write
+from pitboss import AgentError, authorship
+from tests.runner.bot_folders import (
+    BOT,
+    FOLDERS,
+    LATE_BOT,
+    PLAYS,
+    net,
+    run,
+    script_imports,
+    write,
+)
 from tests.support import DATA, run_pitboss, run_program
 
 pytestmark = pytest.mark.usefixtures("bot_folder")
-
-
-def script_imports(name):
-    sys.path.insert(0, os.getcwd())
-    importlib.invalidate_caches()
-    return importlib.import_module(name)
 
 
 @pytest.mark.parametrize("case", FOLDERS)
@@ -92,12 +94,6 @@ def test_an_edited_data_file_reaches_the_next_run():
         assert net("bot.py") == net(int(text))
 
 
-def test_a_rival_may_not_change_a_helper_that_another_uses():
-    write(FOLDERS["changes a module"][1] | {"other.py": LATE_BOT})
-    with pytest.raises(InputError, match=r"sets `settings.LIMIT \+= 5`, which would also change"):
-        compare(**RUN, agents=["bot.py", "other.py"])
-
-
 def test_what_a_bot_prints_as_it_is_imported_is_seen_once(capfd):
     talk = "import sys\nprint('out')\nprint('err', file=sys.stderr)\n"
     write({"bot.py": f"{talk}LIMIT = 17\n{BOT}"})
@@ -138,33 +134,6 @@ def test_an_object_that_cannot_be_sent_is_played_here():
     assert "cannot pickle '_thread.lock'" in report.notes[0]
 
 
-def test_a_module_that_was_edited_after_the_script_imported_it_plays_as_imported():
-    write({"mine.py": "def bot(spot):\n    return 'stand'"})
-    bot = script_imports("mine").bot
-    write({"mine.py": "def bot(spot):\n    return 'hit'"})
-    assert net(bot, workers=2) == net(0)
-
-
-@pytest.mark.parametrize(
-    ("start", "limit", "change"),
-    [
-        ("IT = {'a': 12, 'b': 17}", "[*IT.values()][0]", "IT = {'b': 17, 'a': 12}"),
-        ("class Book(dict): n = 12\nIT = Book()", "IT.n", "IT.n = 17"),
-        ("class Row(list): n = 12\nIT = Row()", "IT.n", "IT.n = 17"),
-        ("IT = defaultdict(lambda: 12)", "IT.default_factory()", "IT.default_factory = lambda: 17"),
-        ("IT = 12", "globals()['IT']", "IT = 17"),
-    ],
-)
-def test_a_change_that_keeps_the_items_is_not_lost_in_workers(start, limit, change):
-    bot = f"def bot(spot):\n    LIMIT = {limit}\n{PLAYS}"
-    write({"changed.py": f"from collections import defaultdict\n{start}\n{bot}"})
-    module = script_imports("changed")
-    exec(change, vars(module))
-    report = run(module.bot, workers=2)
-    assert report.seats[0].ev == net(17)
-    assert "is not the same in another process" in report.notes[0]
-
-
 HONEST = """
 import functools, logging, os, re, threading, pitboss
 WORDS = {"hit", "stand", "alpha", "beta", "gamma"}
@@ -201,46 +170,6 @@ def test_an_honest_bot_in_a_script_keeps_its_workers(bot_folder):
     write({"script.py": HONEST.replace("threading.Lock()", "None") + line})
     assert run_program(sys.executable, "script.py") == (0, "[]\n", "")
     assert len(list(bot_folder.glob("*.playing"))) == 2
-
-
-@pytest.mark.parametrize("workers", [1, 2])
-@pytest.mark.parametrize(
-    ("start", "step", "named"),
-    [
-        ("count = 0", "global count; count += 1", "`count` in bot.py"),
-        ("", "global last; last = turn.number", "`last` in bot.py"),
-        ("seen = {'cards': []}", "seen['cards'].append(1)", "`seen` in bot.py"),
-        ("", "Bot.count += 1", "`count` in class Bot"),
-        ("", "type(self).later = 1", "`later` in class Bot"),
-        ("import helper", "helper.count += 1", "`count` in helper.py"),
-        ("from helper import add", "add()", "`count` in helper.py"),
-        ("import helper\nbook = helper.Book()", "book.count += 1", "`book` in bot.py"),
-        ("import numpy\nleft = numpy.zeros(3)", "left[0] += 1", "`left` in bot.py"),
-        ("from itertools import count\nturns = count()", "next(turns)", "`turns` in bot.py"),
-        ("from itertools import cycle\nturns = cycle('abc')", "next(turns)", "`turns` in bot.py"),
-        ("turns = (n for n in range(10**9))", "next(turns)", "`turns` in bot.py"),
-        ("class Book(dict): n = 0\nbook = Book()", "book.n += 1", "`book` in bot.py"),
-        ("count = 0", "globals()['count'] += 1", "`count` in bot.py"),
-    ],
-)
-def test_state_that_tables_share_is_named(start, step, named, workers):
-    helper = (
-        "import threading\ncount = 0\ndef add():\n    global count\n    count += 1\n"
-        "class Book:\n    def __init__(self):\n        self.count, self.lock = 0, threading.Lock()"
-    )
-    method = f"    async def decide(self, turn):\n        {step}\n        return 'stand'"
-    bot = f"import pitboss\n{start}\nclass Bot(pitboss.Agent):\n    count = 0\n{method}"
-    write({"helper.py": helper, "bot.py": bot})
-    (note,) = run("bot.py:Bot", workers=workers).notes
-    assert note.startswith(f"{named} changed during play.")
-    assert "Keep it in `self`" in note
-
-
-@pytest.mark.parametrize("command", ["simulate", "play", "grade"])
-def test_a_count_in_a_global_is_named_at_the_command_line(cli, command):
-    bot = DATA / "bots" / "counts_in_a_global.py"
-    err = cli(f"{command} casino --rounds 30 --seed 1 --agent", bot).err
-    assert err.count("`count` in counts_in_a_global.py changed during play") == 1
 
 
 @pytest.mark.parametrize("workers", [1, 2])

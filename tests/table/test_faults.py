@@ -1,22 +1,10 @@
 """A faulty agent ends the run with one clear error, and an honest one never does."""
 
-from functools import partial
-
 import anyio
 import pytest
 
 from pitboss import AgentError, RoundEnded, Turn, play, play_table
-from pitboss.agents.agent import StrategyAgent
-from pitboss.agents.receiver import Receiver
-from pitboss.agents.strategies import chase
-from pitboss.table.coordination.channels import SeatTask
-from pitboss.table.coordination.coordinator import Coordinator
-from pitboss.table.coordination.supervisor import Supervisor
-from pitboss.table.games import new_croupier
-from pitboss.table.games.duel import Duel
-from pitboss.table.games.game import GameConfig
-from pitboss.table.messages import Answer, RoundStarted
-from pitboss.table.shoe import Shoe
+from pitboss.table.messages import RoundStarted
 from tests import bots
 
 pytestmark = pytest.mark.anyio
@@ -98,57 +86,3 @@ async def test_the_caller_can_cancel_a_table():
     with anyio.move_on_after(0.01) as scope:
         await play_table("duel", agents=[bots.Hangs], timeout=0)
     assert scope.cancelled_caught
-
-
-# `Agent` cannot misuse its channels, so these tasks hold the channel ends themselves.
-
-
-async def answers_twice(inbox, outbox):
-    async for news, question in inbox.deliveries:
-        inbox.heard += len(news)
-        for _ in range(2 if question else 0):
-            await outbox.send(Answer(1, question.number, "hit"))
-
-
-async def answers_unasked(inbox, outbox):
-    await outbox.send(Answer(1, 99, "stand"))
-    await anyio.sleep_forever()
-
-
-async def walks_away(inbox, outbox):
-    pass
-
-
-async def closes_its_inbox(inbox, outbox):
-    inbox.deliveries.close()
-    await anyio.sleep_forever()
-
-
-@pytest.mark.parametrize(
-    ("task", "deed"),
-    [
-        (answers_twice, "answered twice"),
-        (answers_unasked, "answered out of turn"),
-        (walks_away, "stopped reading"),
-        (closes_its_inbox, "closed its channel"),
-    ],
-)
-async def test_misusing_a_channel_is_a_fault(task, deed):
-    supervisor = Supervisor(1)
-    dealer = SeatTask("chase", Receiver(partial(StrategyAgent, chase), "").serve)
-    coordinator = Coordinator(1, {1: SeatTask("rogue", task), 0: dealer}, supervisor, str)
-    game = new_croupier(GameConfig(Duel, 1), coordinator.announce)
-
-    async def table():
-        async with anyio.create_task_group() as tasks:
-            coordinator.begin_round(1, 1)
-            coordinator.open(tasks)
-            with supervisor.guard():
-                game.start_shoe(Shoe.shuffle(6, 1, 1, 1))
-                await anyio.wait_all_tasks_blocked()
-                await coordinator.run(game.start_round())
-                await coordinator.dismiss()
-
-    await supervisor.run(table)
-    coordinator.close()
-    assert f"Seat 1 (rogue) {deed}" in str(supervisor.ending)

@@ -71,13 +71,21 @@ def test_a_file_may_hold_a_function_of_two_things(tmp_path, prefix):
     assert played == play(agents=[chaser], seed=1, rounds=30).rounds
 
 
-def test_a_default_for_rivals_is_noted():
+def test_rivals_with_a_default_are_given_unless_there_is_a_dealer():
     def unsure(spot, rivals=None):
-        return "stand" if rivals is None else "twist"
+        return "stand" if rivals is None else chaser(spot, rivals)
 
-    (note,) = simulate("showdown", agents=[unsure], rounds=10).notes
-    assert "unsure is given no `rivals`" in note
-    assert odds("showdown", agent=unsure, players=2).notes == [note]
+    def by_name(spot, *, rivals=None):
+        return unsure(spot, rivals)
+
+    def net(game, bot):
+        return simulate(game, agents=[bot], rounds=300, seed=1).seats[0].net
+
+    for bot in (unsure, by_name):
+        assert net("showdown", bot) == net("showdown", chaser) != net("showdown", "stand-on:0")
+        assert net("duel", bot) == net("duel", "stand-on:0")
+    given, plain = (odds("showdown", agent=it, players=2) for it in (unsure, chaser))
+    assert given.seats[0].ev == plain.seats[0].ev
 
 
 def handing_on(function, *more):

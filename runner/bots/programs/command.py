@@ -8,7 +8,7 @@ import sys
 from dataclasses import dataclass
 
 from pitboss.authorship import is_built_in, may_hold_bots
-from pitboss.runner.bots.programs.seat import EXEC
+from pitboss.runner.bots.programs import EXEC
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import Game, GameConfig
 
@@ -16,7 +16,7 @@ PICKLED = "pickled:"  # with a file's path, a host takes this in place of a SPEC
 _BOT_FILE = "bot.py"
 _START_HOST = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
-    "from pitboss.runner.bots.programs.host import main; main(*json.loads(sys.argv[2]))"
+    "from pitboss.runner.bots.host import main; main(*json.loads(sys.argv[2]))"
 )
 
 

@@ -10,11 +10,11 @@ import anyio.lowlevel
 
 from pitboss.runner.bots.programs.command import Command
 from pitboss.runner.bots.programs.patience import Patience
-from pitboss.runner.bots.programs.pool import Pool
-from pitboss.runner.bots.programs.process import BotProcess
+from pitboss.runner.bots.programs.process import BotProcess, Pool
 from pitboss.runner.bots.programs.wire import STARTED
-from pitboss.table.coordination.clock import Clock
+from pitboss.table.coordination.supervisor import Clock
 from pitboss.table.errors import Foul
+from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import Question
 
 _PRINT_HINT = "\nStandard output is for answers alone. Print anything else to standard error."
@@ -35,8 +35,14 @@ class Exchange:
     """
 
     def __init__(
-        self, command: Command, pool: Pool, clock: Clock, progress: Callable[[], object] = tuple
+        self,
+        game: GameConfig,
+        command: Command,
+        pool: Pool,
+        clock: Clock,
+        progress: Callable[[], object] = tuple,
     ) -> None:
+        self._game = game
         self._command, self._pool, self._clock, self._progress = command, pool, clock, progress
         self.listens = self.bets = True  # until a host says otherwise
         self._process: BotProcess | None = None
@@ -91,7 +97,9 @@ class Exchange:
                 f"{question.number}. Answer each question once, and nothing else."
             )
         value = reply["value"]
-        return question.accept(_shown(value.encode(errors="replace")) if _is_long(value) else value)
+        if _is_long(value):
+            value = _shown(value.encode(errors="replace"))
+        return self._game.accept(question, value)
 
     async def _reply(self, process: BotProcess) -> tuple[Any, bytes]:
         is_host = self._command.is_host
@@ -119,7 +127,7 @@ class Exchange:
     def _explained(self, foul: Foul, process: BotProcess) -> str:
         reused = "\nIts process had played at other tables, which the replay leaves out."
         has_a_past = process.tables > 1 and not self._command.is_host
-        return f"{foul}{process.last_words()}{reused * has_a_past}"
+        return f"{foul}{process.last_words()}{reused if has_a_past else ''}"
 
 
 @lru_cache(1024)  # the same answers come at every table

@@ -11,7 +11,7 @@ from pathlib import Path
 from pitboss.runner.bots.programs.keeper import descendants
 from pitboss.runner.bots.programs.pipes import is_readable
 from pitboss.runner.bots.programs.process import BotProcess
-from pitboss.table.coordination.clock import Clock
+from pitboss.table.coordination.supervisor import Clock
 
 _START_HINT = "\nIt is still starting, or is not reading its input, or forgot to flush."
 _FLUSH_HINT = "\nDid it forget to flush its output after the answer?"
@@ -65,7 +65,7 @@ class Patience:
             return past_limit("gave no answer") + "\nIts last line has no newline at the end."
         if _has_unread_input(process.pid):
             return past_limit("stopped reading its messages")
-        return past_limit("gave no answer") + _FLUSH_HINT * (not self._is_host)
+        return past_limit("gave no answer") + ("" if self._is_host else _FLUSH_HINT)
 
 
 class Allowance:

@@ -7,9 +7,8 @@ import os
 import select
 
 import anyio
+import anyio.lowlevel
 import anyio.to_thread
-
-from pitboss.table.coordination.channels import quick_pause
 
 _BLOCKS = os.name == "nt"  # where only a thread can wait for a pipe
 _CHUNK = 8192
@@ -27,7 +26,6 @@ class Pipes:
     def __init__(self, stdin: int, stdout: int) -> None:
         self._stdin = open(stdin, "wb", buffering=0)  # noqa: SIM115
         self._stdout = open(stdout, "rb", buffering=0)  # noqa: SIM115
-        self._pause = quick_pause()
         for end in () if _BLOCKS else (stdin, stdout):
             os.set_blocking(end, False)
 
@@ -46,7 +44,7 @@ class Pipes:
         if _BLOCKS:
             return await anyio.to_thread.run_sync(self._stdout.read, _CHUNK, abandon_on_cancel=True)
         for _ in range(_GLANCES):
-            await self._pause()
+            await anyio.lowlevel.checkpoint()
             if (chunk := self._stdout.read(_CHUNK)) is not None:
                 return chunk
         while (chunk := self._stdout.read(_CHUNK)) is None:

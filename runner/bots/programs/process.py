@@ -1,4 +1,4 @@
-"""One running program: its pipes, the end of its standard error, and its end."""
+"""A program's processes: starting one, keeping it from one table to the next, and ending it."""
 
 import os
 import shutil
@@ -6,7 +6,9 @@ import signal
 import subprocess
 import sys
 import threading
+from collections import defaultdict
 from contextlib import suppress
+from weakref import WeakKeyDictionary
 
 import anyio
 from anyio.abc import Process
@@ -15,6 +17,8 @@ from pitboss.runner.bots.programs import keeper
 from pitboss.runner.bots.programs.command import Command
 from pitboss.runner.bots.programs.pipes import Pipes
 from pitboss.runner.caller import WorkerError
+from pitboss.table.context import leave_note
+from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import Foul
 
 if sys.platform != "win32":
@@ -24,6 +28,8 @@ _FILES_A_PROCESS, _SPARE_FILES = 9, 12  # while it starts, and for the event loo
 _SIGKILL = 9
 MAX_LINE = 64 * 1024
 _TAIL_BYTES, _TAIL_LINES = 2_000, 20
+# How long a program has to exit once its input ends, and how long if the run was cut short.
+GRACE_SECONDS, SHORT_GRACE_SECONDS = 2.0, 0.3
 
 
 class BotProcess:
@@ -178,3 +184,52 @@ def _why_not(name: str) -> str:
     if os.access(name, os.X_OK):
         return f"{name!r} is not on the PATH. Write exec:./{name}."
     return f"{name!r} may not be run. Put its interpreter first, or use chmod +x."
+
+
+class Pool:
+    """It starts a process only if none is idle, so there are never more than seats in use."""
+
+    def __init__(self) -> None:
+        self._idle: dict[Command, list[BotProcess]] = defaultdict(list)
+        self.processes: list[BotProcess] = []  # idle or not
+        self.was_killed = False  # whether one was, and not by Pitboss
+
+    async def take(self, command: Command) -> BotProcess:
+        if idle := self._idle[command]:
+            return idle.pop()
+        self.processes.append(process := await BotProcess.start(command))
+        return process
+
+    async def discard(self, process: BotProcess) -> None:
+        self.processes.remove(process)
+        self.was_killed |= process.was_killed
+        await process.close()
+
+    def give_back(self, command: Command, process: BotProcess) -> None:
+        self._idle[command].append(process)
+
+    async def close(self, hurry: bool = False) -> None:
+        async def close(process: BotProcess) -> None:
+            self.processes.remove(process)
+            if await process.close(SHORT_GRACE_SECONDS if hurry else GRACE_SECONDS) and not (
+                hurry or process.complaint
+            ):
+                ending = f"{process.how_it_ended()} after its last answer.{process.last_words()}"
+                leave_note(f"A program {ending}")
+
+        with anyio.CancelScope(shield=True):
+            async with anyio.create_task_group() as tasks:
+                while self._idle:
+                    for process in self._idle.popitem()[1]:
+                        tasks.start_soon(close, process)
+
+
+_pools: WeakKeyDictionary[Supervisor, Pool] = WeakKeyDictionary()
+
+
+def pool_of(supervisor: Supervisor) -> Pool:
+    """The pool that lasts as long as the supervisor's run."""
+    if supervisor not in _pools:
+        pool = _pools[supervisor] = Pool()
+        supervisor.at_end.append(lambda: pool.close(hurry=supervisor.ending is not None))
+    return _pools[supervisor]

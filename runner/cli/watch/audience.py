@@ -3,16 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 from collections import defaultdict, deque
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
 from fractions import Fraction
 
 import anyio
 from rich.text import Text
 
 from pitboss.agents.human import Prompter
-from pitboss.runner.caller import Hooks
 from pitboss.runner.checks import real_number
 from pitboss.runner.cli.watch import drawing
 from pitboss.runner.cli.watch.drawing import Lines
@@ -183,12 +179,7 @@ class ManyTables(Watch):
             self._find_place(table)
         super().observe(table, rival, message)
 
-    @contextmanager
-    def following(self, hooks: Hooks) -> Iterator[Hooks]:
-        with self.stage.shown():
-            yield replace(hooks, observe=self.observe, progress=self._progress, audience=self)
-
-    def _progress(self, _rounds: int, done: float) -> None:
+    def progress(self, _rounds: int, done: float) -> None:
         with self.stage.changing():
             self._share_done = done
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from rich.text import Text
 
 from pitboss.runner.cli.log import traffic_line
-from pitboss.runner.cli.watch.scene import Place, Scene
+from pitboss.runner.cli.watch.scene import Scene, SeatArea
 from pitboss.runner.output.rounds import result_lines
 from pitboss.runner.output.words import OUTCOME_STYLES, amount, does, seat_text
 from pitboss.table.cards import Card
@@ -50,7 +50,7 @@ def rule(title: str, width: int) -> Text:
 
 def seat_lines(scene: Scene, width: int, height: int) -> Lines:
     """The largest drawing of the seats that fits."""
-    blocks = {seat: [_label(scene, seat), *_framed(scene, seat)] for seat in scene.places}
+    blocks = {seat: [_label(scene, seat), *_framed(scene, seat)] for seat in scene.areas}
     dealer = [blocks.pop(DEALER)] if DEALER in blocks else []
     # By the room alone, so that the seats do not move about as the cards come.
     rows = height // 4 - len(dealer)
@@ -63,10 +63,10 @@ def seat_lines(scene: Scene, width: int, height: int) -> Lines:
 
 def compact_lines(scene: Scene) -> Lines:
     lines = []
-    for seat, place in scene.places.items():
-        hands = (Text(" ").join([*_chips(place, hand), *_sum(hand)]) for hand in place.hands)
+    for seat, area in scene.areas.items():
+        hands = (Text(" ").join([*_chips(area, hand), *_sum(hand)]) for hand in area.hands)
         name = fitted(Text.assemble(_pointer(scene, seat), seat_text(seat)), 11)
-        lines.append(Text.assemble(name, Text(" │ ").join(hands), " ", _status(scene, place)))
+        lines.append(Text.assemble(name, Text(" │ ").join(hands), " ", _status(scene, area)))
     return lines
 
 
@@ -84,24 +84,24 @@ def _pointer(scene: Scene, seat: int) -> Text:
 
 
 def _label(scene: Scene, seat: int) -> Text:
-    status = _status(scene, scene.places[seat])
+    status = _status(scene, scene.areas[seat])
     name = Text(f"({scene.names[seat]})", "dim")
     parts = filter(None, [seat_text(seat), status, name])
     return Text.assemble(_pointer(scene, seat), Text(" ").join(parts))
 
 
-def _status(scene: Scene, place: Place) -> Text:
-    if result := place.result:
+def _status(scene: Scene, area: SeatArea) -> Text:
+    if result := area.result:
         word = {"win": "wins", "push": "pushes", "loss": "loses"}[result.outcome]
         if scene.game.scored_by == "shared wins" and result.outcome == "push":
             word = "shares the win"
         units = f" {amount(abs(result.net))}" * bool(scene.game.scored_by == "money" and result.net)
         return Text(word + units, OUTCOME_STYLES[result.outcome])
-    facts = [] if place.bet is None else [f"bets {place.bet:,}"]
-    facts += ["insured"] * place.insured
-    if place.last_action in (Action.DOUBLE, Action.SURRENDER):
-        facts.append(f"{place.last_action}s")
-    elif place.last_action is Action.STAND and not scene.game.has_bets:
+    facts = [] if area.bet is None else [f"bets {area.bet:,}"]
+    facts += ["insured"] * area.insured
+    if area.last_action in (Action.DOUBLE, Action.SURRENDER):
+        facts.append(f"{area.last_action}s")
+    elif area.last_action is Action.STAND and not scene.game.has_bets:
         facts.append(does(scene.game.kind.stand_word))
     return Text(", ".join(facts))
 
@@ -116,8 +116,8 @@ def _sum(hand: Hand) -> Lines:
     return [Text("="), _total(hand)] if hand.cards else []
 
 
-def _faces(place: Place, hand: Hand) -> Iterable[Card | None]:
-    return [*hand.cards, *[None] * place.face_down]
+def _faces(area: SeatArea, hand: Hand) -> Iterable[Card | None]:
+    return [*hand.cards, *[None] * area.face_down]
 
 
 def _face(card: Card | None) -> tuple[str, str]:
@@ -127,19 +127,19 @@ def _face(card: Card | None) -> tuple[str, str]:
     return f"{card.rank:<2}{_SUITS[card.suit]}", colour
 
 
-def _chips(place: Place, hand: Hand) -> Lines:
-    faces = map(_face, _faces(place, hand))
+def _chips(area: SeatArea, hand: Hand) -> Lines:
+    faces = map(_face, _faces(area, hand))
     return [Text(face.replace(" ", ""), style) for face, style in faces]
 
 
 def _framed(scene: Scene, seat: int) -> Lines:
-    place = scene.places[seat]
+    area = scene.areas[seat]
     top, middle, bottom = rows = [Text("  ") for _ in range(3)]
-    for index, hand in enumerate(place.hands):
-        for face, style in map(_face, _faces(place, hand)):
+    for index, hand in enumerate(area.hands):
+        for face, style in map(_face, _faces(area, hand)):
             for row, text in zip(rows, ("╭───╮", f"│{face}│", "╰───╯"), strict=True):
                 row.append(text, style)
-        is_active = bool(place.hands[1:]) and scene.turn == seat and index == place.in_play
+        is_active = bool(area.hands[1:]) and scene.turn == seat and index == area.in_play
         total = _total(hand)
         total.stylize("reverse" if is_active else "")
         middle.append(Text.assemble(" ", total, " "))

@@ -12,7 +12,7 @@ _MESSAGES_KEPT = 200
 
 
 @dataclass
-class Place:
+class SeatArea:
     """One seat's part of the table."""
 
     hands: list[Hand] = field(default_factory=lambda: [NO_CARDS])
@@ -31,7 +31,7 @@ class Place:
 class Scene:
     def __init__(self, table: int, game: GameConfig, names: dict[int, str]) -> None:
         self.table, self.game, self.names = table, game, names
-        self.places = {seat: Place() for seat in sorted(names)}
+        self.areas = {seat: SeatArea() for seat in sorted(names)}
         self.shoe = self.round = 1
         self.turn: int | None = None
         self.messages: deque[m.Message] = deque(maxlen=_MESSAGES_KEPT)
@@ -41,7 +41,7 @@ class Scene:
     def follow(self, message: m.Message) -> None:
         self.messages.append(message)
         if self._is_stale and isinstance(message, m.BetPlaced | m.CardShown | m.CardHidden):
-            self.places, self._is_stale = {seat: Place() for seat in self.places}, False
+            self.areas, self._is_stale = {seat: SeatArea() for seat in self.areas}, False
         match message:
             case m.ShoeStarted():
                 self.shoe = message.shoe
@@ -50,35 +50,35 @@ class Scene:
             case m.Question():
                 self.turn = message.seat
             case m.BetPlaced(seat, bet):
-                self.places[seat].bet, self.turn = bet, None
+                self.areas[seat].bet, self.turn = bet, None
             case m.InsuranceTaken(seat):
-                self.places[seat].insured = True
+                self.areas[seat].insured = True
             case m.CardHidden(seat):
-                self.places[seat].face_down += 1
+                self.areas[seat].face_down += 1
             case m.CardShown(_, int(seat)):
                 self._deal(seat, message)
             case m.ActionTaken(seat, action):
-                self._act(self.places[seat], action)
+                self._act(self.areas[seat], action)
             case m.RoundEnded():
                 self.turn = None
                 for result in message.seats:
-                    self.places[result.seat].result = result
+                    self.areas[result.seat].result = result
             case m.RoundAbandoned() | m.GameEnded() | m.DealerPeeked() | m.WentBust():
                 self.turn = None
 
     def _deal(self, seat: int, shown: m.CardShown) -> None:
-        place = self.places[seat]
-        waiting = (i for i, hand in enumerate(place.hands) if len(hand.cards) == 1)
-        index = place.in_play if self._draws else next(waiting, 0)
-        place.hands[index] = place.hands[index].with_card(shown.card, self.game.kind.aces_drop)
-        place.face_down -= shown._was_face_down
+        area = self.areas[seat]
+        waiting = (i for i, hand in enumerate(area.hands) if len(hand.cards) == 1)
+        index = area.in_play if self._draws else next(waiting, 0)
+        area.hands[index] = area.hands[index].with_card(shown.card, self.game.kind.aces_drop)
+        area.face_down -= shown.was_face_down
         self._draws = False
         if seat != self.turn:
             self.turn = None
 
-    def _act(self, place: Place, action: Action) -> None:
-        place.last_action = action
+    def _act(self, area: SeatArea, action: Action) -> None:
+        area.last_action = action
         self._draws = action in (Action.HIT, Action.DOUBLE)
         if action is Action.SPLIT:
-            index = place.in_play
-            place.hands[index : index + 1] = map(NO_CARDS.with_card, place.hands[index].cards)
+            index = area.in_play
+            area.hands[index : index + 1] = map(NO_CARDS.with_card, area.hands[index].cards)

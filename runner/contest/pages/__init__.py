@@ -11,9 +11,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from pitboss.runner.bots.factory import FilePath
+from pitboss.runner.checks import FilePath
 from pitboss.runner.contest import reports as standings
-from pitboss.runner.contest.reports import Disqualification, Standing, Tournament
+from pitboss.runner.contest.reports import Disqualification, Habits, Standing, Tournament
+from pitboss.runner.output.files import WriteError
 from pitboss.runner.output.results import printable
 from pitboss.table.errors import InputError
 
@@ -42,24 +43,24 @@ def check_folder(folder: FilePath, plot: FilePath | None) -> None:
         if plot is not None and Path(plot).expanduser().resolve().parent == path.resolve():
             path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise _cannot_write(folder, error) from None
+        raise InputError(_cannot_write(folder, error)) from None
 
 
-def write_report(result: Tournament, folder: FilePath) -> None:
+def write_report(result: Tournament, habits: dict[str, Habits], folder: FilePath) -> None:
     path = Path(os.path.expanduser(folder))
     try:
         path.mkdir(parents=True, exist_ok=True)
-        for name, text in _files(result):
+        for name, text in _files(result, habits):
             (path / name).write_bytes(text.encode())
     except OSError as error:
-        raise _cannot_write(folder, error) from None
+        raise WriteError(_cannot_write(folder, error)) from None
 
 
-def _cannot_write(folder: FilePath, error: OSError) -> InputError:
-    return InputError(f"Cannot write the report to {folder}: {error.strerror}.")
+def _cannot_write(folder: FilePath, error: OSError) -> str:
+    return f"Cannot write the report to {folder}: {error.strerror}."
 
 
-def _files(result: Tournament) -> Iterator[tuple[str, str]]:
+def _files(result: Tournament, habits: dict[str, Habits]) -> Iterator[tuple[str, str]]:
     import jinja2  # which a contest with no report need not wait for
 
     result = replace(result, disqualified=list(map(_without_this_folder, result.disqualified)))
@@ -89,7 +90,7 @@ def _files(result: Tournament) -> Iterator[tuple[str, str]]:
             "name": name,
             "standing": next((it for it in result.standings if it.agent == name), None),
             "out": next((it for it in result.disqualified if it.agent == name), None),
-            "found": result.habits.get(name),
+            "found": habits.get(name),
         }
         yield page, templates.get_template("entrant.html").render(shared | own, most=_HABITS_SHOWN)
 

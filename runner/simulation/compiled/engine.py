@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pitboss.agents.counting.plays import COUNTS
-from pitboss.runner.caller import Hooks
+from pitboss.runner.caller import caller
 from pitboss.runner.simulation.agent_engine import AgentEngine
 from pitboss.runner.simulation.compiled.kernels import entry
 from pitboss.runner.simulation.compiled.kernels.entry import CURSOR
@@ -28,11 +28,11 @@ _HANDS_A_CALL = 2_000_000
 
 
 class CompiledEngine(Engine):
-    def __init__(self, arrays: CompiledTables, job: Job, post: Post, hooks: Hooks) -> None:
-        super().__init__(job, post, hooks)
+    def __init__(self, arrays: CompiledTables, job: Job, post: Post) -> None:
+        super().__init__(job, post)
+        self._tell = caller().tell  # taken now, since the engine plays in a thread of its own
         self._arrays = arrays
         self._tally = Tally.empty(len(job.config.scored))
-        self._tally.notes = arrays.notes
         self._ending: BaseException | None = None
         self._cursor = np.zeros(1, CURSOR)
         tables = job.tables
@@ -61,13 +61,11 @@ class CompiledEngine(Engine):
         """The rivals' records after up to this many shoes, and how many were played."""
         rivals, arrays = self._arrays.rivals.copy(), self._arrays
         arguments = (rivals, arrays.plays, arrays.automaton, self._cursor, shoes)
-        play = load(getattr(entry, str(self.job.config.game.judge)), arguments, self._say_so)
+        play = load(getattr(entry, self.job.config.game.name), arguments, self._say_so)
         return rivals, play(*arguments)
 
     def _say_so(self) -> None:
-        self.hooks.note(
-            "Compiling the engine for this game. This happens once, and is kept on disk."
-        )
+        self._tell("Compiling the engine for this game. This happens once, and is kept on disk.")
 
     def _play_some(self, shoes: int) -> None:
         start = self._cursor.copy()
@@ -84,7 +82,7 @@ class CompiledEngine(Engine):
         job = replace(
             self.job, tables=range(table, table + 1), shoes=range(shoe, shoe + 1), rounds=0
         )
-        AgentEngine(job, lambda _tally: None, Hooks()).play()
+        AgentEngine(job, lambda _tally: None).play()
         raise AgentError(
             "A strategy failed in a spot when it was compiled, but not when it was played there, "
             f"so it is not pure. To watch that shoe:\n  {replay_command(job.config, table, shoe)}"
@@ -124,11 +122,9 @@ def _whole(sums: Any) -> list[int]:
     return [int.from_bytes(words.tobytes(), sys.byteorder, signed=True) for words in sums]
 
 
-def play_in_threads(
-    job: Job, arrays: CompiledTables, threads: int, board: Scoreboard, hooks: Hooks
-) -> None:
+def play_in_threads(job: Job, arrays: CompiledTables, threads: int, board: Scoreboard) -> None:
     engines = [
-        CompiledEngine(arrays, job.only(batch), partial(board.post, index), hooks)
+        CompiledEngine(arrays, job.only(batch), partial(board.post, index))
         for index, batch in enumerate(job.batches(threads, threads))
     ]
     _load_kernels(engines[0])

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from pitboss.runner.bots.playbooks import obstacle, refusal
 from pitboss.runner.checks import is_installed
-from pitboss.runner.judges import judges_name
+from pitboss.runner.judges import refuse_unknown_odds
 from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.table.rules import refuse_unlisted
 
@@ -20,7 +20,7 @@ def can_compile() -> bool:
 
 
 def refuse_uncompilable(config: TableConfig) -> None:
-    judges_name(config.game, "The compiled engine")  # which is also its entry point's
+    refuse_unknown_odds(config.game, "The compiled engine")
     refuse_unlisted(config.game.rules, _RULES, "The compiled engine")
     for factory in config.factories:
         if reason := obstacle(factory):

@@ -8,13 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from pitboss.agents.counting.counter import misfit
 from pitboss.agents.counting.playbook import Playbook
 from pitboss.agents.counting.plays import COUNTS
 from pitboss.agents.counting.scale import Leaving
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.playbooks import fixed_counter
-from pitboss.runner.caller import GiveUp
 from pitboss.runner.simulation.compiled.kernels.automaton import (
     Automaton,
     automaton_for,
@@ -37,13 +35,12 @@ class CompiledTables:
     rivals: Any  # a fresh record of the type TABLE for each lineup
     plays: Bytes
     automaton: Automaton
-    notes: set[str]
 
     @classmethod
-    def of(cls, job: Job, give_up: GiveUp | None) -> CompiledTables:
+    def of(cls, job: Job) -> CompiledTables:
         config = job.config
         rivals = np.zeros(len(config.lineups), TABLE)
-        rows = _Rows(config, give_up)
+        rows = _Rows(config)
         for t, lineup in zip(rivals, config.lineups, strict=True):
             _lay_table(t, config)
             for seat, factory in lineup.items():
@@ -57,7 +54,7 @@ class CompiledTables:
         rivals["bet"] = rivals["ramp"][..., 0]  # which only a counter changes
         plays = np.concatenate(rows.blocks)
         automaton = _automaton(rivals, plays, config.game.house_rules)
-        return cls(rivals, plays.ravel(), automaton, rows.notes)
+        return cls(rivals, plays.ravel(), automaton)
 
 
 def _lay_table(t: Table, config: TableConfig) -> None:
@@ -91,11 +88,9 @@ def _payouts(rules: Rules) -> Any:
 class _Rows:
     """Gathers every seat's rows of plays in one array. Seats that share a strategy share rows."""
 
-    def __init__(self, config: TableConfig, give_up: GiveUp | None) -> None:
+    def __init__(self, config: TableConfig) -> None:
         self.blocks: list[Bytes] = []
-        self.notes = set(config.notes)
         self._game = config.game
-        self._give_up = give_up
         self._first_rows: dict[tuple[int, bool], int] = {}
 
     def seat(self, t: Table, seat: int, factory: AgentFactory) -> None:
@@ -104,13 +99,12 @@ class _Rows:
             return
         key = (id(factory.strategy), seat == DEALER)
         if key not in self._first_rows:
-            plays = strategy_plays(factory, seat, self._game, self._give_up)
+            plays = strategy_plays(factory, seat, self._game)
             self._first_rows[key] = self._add(plays)
         t["first_row"][seat] = self._first_rows[key]
 
     def _seat_counter(self, t: Table, seat: int, factory: AgentFactory) -> None:
         counter = fixed_counter(factory, seat)
-        self.notes.update(filter(None, [misfit(counter)]))
         book = Playbook.of(counter, self._game.rules)
         plays, first_rows = counter_plays(book.plays, book.rules)
         t["first_row"][seat] = first_row = self._add(plays)

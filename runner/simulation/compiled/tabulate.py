@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from pitboss.agents.counting.plays import COUNTS, Deviation, IndexPlays
 from pitboss.runner.bots.checked import CheckedStrategy
 from pitboss.runner.bots.factory import AgentFactory
-from pitboss.runner.caller import GiveUp
 from pitboss.runner.simulation.compiled.kernels.memory import (
     ACES_LAST_SPLIT,
     ACES_MAY_RESPLIT,
@@ -99,9 +98,7 @@ def _casino_spot(rules: Rules, situation: int, shape: Shape, upcard: int | None)
     return Spot(total, soft, pair, upcard, legal) if len(legal) > 1 else None
 
 
-def strategy_plays(
-    factory: AgentFactory, seat: int, game: GameConfig, give_up: GiveUp | None
-) -> Bytes:
+def strategy_plays(factory: AgentFactory, seat: int, game: GameConfig) -> Bytes:
     questions = questions_for(GameConfig(game.kind, 1, game.rules), seat == DEALER)
     checked = CheckedStrategy(factory, seat)
 
@@ -111,7 +108,7 @@ def strategy_plays(
         except AgentError:  # which matters only if the spot comes up
             return FAULT
 
-    with checked.checked(give_up):
+    with checked.checked():
         return questions.plays([code(spot) for spot in questions.spots])
 
 

@@ -5,18 +5,18 @@ import pickle
 import time
 import uuid
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import distributed
 
-from pitboss.agents.agent import Agent
 from pitboss.runner.bots.factory import AgentFactory
-from pitboss.runner.caller import Hooks, WorkerError
+from pitboss.runner.caller import WorkerError
 from pitboss.runner.simulation.agent_engine import AgentEngine
 from pitboss.runner.simulation.job import Batch, Job, NewEngine, Scoreboard
 from pitboss.runner.simulation.parallel.dask_task import (
@@ -27,6 +27,7 @@ from pitboss.runner.simulation.parallel.dask_task import (
     results_so_far,
 )
 from pitboss.runner.simulation.parallel.packing import PackedJob
+from pitboss.table.context import leave_note
 from pitboss.table.errors import InputError
 from pitboss.table.failures import AgentError
 
@@ -45,9 +46,11 @@ Client = Any  # `distributed` is only partly typed
 _dask: Any = distributed
 
 
-def play_on_cluster(job: Job, engine: NewEngine, scheduler: object, board: Scoreboard) -> None:
+def play_on_cluster(
+    job: Job, engine: NewEngine, scheduler: object, send: Sequence[Path], board: Scoreboard
+) -> None:
     sent = job if engine is AgentEngine else _without_bots(job)
-    pickled = pickle.dumps(PackedJob.of(sent, engine, with_files=True))
+    pickled = pickle.dumps(PackedJob.of(sent, engine, send))
     with _connected(scheduler) as client:
         generation = client.generation
         try:
@@ -59,7 +62,7 @@ def play_on_cluster(job: Job, engine: NewEngine, scheduler: object, board: Score
         except AgentError:
             if sent is not job:  # only the bots can say what went wrong
                 failed = job.only(batches[dispatch.last_ended])
-                engine(failed, partial(board.post, dispatch.last_ended), Hooks()).play()
+                engine(failed, partial(board.post, dispatch.last_ended)).play()
             raise
         except _dask.KilledWorker as error:
             raise WorkerError(KILLS_WORKERS) from error
@@ -72,7 +75,7 @@ def play_on_cluster(job: Job, engine: NewEngine, scheduler: object, board: Score
 def _without_bots(job: Job) -> Job:
     """A compiled engine's arrays hold all that the bots would do."""
     lineups = tuple(
-        {seat: AgentFactory(bot.name, bot.spec, Agent, Agent) for seat, bot in lineup.items()}
+        {seat: AgentFactory(bot.name, bot.spec) for seat, bot in lineup.items()}
         for lineup in job.config.lineups
     )
     return replace(job, config=replace(job.config, lineups=lineups))
@@ -199,9 +202,11 @@ class _Dispatch:
         for index, future in list(self._running.items()):
             if future.status not in ("pending", "lost"):
                 with suppress(TimeoutError):  # its worker died just now, so it will be played again
-                    tally, ending = pickle.loads(future.result(timeout=1))
+                    tally, notes, ending = pickle.loads(future.result(timeout=1))
                     del self._running[index]
                     self.last_ended = index
+                    for note in notes:
+                        leave_note(note)
                     if tally:
                         self._board.post(index, tally)
                     if ending:

@@ -6,7 +6,7 @@ from typing import Any
 
 import distributed
 
-from pitboss.runner.caller import Hooks, WorkerError
+from pitboss.runner.caller import Caller, WorkerError, called
 from pitboss.runner.simulation.job import Batch
 from pitboss.runner.simulation.parallel.files import Files
 from pitboss.runner.simulation.parallel.packing import NeedsThisProcess, PackedJob
@@ -48,14 +48,14 @@ def play_batch(job: bytes, orders: bytes) -> bytes:
     batch, build = pickle.loads(orders)
     task = _Task(batch)
     check_build(f"The worker {task.worker.address}", build_namer()(), build)
+    sender, ending = Caller(), None
     try:
-        task.play(pickle.loads(job))
-    except (RunError, InputError, NeedsThisProcess) as ending:
-        return pickle.dumps((_latest.get(task.key), ending))
-    else:
-        return pickle.dumps((_latest.get(task.key), None))
+        sender.call(task.play, pickle.loads(job))
+    except (RunError, InputError, NeedsThisProcess) as error:
+        ending = error
     finally:
-        _latest.pop(task.key, None)
+        tally = _latest.pop(task.key, None)
+    return pickle.dumps((tally, sender.notes, ending))
 
 
 def results_so_far(keys: list[str]) -> bytes:
@@ -70,6 +70,7 @@ class _Task:
         self._state = self.worker.state.tasks[self.key]
         self._batch = batch
 
+    @called()
     def play(self, packed: PackedJob) -> None:
         if packed.files:
             self._play_apart(packed, packed.files)
@@ -81,7 +82,7 @@ class _Task:
                 engine.stop(WorkerError("The batch was cancelled."))
             self._post(0, tally)
 
-        engine = new_engine(job, post, Hooks())
+        engine = new_engine(job, post)
         engine.play()
 
     def _play_apart(self, packed: PackedJob, files: Files) -> None:
@@ -89,7 +90,7 @@ class _Task:
         for _ in range(_TRIES):
             try:
                 with files.laid_out(self.worker.local_directory) as root:
-                    play_batches(packed, [self._batch], self._post, Hooks(), self._check, root)
+                    play_batches(packed, [self._batch], self._post, self._check, root)
                 return
             except WorkerLost:
                 self._check()

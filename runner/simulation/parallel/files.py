@@ -1,95 +1,79 @@
-"""Copies of the bots' belongings, for a worker that may be on another machine."""
+"""Copies of the user's files, for a cluster."""
 
 import os
-import socket
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
+from typing import Any
 
 from pitboss.authorship import is_users
-from pitboss.runner.bots.belongings import Belongings
-from pitboss.runner.bots.factory import UsersCode
-from pitboss.runner.bots.variables import Fingerprint
+from pitboss.table.errors import InputError
 
-# Past this, the largest files must be on each machine already.
-MAX_BYTES = 100_000_000
+MAX_BYTES, MAX_FILES = 100_000_000, 5_000
+SEND_HINT = (
+    "A cluster gets only the source that the bots and the game import. To give it any other file "
+    "or module, add --send PATH."
+)
+
+
+def files_to_send(paths: Sequence[Any]) -> tuple[Path, ...]:
+    """The files that `--send` names, or that are in the folders which it names."""
+    files: dict[Path, int] = {}
+    for given in paths:
+        if not isinstance(given, str | os.PathLike) or not os.fspath(given):
+            raise InputError(f"--send must name a file or a folder, not {given!r}.")
+        path = Path(os.path.abspath(os.path.expanduser(given)))
+        if not path.is_dir() and not path.is_file():
+            raise InputError(f"--send {given}: there is no such file or folder.")
+        for file in filter(Path.is_file, path.rglob("*")) if path.is_dir() else [path]:
+            files[file] = file.stat().st_size
+            if len(files) > MAX_FILES or files[file] > MAX_BYTES:
+                break
+    if len(files) > MAX_FILES or sum(files.values()) > MAX_BYTES:
+        raise InputError(
+            f"--send takes at most {MAX_FILES:,} files and {MAX_BYTES // 10**6} MB. Put more than "
+            "that on each machine, and have the bot open it by its full path."
+        )
+    return tuple(files)
 
 
 @dataclass(frozen=True)
 class Files:
-    host: str
-    contents: dict[PurePath, bytes | None]  # None for a file that does not travel
-    start: PurePath
+    contents: dict[PurePath, bytes]
+    start: PurePath  # the current folder
     path: list[PurePath | None]  # `sys.path`, with None for the folders of installed code
-    environment: dict[str, str]  # the variables that the bots' code names
 
     @classmethod
-    def gather(cls, bots: Sequence[UsersCode], found: Fingerprint) -> "Files":
-        loads = [bot.load for bot in bots if bot.load]
-        folders = {it.folder for it in loads} | {file.parent for file in found.sources}
-        belongings = Belongings(folders, texts=set(found.texts))
-        for file in found.sources.union(*(it.belongings.sources for it in loads)):
-            belongings.add_source(file)
-        for name in found.imports:
-            belongings.add_module(name)
-        return cls(
-            socket.gethostname(),
-            _contents(belongings),
-            PurePath(os.getcwd()),
-            [PurePath(os.path.abspath(entry)) if is_users(entry) else None for entry in sys.path],
-            {name: os.environ[name] for name in belongings.texts & os.environ.keys()},
-        )
+    def gather(cls, files: Iterable[Path]) -> "Files":
+        try:
+            contents = {PurePath(file): file.read_bytes() for file in files}
+        except OSError as error:
+            raise InputError(f"Cannot send {error.filename}: {error.strerror}.") from None
+        path = [PurePath(os.path.abspath(it)) if is_users(it) else None for it in sys.path]
+        return cls(contents, PurePath(os.getcwd()), path)
 
     @contextmanager
-    def laid_out(self, scratch: str) -> Iterator[Path | None]:
-        """A folder with copies of the files, or None if this machine has the very ones."""
-        if self._are_here():
-            yield None
-            return
+    def laid_out(self, scratch: str) -> Iterator[Path]:
+        """A folder of copies, even on the sender's own machine, so that all clusters act alike."""
         with tempfile.TemporaryDirectory("", "pitboss-", scratch, True) as folder:
             root = Path(folder).resolve()
             moved(self.start, root).mkdir(parents=True, exist_ok=True)
             for file, content in self.contents.items():
-                copy = moved(file, root)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                copy.symlink_to(file) if content is None else copy.write_bytes(content)
+                moved(file, root).parent.mkdir(parents=True, exist_ok=True)
+                moved(file, root).write_bytes(content)
             yield root
 
     def enter(self, root: Path | None) -> None:
-        """Take on the sender's folder, variables and modules, in place of this machine's."""
+        """Take on the sender's current folder and path, in place of this machine's."""
         os.chdir(moved(self.start, root))
-        os.environ.update(self.environment)
         installed = [entry for entry in sys.path if not is_users(entry)]
         theirs = [e for it in self.path for e in ([str(moved(it, root))] if it else installed)]
         sys.path[:] = dict.fromkeys([*theirs, *installed])
-
-    def _are_here(self) -> bool:
-        return (
-            self.host == socket.gethostname()
-            and all(map(os.path.exists, [self.start, *self.contents]))
-            and all(_read(file) == it for file, it in self.contents.items() if file.suffix == ".py")
-        )
 
 
 def moved(path: PurePath, root: Path | None) -> Path:
     """Where a path of the sender's is here. Copies keep their places towards each other."""
     return root.joinpath(*path.parts[1:]) if root else Path(path)
-
-
-def _contents(belongings: Belongings) -> dict[PurePath, bytes | None]:
-    """The code first, and then the smallest files."""
-    sizes = {file: os.path.getsize(file) for file in filter(os.path.isfile, belongings.files())}
-    contents, room = {}, MAX_BYTES
-    for file in sorted(sizes, key=lambda file: (file not in belongings.sources, sizes[file])):
-        room -= sizes[file]
-        contents[PurePath(file)] = _read(file) if room >= 0 else None
-    return contents
-
-
-def _read(file: PurePath) -> bytes | None:
-    with suppress(OSError):
-        return Path(file).read_bytes()
-    return None

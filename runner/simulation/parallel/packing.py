@@ -1,31 +1,29 @@
 """Packs a job for another process, and sees there that its bots are the same.
 
-A bot that a SPEC names is imported again, and any other goes by cloudpickle. No module's state is
-copied. If the bots' variables then differ from this process's, the job is for this process.
+A bot or a game that a SPEC names is imported again, and any other goes by cloudpickle. No module's
+data is copied. If its checksum differs in the other process, the job is for this one.
 """
 
 import io
 import pickle
 import sys
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib import import_module
-from operator import attrgetter
 from pathlib import Path, PurePath
 from typing import Any
 
 from pitboss.agents.basic import adopt_charts, basic_strategy, derived_charts
 from pitboss.agents.charts.chart import Chart
-from pitboss.bot_files import file_named_by
-from pitboss.runner.bots.factory import AgentFactory, Origin
-from pitboss.runner.bots.loading import load
-from pitboss.runner.bots.pickling import BotPickler
-from pitboss.runner.bots.sharing import fingerprint_of
-from pitboss.runner.bots.variables import Digests, difference
+from pitboss.runner.bots.checksum import Checksums, Scopes, checksums_of, first_change, scopes_named
+from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.bots.loading import Load
+from pitboss.runner.bots.sources import BotPickler, Sources
+from pitboss.runner.bots.userfiles import Origin
+from pitboss.runner.caller import describe_with_traceback
 from pitboss.runner.simulation.agent_engine import AgentEngine
 from pitboss.runner.simulation.job import Batch, Job, NewEngine
 from pitboss.runner.simulation.parallel.files import Files, moved
-from pitboss.table.failures import describe_failure
+from pitboss.table.failures import AgentError, describe_failure
 from pitboss.table.rules import Rules
 
 
@@ -34,69 +32,120 @@ class NeedsThisProcess(Exception):
 
 
 @dataclass(frozen=True)
+class _Recipe:
+    """How to make a `Load` again."""
+
+    source: PurePath | str
+    folder: PurePath
+    chance: str
+
+    def load(self, root: Path | None) -> Load:
+        source = self.source if isinstance(self.source, str) else moved(self.source, root)
+        return Load(source, moved(self.folder, root), self.chance)
+
+
+@dataclass(frozen=True)
 class PackedJob:
     pickled: bytes
+    recipes: list[_Recipe]
+    callers_modules: list[str]  # which all the seats share, there as here
+    checksums: Checksums
     charts: dict[Rules, Chart]
-    arguments: list[str]
-    digests: Digests
-    late: list[str]  # the modules that bots import in mid-game, and this process has already
-    files: Files | None  # for a machine that may not have them
+    arguments: list[str]  # `sys.argv`, for a worker on this machine
+    files: Files | None  # for a cluster
 
     @classmethod
-    def of(cls, job: Job, engine: NewEngine, with_files: bool = False) -> "PackedJob":
-        if (rules := job.config.game.house_rules) and engine is AgentEngine:
+    def of(cls, job: Job, engine: NewEngine, send: Sequence[Path] | None = None) -> "PackedJob":
+        """`send` is None for a worker on this machine."""
+        config = job.config
+        if (rules := config.game.house_rules) and engine is AgentEngine:
             basic_strategy(rules)  # any bot may fall back on it
-        bots = job.config.users_code
+        origins = [config.game.origin, *(factory.origin for factory in config.factories)]
+        loads, sources = [origin.load for origin in origins if origin], Sources()
+        for load in loads:
+            sources.add_load(load)
         try:
-            pickled = _Pickler.dumps((job, engine))
+            pickled = _Pickler(sources, loads, config.game).dumps((job, engine))
         except Exception as error:
             raise NeedsThisProcess(
                 f"a bot cannot be sent to another ({error}). Make such a thing in an Agent's "
                 "__init__, or name the bot by its file"
             ) from error
-        found = fingerprint_of(bots)
-        files = Files.gather(bots, found) if with_files and bots else None
-        late = sorted(found.late)
-        return cls(pickled, derived_charts(), sys.argv, dict(found.digests), late, files)
+        shared = {name: vars(module) for name, module in sources.callers_modules().items()}
+        needs_files = send is not None and (send or config.has_users_code)
+        return cls(
+            pickled,
+            [_Recipe(_portable(it.source), PurePath(it.folder), it.chance) for it in loads],
+            list(shared),
+            checksums_of({**shared, **_scopes_of(loads)}),
+            derived_charts(),
+            sys.argv if send is None else ["pitboss"],
+            Files.gather([*sources.files, *(send or ())]) if needs_files else None,
+        )
 
     def open(self, batch: Batch, root: Path | None = None) -> tuple[Job, NewEngine]:
-        """`root` holds the copies of the user's files, if they are needed."""
+        """`root` holds the copies of the user's files, on a cluster."""
         adopt_charts(self.charts)
         try:
-            job, engine = _Unpickler(self.pickled, root).load()
-            for name in self.late:
-                with suppress(ImportError):  # which matters only if its variables then differ
-                    import_module(name)
-        except Exception as error:
-            cause = describe_failure(error.__cause__ or error).removesuffix(".")
-            raise NeedsThisProcess(f"loading the bots in another {cause}") from error
-        if reason := difference(self.digests, fingerprint_of(job.config.users_code, root).digests):
-            raise NeedsThisProcess(reason)
+            shared = scopes_named(self.callers_modules)
+            loads = [recipe.load(root) for recipe in self.recipes]
+            job, engine = _Unpickler(self.pickled, loads).load()
+            change = first_change(self.checksums, {**shared, **_scopes_of(loads)}, str(root or ""))
+        except (Exception, SystemExit) as error:
+            if root and isinstance(error, FileNotFoundError | ImportError):
+                deed = describe_with_traceback(error)
+                raise AgentError(f"Loading the bots {deed}", kind="exception") from None
+            deed = describe_failure(error).removesuffix(".")
+            raise NeedsThisProcess(f"loading the bots in another {deed}") from error
+        if change:
+            raise NeedsThisProcess(
+                f"{change} is not the same in another process: it differs with each import, or "
+                "has been changed since"
+            )
         return job.only(batch), engine
 
 
+def _portable(source: Path | str) -> PurePath | str:
+    return source if isinstance(source, str) else PurePath(source)
+
+
+def _scopes_of(loads: Sequence[Load]) -> Scopes:
+    """A file's module is named after its path, which differs on a cluster, so it goes by number."""
+    scopes = {}
+    for number, load in enumerate(loads):
+        if isinstance(load.source, Path):
+            scopes[str(number)] = vars(load.module)
+        scopes |= {f"{number} {name}": vars(module) for name, module in load.helpers.items()}
+    return scopes
+
+
 class _Pickler(BotPickler):
+    """Writes whatever came from a load as the load's number and a name in it."""
+
+    def __init__(self, sources: Sources, loads: list[Load], game: Any) -> None:
+        super().__init__(sources)
+        self._loads, self._game = loads, game
+
     def persistent_id(self, item: object) -> object:
-        if not (type(item) is AgentFactory and item.origin):
-            return None
-        loaded = item.origin.load
-        place = loaded.place if isinstance(loaded.place, str) else PurePath(loaded.place)
-        return place, PurePath(loaded.folder), item.origin.name, item.spec
+        game = self._game
+        if type(item) is AgentFactory and item.origin:
+            return *self._place_of(item.origin), "bot", item.spec, not game.has_dealer
+        if game.origin and (item is game.origin or item is game.kind):
+            return *self._place_of(game.origin), "origin" if item is game.origin else "game"
+        return None
+
+    def _place_of(self, origin: Origin) -> tuple[int, str]:
+        return self._loads.index(origin.load), origin.name
 
 
 class _Unpickler(pickle.Unpickler):
-    def __init__(self, pickled: bytes, root: Path | None) -> None:
+    def __init__(self, pickled: bytes, loads: list[Load]) -> None:
         super().__init__(io.BytesIO(pickled))
-        self._root = root
+        self._loads = loads
 
-    def find_class(self, module: str, name: str) -> Any:
-        """A user's file is loaded as a SPEC's is, and may be a copy."""
-        if not (file := file_named_by(module)):
-            return super().find_class(module, name)
-        file = moved(file, self._root)
-        return attrgetter(name)(load(file, file.parent, str(file)).module)
-
-    def persistent_load(self, reference: Any) -> AgentFactory:
-        place, folder, name, spec = reference
-        place = place if isinstance(place, str) else moved(place, self._root)
-        return AgentFactory.of(Origin(load(place, moved(folder, self._root), spec), name), spec)
+    def persistent_load(self, reference: Any) -> object:
+        number, name, what, *details = reference
+        origin = Origin(self._loads[number], name)
+        if what == "bot":
+            return AgentFactory.of(origin, *details)
+        return origin if what == "origin" else origin.find()

@@ -9,23 +9,21 @@ import queue
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pitboss.runner.caller import Hooks, WorkerError
+from pitboss.runner.caller import WorkerError, caller
 from pitboss.runner.simulation.agent_engine import AgentEngine
 from pitboss.runner.simulation.job import Batch, Job, Scoreboard
 from pitboss.runner.simulation.parallel.packing import PackedJob
 from pitboss.runner.simulation.parallel.worker import STOP_SECONDS, Orders
 from pitboss.runner.simulation.tally import Tally
-from pitboss.runner.watchdog.last_resort import fault_in
-from pitboss.table.failures import RunError
+from pitboss.table.context import leave_note
+from pitboss.table.failures import AgentError, RunError
 
 # On Windows, Ctrl-C reaches every process of the console, and only the parent should act on it.
 _START = (
@@ -46,13 +44,10 @@ class _Worker:
     def __init__(self, index: int, orders: Orders, events: "queue.Queue[Event]") -> None:
         self.index = index
         self.is_ready = False
-        self._stacks = tempfile.TemporaryFile("w+")  # noqa: SIM115
-        orders = replace(orders, stacks=self._stacks.fileno())
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            pass_fds=() if sys.platform == "win32" else [orders.stacks],
             start_new_session=True,  # so that the processes which its bots start can be found
         )
         self.thread = threading.Thread(target=self._converse, args=(orders, events), daemon=True)
@@ -68,15 +63,17 @@ class _Worker:
             while kind != "ended":
                 kind, content = pickle.load(self.process.stdout)
                 events.put((self, kind, content))
-        with self._stacks:
-            if kind != "ended":
-                events.put((self, "ended", self._loss()))
+        if kind != "ended":
+            events.put((self, "ended", self._loss()))
 
     def _loss(self) -> RunError:
         status = self.process.wait()
-        self._stacks.seek(0)
-        if fault := fault_in(self._stacks.read()):
-            return fault
+        if sys.platform != "win32" and status == -signal.SIGPROF:  # the watchdog's last resort
+            return AgentError(
+                "A bot or the game was stuck in C code, past its time limit (see --timeout). Its "
+                "file and line are printed above.",
+                kind="timeout",
+            )
         how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
         return WorkerLost(
             f"Worker {self.index + 1} (process {self.process.pid}) was lost: it {how}."
@@ -112,9 +109,9 @@ class _Worker:
 
 
 class _Crew:
-    def __init__(self, post: PostBatch, hooks: Hooks) -> None:
+    def __init__(self, post: PostBatch) -> None:
         self._post = post
-        self._hooks = hooks
+        self._observe = caller().observe
         # Bounded, so that workers wait for a slow reader of the log.
         self._events: queue.Queue[Event] = queue.Queue(1000)
         self._workers: list[_Worker] = []
@@ -166,28 +163,29 @@ class _Crew:
             self.ending = self.ending or content
         elif kind == "print":
             sys.stdout.write(content)
-        elif self._hooks.observe and not self.ending:
-            self._hooks.observe(*content)
+        elif kind == "note":
+            leave_note(content)
+        elif self._observe and not self.ending:
+            self._observe(*content)
 
 
-def play_in_processes(job: Job, workers: int, board: Scoreboard, hooks: Hooks) -> None:
+def play_in_processes(job: Job, workers: int, board: Scoreboard) -> None:
     packed = PackedJob.of(job, AgentEngine)
-    play_batches(packed, job.batches(workers, workers), board.post, hooks)
+    play_batches(packed, job.batches(workers, workers), board.post)
 
 
 def play_batches(
     packed: PackedJob,
     batches: list[Batch],
     post: PostBatch,
-    hooks: Hooks,
     check: Callable[[], None] = lambda: None,
     root: Path | None = None,
 ) -> None:
     """Each in a process of its own. `check` is called often, and may raise to stop them."""
-    crew = _Crew(post, hooks)
+    crew = _Crew(post)
     try:
         for batch in batches:
-            crew.hire(Orders(packed, batch, root, hooks.observe is not None))
+            crew.hire(Orders(packed, batch, root, caller().observe is not None))
         crew.follow(check)
     except KeyboardInterrupt as interrupt:
         crew.ending = interrupt

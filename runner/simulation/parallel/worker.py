@@ -16,13 +16,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from pitboss.runner.caller import Hooks
+from pitboss.runner.caller import Caller
+from pitboss.runner.simulation.inputs import one_run
 from pitboss.runner.simulation.job import Batch, Engine
+from pitboss.runner.simulation.parallel.files import SEND_HINT
 from pitboss.runner.simulation.parallel.packing import NeedsThisProcess, PackedJob
-from pitboss.runner.watchdog import last_resort, stalls
+from pitboss.runner.watchdog import stalls
 from pitboss.runner.watchdog.leaving import leave
 from pitboss.runner.watchdog.stalls import GRACE_SECONDS
-from pitboss.table.errors import InputError
+from pitboss.table.errors import GameError, InputError
 from pitboss.table.failures import RunError
 
 # How long a stopped worker gets to close its agents and hand in its last results.
@@ -40,6 +42,7 @@ class _Line(io.RawIOBase):
         self._lock = threading.Lock()
         self._process, self._parent = os.getpid(), os.getppid()
         self._is_muted = False
+        self.notes: set[str] = set()
         self.stdout = io.TextIOWrapper(
             io.BufferedWriter(self), "utf-8", "backslashreplace", "\n", line_buffering=True
         )
@@ -83,6 +86,8 @@ class _Line(io.RawIOBase):
 
     def end(self, ending: BaseException | None) -> None:
         self.stdout.flush()
+        for note in self.notes:
+            self.send("note", note)
         self.send("ended", ending)
 
     def give_up(self, ending: BaseException) -> NoReturn:
@@ -102,15 +107,12 @@ class Orders:
     batch: Batch
     root: Path | None  # of the copies of the user's files
     logs: bool
-    stacks: int = 2  # the descriptor for `last_resort`
 
 
 def main() -> None:
-    stalls.keep_output_whole()
     line = _Line()
     atexit.register(line.tidy_up)
     orders: Orders = pickle.load(sys.stdin.buffer)
-    last_resort.descriptor = orders.stacks
     go = threading.Event()
     engines: list[weakref.ref[Engine]] = []  # the thread must not keep the bots alive at exit
     threading.Thread(target=_heed_parent, args=(os.dup(0), go, engines), daemon=True).start()
@@ -119,26 +121,29 @@ def main() -> None:
     sys.breakpointhook = lambda *_, **__: line.give_up(NeedsThisProcess(_NO_TERMINAL))
     if orders.job.files:
         orders.job.files.enter(orders.root)
-    try:
-        with line.muted():
-            job, new_engine = orders.job.open(orders.batch, orders.root)
-    except NeedsThisProcess as reason:
-        line.give_up(reason)
-    line.send("ready", None)
-    go.wait()  # no bot is asked anything in vain, should another worker not have the same one
     observe = (lambda *event: line.send("message", event)) if orders.logs else None
-    engine = new_engine(job, partial(line.send, "tally"), Hooks(observe, line.give_up))
-    engines.append(weakref.ref(engine))
-    line.end(_ending_of(engine, is_a_copy=orders.root is not None))
+    parent = Caller(observe=observe, end_process=line.give_up, notes=line.notes)
+    line.end(parent.call(_play, orders, line, go, engines))
     leave(0)
 
 
-def _ending_of(engine: Engine, is_a_copy: bool) -> BaseException | None:
+@one_run()
+def _play(
+    orders: Orders, line: _Line, go: threading.Event, engines: list[weakref.ref[Engine]]
+) -> BaseException | None:
+    """Returns whatever ended the batch early."""
     try:
+        with line.muted():
+            job, new_engine = orders.job.open(orders.batch, orders.root)
+        line.send("ready", None)
+        go.wait()  # no bot is asked anything in vain, should another worker not have the same one
+        engine = new_engine(job, partial(line.send, "tally"))
+        engines.append(weakref.ref(engine))
         engine.play()
-    except (RunError, InputError, KeyboardInterrupt) as ending:
-        if is_a_copy and isinstance(lack := ending.__cause__, FileNotFoundError | ImportError):
-            return NeedsThisProcess(f"a bot needed something that the cluster lacks ({lack})")
+    except (NeedsThisProcess, RunError, InputError, KeyboardInterrupt) as ending:
+        has_raised = isinstance(ending, GameError) or getattr(ending, "kind", "") == "exception"
+        if orders.root and has_raised:
+            ending.args = (f"{ending}\n{SEND_HINT}",)
         return ending
     return None
 

@@ -11,7 +11,6 @@ import json
 import mmap
 import os
 import pickle
-import random
 import sys
 import threading
 import time
@@ -24,7 +23,7 @@ from pkgutil import resolve_name
 from typing import Any, NoReturn
 
 from pitboss import bot_files
-from pitboss.agents.receiver import Receiver, has_own
+from pitboss.runner.bots.chance import borrowed_chance, digest_of, seed_chance
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.command import PICKLED
 from pitboss.runner.bots.programs.wire import (
@@ -37,13 +36,14 @@ from pitboss.runner.bots.programs.wire import (
     Decoder,
     spots_in,
 )
+from pitboss.runner.bots.seated import SeatedAgent, has_own
 from pitboss.runner.bots.specs import dealer_for, is_python, player_for
 from pitboss.runner.caller import describe_with_traceback
 from pitboss.table.context import is_off_the_clock, off_the_clock
 from pitboss.table.errors import InputError
 from pitboss.table.failures import kind_of
 from pitboss.table.games.game import Game, GameConfig
-from pitboss.table.messages import Answer, Message, Question
+from pitboss.table.messages import Message, Question, ShoeStarted
 from pitboss.table.money import Limits
 from pitboss.table.records import Record
 from pitboss.table.rules import Rules
@@ -71,9 +71,6 @@ class _Overhead:
 
 
 class _Host:
-    heard, observes = 0, True
-    _unheard: Message | None
-    _note: str | None = None
     _overhead: _Overhead | None = None
 
     def __init__(self, game: GameConfig) -> None:
@@ -112,14 +109,11 @@ class _Host:
             anyio.run(self._serve, factory, backend=backend)
 
     def _load(self, spec: str, is_dealer: bool) -> AgentFactory:
-        random.seed(0)
+        bot = spec
         if spec.startswith(PICKLED):
-            pickled, digests = pickle.loads(Path(spec.removeprefix(PICKLED)).read_bytes())
-            factory = player_for(pickle.loads(pickled), self._game)
-            self._note = _unlike_the_original(factory, digests)
-            return factory
+            bot = pickle.loads(Path(spec.removeprefix(PICKLED)).read_bytes())
         with nullcontext() if is_python(spec) else off_the_clock():
-            found = (dealer_for if is_dealer else player_for)(spec, self._game)
+            found = dealer_for(bot, self._game) if is_dealer else player_for(bot, self._game)
         assert found
         if found.is_instance:
             raise InputError(f"{spec} is an instance, but each table needs a fresh agent.")
@@ -128,59 +122,68 @@ class _Host:
     async def _serve(self, factory: AgentFactory) -> None:
         for line in self._lines:
             record = json.loads(line)
-            if record["type"] in (GREETING, SPOTS):
-                (self._greet if record["type"] == GREETING else self._answer_spots)(factory, record)
-                continue
-            start = self._decoder.message(record)
-            seed = record["host"][0]
-            _seed_global_chance(seed)
-            self._receiver, self._unheard = Receiver(factory.build, seed), start
-            try:
-                await self._receiver.serve(self, self)
-            except BaseException as error:
-                with suppress(BaseException):
-                    await self._receiver.close()
-                self._fail(describe_with_traceback(error), kind_of(error))
-            try:
-                await self._receiver.close()
-            except BaseException as error:
-                self._fail(describe_with_traceback(error), kind_of(error))
-            self._reply(None)
+            if record["type"] == GREETING:
+                self._greet(factory, record)
+            elif record["type"] == SPOTS:
+                self._answer_spots(factory, record)
+            else:
+                await self._play_a_table(factory, record)
 
-    async def receive(self) -> tuple[tuple[Message, ...], Question | None] | None:
-        """As the agent's inbox. It closes with the table."""
-        if self._overhead:
-            self._overhead.resume()
-        message, self._unheard = self._unheard, None
-        if message:
-            self._write(STARTED + b"\n")
-        elif line := next(self._lines, None):
-            message = self._read(line)
+    async def _play_a_table(self, factory: AgentFactory, first: Record) -> None:
+        seed = first["host"][0]
+        seed_chance(seed)
+        seated = SeatedAgent(factory.name, factory.build, seed)
+        try:
+            try:
+                seated.sit_down()
+                self._write(STARTED + b"\n")
+                message: Message | None = self._decoder.message(first)
+                while message:
+                    await self._pass_on(message, seated)
+                    message = self._read(next(self._lines, None))
+            except BaseException:
+                with suppress(BaseException):  # the first failure is the one to report
+                    await seated.leave()
+                raise
+            self._steps += 1
+            await seated.leave()
+        except BaseException as error:
+            self._fail(describe_with_traceback(error), kind_of(error))
+        self._reply(None)
+
+    async def _pass_on(self, message: Message, seated: SeatedAgent) -> None:
         self._steps += 1
-        if self._overhead and message:
+        if type(message) is ShoeStarted and message.origin != "discards":
+            seated.start_shoe(message.shoe)
+        if self._overhead:
             self._overhead.pause()
+        answer = None
         if isinstance(message, Question):
-            self._question = message
-            return (), message
-        return None if message is None else ((message,), None)
-
-    def send_nowait(self, answer: Answer) -> None:
-        """As the agent's outbox."""
+            answer = await seated.answer(message)
+        elif seated.listens:
+            await seated.hear(message)
         if self._overhead:
             self._overhead.resume()
-        value, bets = self._question.accept(answer.value), has_own(self._receiver.agent, "bet")
-        self._write(_answer_line(answer.number, value, self.observes, bets))
+        if answer and isinstance(message, Question):
+            value, bets = self._game.accept(message, answer.value), has_own(seated.agent, "bet")
+            self._write(_answer_line(answer.number, value, seated.listens, bets))
 
     def _greet(self, factory: AgentFactory, record: Record) -> None:
+        """Say whether the bot is a function, and name any variable that is not as the caller's."""
         self._place = _shared(record["place_file"])
         self._overhead = record["overhead_file"] and _Overhead(record["overhead_file"])
-        self._reply([factory.strategy is not None, self._note or factory.note])
+        change = None
+        if checksums := record["checksums"]:
+            from pitboss.runner.bots.checksum import first_change, scopes_named
+
+            change = first_change(checksums, scopes_named(checksums))
+        self._reply([factory.strategy is not None, change])
 
     def _answer_spots(self, factory: AgentFactory, record: Record) -> None:
         """Pitboss reads how far it has got, to time each answer and to place a failure."""
         assert factory.strategy
         if record["seed"]:
-            _seed_global_chance(record["seed"])
+            seed_chance(record["seed"])
         words, strategy, sees_rivals = [], factory.strategy, factory.sees_rivals
         try:
             for place, (spot, rivals) in enumerate(spots_in(record)):
@@ -206,9 +209,12 @@ class _Host:
         except OSError:  # Pitboss has gone
             return
 
-    def _decode(self, line: bytes) -> Message | None:
-        record = json.loads(line.decode())
-        return None if record["type"] == TABLE_CLOSED else self._decoder.message(record)
+    def _decode(self, line: bytes | None) -> Message | None:
+        """None once the table has closed."""
+        record = line and json.loads(line.decode())
+        return (
+            None if not record or record["type"] == TABLE_CLOSED else self._decoder.message(record)
+        )
 
     def _fail(self, text: str, kind: str = "exception") -> NoReturn:
         sys.stderr.flush()
@@ -242,21 +248,6 @@ def _line(record: Record) -> bytes:
     return json.dumps(record).encode() + b"\n"
 
 
-def _seed_global_chance(seed: str) -> None:
-    """The process is the bot's alone, so even `random.random()` can be made to repeat."""
-    random.seed(seed)
-    if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(int(seed[:8], 16))
-
-
-def _unlike_the_original(factory: AgentFactory, digests: Any) -> str | None:
-    from pitboss.runner.bots.sharing import digests_of
-    from pitboss.runner.bots.variables import difference
-
-    reason = difference(digests, digests_of(factory))
-    return reason and f"{reason}. It played as its module is when freshly imported."
-
-
 def main(
     spec: str,
     game: Any,
@@ -268,7 +259,10 @@ def main(
 ) -> None:
     faulthandler.enable(all_threads=False)
     bot_files.folders_are_shared = not owns_folder
-    sys.path[:0] = [os.getcwd()] * owns_folder
+    if owns_folder:
+        sys.path.insert(0, os.getcwd())
     kind = resolve_name(game) if isinstance(game, str) else type("Outline", (Game,), game)
     config = GameConfig(kind, players, Rules(rules), limits=Limits(*limits))
-    _Host(config).run(spec, is_dealer)
+    with borrowed_chance():
+        seed_chance(digest_of("host"))
+        _Host(config).run(spec, is_dealer)

@@ -41,8 +41,8 @@ class GameCroupier(Croupier):
     def __init__(self, config: GameConfig, announce: Announce) -> None:
         super().__init__(config, announce)
         self._has_dealer, self._aces_drop = config.has_dealer, config.kind.aces_drop
-        self._stand_word = config.kind.stand_word
-        self._no_cards = dict.fromkeys([DEALER] * self._has_dealer + [*self.seats], NO_CARDS)
+        seats = [DEALER, *self.seats] if self._has_dealer else self.seats
+        self._no_cards = dict.fromkeys(seats, NO_CARDS)
         self.hands = self._no_cards.copy()
         self._first_cards = _one_card_hands(self._aces_drop)
         self._lone_player = 1 if config.players == 1 else None
@@ -154,15 +154,7 @@ class GameCroupier(Croupier):
         others = () if seat == self._lone_player else self.hands_beside(seat)
         rivals = None if self._has_dealer else self._rivals_of(seat, others)
         return new_turn(
-            hand,
-            HIT_OR_STAND,
-            self.upcard,
-            others,
-            to_beat,
-            rivals,
-            self._stand_word,
-            seat=seat,
-            number=number,
+            hand, HIT_OR_STAND, self.upcard, others, to_beat, rivals, seat=seat, number=number
         )
 
     def _rivals_of(self, seat: int, others: tuple[Hand, ...]) -> Rivals:
