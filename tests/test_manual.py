@@ -12,7 +12,7 @@ import pytest
 
 from tests.support import PATIENCE, ROOT, run_program
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 LONG_RUNS = ("beating-a-game", "counting", "speed", "statistics")
 EXAMPLE = re.compile(r"^```(python|console|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 

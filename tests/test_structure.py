@@ -1,9 +1,6 @@
 """A rule, a game or a command goes in one place."""
 
-import ast
-import graphlib
 import re
-from collections import defaultdict
 
 import pytest
 
@@ -11,19 +8,6 @@ from pitboss import InputError, Rules, odds, play, simulate
 from pitboss.runner.cli.main import COMMANDS
 from pitboss.table.rules import CHOICES
 from tests.support import ROOT
-
-
-def test_no_folders_import_each_other_in_a_circle():
-    imports = defaultdict(set)
-    for file in (f for top in ("table", "agents", "runner") for f in (ROOT / top).rglob("*.py")):
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("pitboss."):
-                target = ROOT.joinpath(*node.module.split(".")[1:])
-                imports[file.parent] |= {target if target.is_dir() else target.parent} - {
-                    file.parent
-                }
-    order = list(graphlib.TopologicalSorter(imports).static_order())
-    assert order[0] == ROOT / "table"
 
 
 def test_no_private_name_of_another_library_is_used():

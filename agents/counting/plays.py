@@ -117,7 +117,7 @@ def row_for(play: Deviation) -> HandRow:
 
 def spelled(play: Deviation) -> str:
     """As a counter file has it."""
-    side = "below " * play.below
+    side = "below " if play.below else ""
     return f"{row_for(play)} v {value_name(play.upcard)}: {play.action} {side}{play.index}"
 
 

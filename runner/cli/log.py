@@ -46,7 +46,8 @@ class Log:
     def _lines(self, message: Message) -> list[Text]:
         lines = []
         if isinstance(message, RoundStarted) and not self._mark:
-            lines += [Text()] * self._has_shown
+            if self._has_shown:
+                lines.append(Text())
             if self._shows_traffic:
                 title = f"{self._dash * 2} Round {message.round} "
                 lines.append(Text(title.ljust(_RULE_WIDTH, self._dash), "bold"))
@@ -55,7 +56,9 @@ class Log:
         elif isinstance(message, GameEnded):
             lines.append(Text(f"The game ends: {message.reason}"))
         if isinstance(message, Ending):
-            lines += [Text()] * self._shows_traffic + result_lines(message, self._game)
+            if self._shows_traffic:
+                lines.append(Text())
+            lines += result_lines(message, self._game)
         return lines
 
 

@@ -99,7 +99,7 @@ def is_share(result: Tournament) -> bool:
 def score_words(result: Tournament) -> str:
     shares = f"the share of the wins at tables of {result.players}"
     score = shares if is_share(result) else "units won a round"
-    return score + ", with luck removed" * result.is_luck_removed
+    return score + (", with luck removed" if result.is_luck_removed else "")
 
 
 def close_calls(standings: list[Standing]) -> Iterator[str]:

@@ -62,7 +62,7 @@ def _plays(result: Indices) -> Table:
             str(rank),
             f"{play.hand} v {value_name(play.upcard)}",
             play.action,
-            f"{'below' if play.below else 'from'} {play.index:{'+' * bool(play.index)}3}",
+            f"{'below' if play.below else 'from'} {play.index:{'+' if play.index else ''}3}",
             f"{100 * play.gain:.5f}",
             f"{gain / result.whole_gain:.1%}" if result.whole_gain > 0 else "",
         )

@@ -30,7 +30,12 @@ def figure_of(report: ChartReport) -> Figure:
                 panel.barh(middle, 1, height, x - 0.5, color=CODE_COLOURS[code[0]])
                 style = {"weight": weight, "size": min(10, 24 * height) - 2 * is_counter}
                 panel.text(
-                    x, middle, code + "*" * differs, style, ha="center", va="center_baseline"
+                    x,
+                    middle,
+                    code + ("*" if differs else ""),
+                    style,
+                    ha="center",
+                    va="center_baseline",
                 )
         if hand in ("soft 13", "pair 2"):
             panel.axhline(y - 0.5, color="black")

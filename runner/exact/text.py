@@ -77,7 +77,8 @@ def _values(odds: Odds) -> list[RenderableType]:
     table = new_table("Action", "Units won for a bet of 1", "", numbers=1)
     for action, value in odds.actions.items():
         is_best = value == max(odds.actions.values())
-        table.add_row(action, f"{value:+.7f}", "best" * is_best, style="bold green" * is_best)
+        mark, style = ("best", "bold green") if is_best else ("", "")
+        table.add_row(action, f"{value:+.7f}", mark, style=style)
     return [Text(f"{game}: {odds.hand}, exact", "bold"), "", table]
 
 
@@ -92,9 +93,11 @@ def _grid(report: ChartReport, marked: set[tuple[str, str]], width: int) -> list
         for step in range(max(map(len, cells.values()))):
             line = Text(f"{'' if step else hand:9}")
             for upcard, plays in cells.items():
-                differs, code = (hand, upcard) in marked, plays[min(step, len(plays) - 1)]
-                style = f"{'bold underline ' * differs}black on {CODE_COLOURS[code[0]]}"
-                line.append(f" {(code + '*' * differs) * (step < len(plays)):{width}}", style)
+                code = plays[min(step, len(plays) - 1)]
+                style = f"black on {CODE_COLOURS[code[0]]}"
+                if (hand, upcard) in marked:
+                    code, style = f"{code}*", f"bold underline {style}"
+                line.append(f" {code if step < len(plays) else '':{width}}", style)
             lines.append(line)
     return [*lines, "", *(Text(line, "dim") for line in CODE_LEGEND)]
 

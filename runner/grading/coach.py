@@ -126,7 +126,7 @@ class Coach:
                 Text(f"You made {counted(grade.wrong_bets, 'wrong bet')}, by {grade.system}.")
             ]
         if grade.mistakes:
-            at_your_bets = ", at the bets that you made" * self._game.has_dealer
+            at_your_bets = ", at the bets that you made" if self._game.has_dealer else ""
             slips, cost = counted(grade.mistakes, "slip"), cost_text(self._lost_to_slips)
             lines += [f"Your {slips} cost {cost} {self._unit}{at_your_bets}."]
         if grade.rounds:
@@ -137,7 +137,8 @@ class Coach:
                 f"Your result was {net} {self._unit}: {luck} from luck, and {rest} without it."
             ]
         if grade.habits:
-            lines += ["", f"The costliest slips{', for a bet of 1' * self._game.has_dealer}:"]
+            stake = ", for a bet of 1" if self._game.has_dealer else ""
+            lines += ["", f"The costliest slips{stake}:"]
         return [*lines, *habit_lines(grade, _HABITS_SHOWN)[1:], *grade.notes]
 
     def _verdict(self, appraisal: Appraisal, played: str) -> Text:
@@ -152,7 +153,8 @@ class Coach:
         if cost:
             exact = f"For these exact cards, {self._words(best)} is better by {cost_text(cost)}."
             return _line(f"Right by basic strategy. {exact}", "green")
-        return _line("Right." + self._unlike_basic(appraisal) * (played != basic), "green")
+        aside = "" if played == basic else self._unlike_basic(appraisal)
+        return _line(f"Right.{aside}", "green")
 
     def _systems_verdict(self, system: CountingSystem, appraisal: Appraisal, played: str) -> Text:
         if not appraisal.is_mistake(played):
@@ -167,7 +169,7 @@ class Coach:
         return f"At a count of {count}, {system.name} would {self._words(appraisal.best)}."
 
     def _price(self, cost: float) -> str:
-        at_stake = f"a unit, {cost_text(cost * self._bet)} on your bet" * (self._bet > 1)
+        at_stake = f"a unit, {cost_text(cost * self._bet)} on your bet" if self._bet > 1 else ""
         return f"That cost {cost_text(cost)} {at_stake or self._unit}."
 
     def _unlike_basic(self, appraisal: Appraisal) -> str:

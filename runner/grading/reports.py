@@ -81,7 +81,8 @@ class Grade(Result):
 def headline(grade: Grade) -> str:
     facts = [f"{grade.agent or f'Seat {grade.seat}'} in {grade.game}", grade.rules]
     facts += [None if grade.seed is None else f"seed {grade.seed}"]
-    return ", ".join(str(fact) for fact in facts if fact) + " (incomplete)" * (not grade.complete)
+    text = ", ".join(str(fact) for fact in facts if fact)
+    return text if grade.complete else f"{text} (incomplete)"
 
 
 def mistakes_made(grade: Grade) -> str:

@@ -49,8 +49,10 @@ def habit_lines(grade: Grade, most: int) -> list[RenderableType]:
         more = counted(sum(habit.times for habit in rest), "more mistake")
         cost = cost_text(sum(habit.total_cost for habit in rest))
         lines.append(Text(f"And {more}, at a cost of {cost}.", "dim"))
-    how = ", as the last round since the shuffle" * grade.counting
-    return lines + ["", Text(f"To replay each worst case{how}:", "dim"), *replays] * bool(replays)
+    if replays:
+        how = ", as the last round since the shuffle" if grade.counting else ""
+        lines += ["", Text(f"To replay each worst case{how}:", "dim"), *replays]
+    return lines
 
 
 def cost_text(cost: float) -> str:

@@ -29,7 +29,7 @@ def picture_of(figure: Figure, form: str) -> tuple[bytes, str]:
     with warnings.catch_warnings(), matplotlib.rc_context(as_text):
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure.savefig(picture, format=form, dpi=130)
-    return picture.getvalue(), "".join(sorted(lacking)) * (form != "svg")
+    return picture.getvalue(), "" if form == "svg" else "".join(sorted(lacking))
 
 
 def _fonts_for(letters: set[str]) -> tuple[list[str], set[str]]:
@@ -42,7 +42,8 @@ def _fonts_for(letters: set[str]) -> tuple[list[str], set[str]]:
             found = {letter for letter in letters if font.get_char_index(ord(letter))}
             if found and "Last Resort" not in entry.name:  # whose every letter is a box
                 letters = letters - found
-                names += [entry.name] * (entry is not usual)
+                if entry is not usual:
+                    names.append(entry.name)
     return names, letters
 
 

@@ -50,7 +50,7 @@ def _players_hands(ended: RoundEnded) -> list[Text]:
     return [
         _marked(
             _hand_line(
-                f"Player {result.seat}", result.seat, hand, f" {n}" * bool(result.hands[1:])
+                f"Player {result.seat}", result.seat, hand, (f" {n}" if result.hands[1:] else "")
             ),
             hand,
         )
@@ -62,12 +62,12 @@ def _players_hands(ended: RoundEnded) -> list[Text]:
 def _winners(ended: RoundEnded) -> list[Text]:
     winners = [result for result in ended.seats if result.outcome != "loss"]
     if not winners:
-        why = ": everyone went bust" * all(result.hands[0].bust for result in ended.seats)
+        why = ": everyone went bust" if all(result.hands[0].bust for result in ended.seats) else ""
         return [*_players_hands(ended), Text(f"No winner{why}.", "bold red")]
     names = listed([f"Player {result.seat}" for result in winners], "and")
     title = "Joint winners" if winners[1:] else "Winner"
     total, *others = {result.hands[0].total for result in winners}
-    verdict = Text(f"{title}: {names}" + f" with {total}" * (not others), "bold green")
+    verdict = Text(f"{title}: {names}" + ("" if others else f" with {total}"), "bold green")
     return [*_players_hands(ended), verdict]
 
 
@@ -75,7 +75,7 @@ def _units_won(result: SeatResult) -> Text:
     units = amount(abs(result.net))
     deed = {"win": f"wins {units}", "loss": f"loses {units}", "push": "pushes"}[result.outcome]
     if isinstance(result, CasinoResult):
-        deed += f" on a bet of {result.bet:,}" + ", insured" * result.insured
+        deed += f" on a bet of {result.bet:,}" + (", insured" if result.insured else "")
     return Text(f"Result: Player {result.seat} {deed}", OUTCOME_STYLES[result.outcome])
 
 

@@ -94,7 +94,7 @@ def _edge_by_count(panel: Axes, counters: list[SeatReport]) -> None:
 
 def _unit(report: Report) -> str:
     unit = "Wins a round" if shares_wins(report) else "Units won a round"
-    return unit + " with luck removed" * bool(entries(report)[0].luck)
+    return unit + (" with luck removed" if entries(report)[0].luck else "")
 
 
 def _name(seat: SeatReport) -> str:

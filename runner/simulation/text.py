@@ -42,7 +42,7 @@ def _simulation(report: Report, is_ascii: bool) -> list[RenderableType]:
 def _comparison(report: Report) -> list[RenderableType]:
     parts = heading(report)
     first, *others = entries(report)
-    where = f", in seat {first.seat}" * (first.seat != 1)
+    where = f", in seat {first.seat}" if first.seat != 1 else ""
     for number, rival in enumerate(entries(report), start=1):
         parts += ["", Text(f"Rival {number}: {rival.agent}{where}", "bold cyan")]
         parts += [seat_table(rival, report), *casino_details(rival)]
@@ -78,9 +78,9 @@ def _verdict(rival: SeatReport, first: SeatReport) -> Text:
         style = "bold green" if rival.verdict == "better" else "bold red"
         verdict = Text(f"{rival.agent} {words} than {first.agent}.", style)
         if rival.average_bet != first.average_bet:
-            scores = (
-                f"{_score(rival)} against {_score(first)}{', with luck removed' * bool(rival.luck)}"
-            )
+            scores = f"{_score(rival)} against {_score(first)}"
+            if rival.luck:
+                scores += ", with luck removed"
             verdict.append(
                 f"\nThey bet different amounts, so weigh the risk too: SCORE {scores}.",
                 "not bold default",
@@ -137,9 +137,8 @@ def seat_table(seat: SeatReport, report: Report) -> Table:
             ("  luck", seat.luck, "+"),
         ):
             if estimate:
-                table.add_row(
-                    name, "", *shown(estimate, True, sign), "of rounds", style="bold" * (not sign)
-                )
+                style = "" if sign else "bold"
+                table.add_row(name, "", *shown(estimate, True, sign), "of rounds", style=style)
         return table
     won = shown(seat.ev, sign="+")
     table.add_row("Units won", amount(seat.net, "+"), *won, "units a round", style="bold")
@@ -151,7 +150,7 @@ def seat_table(seat: SeatReport, report: Report) -> Table:
         ("  luck removed", seat.adjusted_edge, True, of_bets),
     ):
         if estimate:
-            style = "bold" * (estimate is seat.adjusted_ev)
+            style = "bold" if estimate is seat.adjusted_ev else ""
             table.add_row(name, "", *shown(estimate, percent, "+"), unit, style=style)
     sits_out = seat.played is not None and seat.played < 1
     for name, value, form, unit in (

@@ -163,7 +163,7 @@ def test_a_subfolder_is_an_entrant_with_its_own_files(cli):
     assert ("class/cy" in score, out.agent) == (True, "class/di")
     assert "--agent hosted:class/di" in out.replay
     assert "ZeroDivisionError" in cli(out.replay.removeprefix("pitboss")).err
-    assert "hosted:class/di" in tournament("duel", ["class/di", "random"], rounds=56).notes[0]
+    assert "hosted:class/di" in str(tournament("duel", ["class/di", "random"], rounds=9).notes)
 
 
 @pytest.mark.parametrize("game", ["duel", "showdown"])

@@ -103,7 +103,7 @@ class Watch(ABC):
             name = seat_text(seat)
             name.plain = name.plain if self._config.game.players <= _SEATS_A_LINE else f"P{seat}"
             totals.append(
-                Text.assemble(name, f": {amount(self._nets[seat], '+' * (not is_share))}")
+                Text.assemble(name, f": {amount(self._nets[seat], '' if is_share else '+')}")
             )
         if len(totals) <= 1 + _SEATS_A_LINE:
             return [Text.assemble(totals[0], " ", Text("  ").join(totals[1:]))]

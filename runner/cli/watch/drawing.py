@@ -95,10 +95,12 @@ def _status(scene: Scene, area: SeatArea) -> Text:
         word = {"win": "wins", "push": "pushes", "loss": "loses"}[result.outcome]
         if scene.game.scored_by == "shared wins" and result.outcome == "push":
             word = "shares the win"
-        units = f" {amount(abs(result.net))}" * bool(scene.game.scored_by == "money" and result.net)
+        has_units = scene.game.scored_by == "money" and result.net
+        units = f" {amount(abs(result.net))}" if has_units else ""
         return Text(word + units, OUTCOME_STYLES[result.outcome])
     facts = [] if area.bet is None else [f"bets {area.bet:,}"]
-    facts += ["insured"] * area.insured
+    if area.insured:
+        facts.append("insured")
     if area.last_action in (Action.DOUBLE, Action.SURRENDER):
         facts.append(f"{area.last_action}s")
     elif area.last_action is Action.STAND and not scene.game.has_bets:
