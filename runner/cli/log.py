@@ -6,9 +6,8 @@ from rich.text import Text
 
 from pitboss.agents.counting.counter import CountedBet, RunningCountBet
 from pitboss.runner.output.results import listed
-from pitboss.runner.output.rounds import result_lines
+from pitboss.runner.output.rounds import amount, card_text, does, hand_text, result_lines, seat_text
 from pitboss.runner.output.screen import Screen
-from pitboss.runner.output.words import amount, card_text, does, hand_text, seat_text
 from pitboss.table import messages as m
 from pitboss.table.failures import AgentError
 from pitboss.table.games.game import GameConfig

@@ -1,16 +1,19 @@
-"""The contest in which entrants meet each other."""
+"""The contest in which entrants meet each other, and who meets whom in it."""
 
+import math
+import random
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 from pitboss.runner.bots.programs.process import room_for_processes
 from pitboss.runner.contest.contest import Contest, Failure, Terms
 from pitboss.runner.contest.contestant import Contestant
 from pitboss.runner.contest.entrants import Entrant
 from pitboss.runner.contest.ranking import Form
-from pitboss.runner.contest.schedule import FIRST_TABLE, Fixture, heat_size, heats
 from pitboss.runner.contest.tables import Table
 from pitboss.runner.judges import judge_of
 from pitboss.runner.output.results import Estimate
@@ -18,6 +21,54 @@ from pitboss.runner.simulation.estimates import mean
 from pitboss.runner.simulation.seating import Stint
 from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.runner.simulation.tally import COUNT_COLUMNS, NET, Moments, SeatTally
+
+HEAT = 10
+_FEWEST_CIRCLES, _MOST_CIRCLES, _GAMES_A_TABLE = 30, 200, 10
+# Each new cut into heats starts every entrant's process again.
+_FEWEST_CUTS, _ROUNDS_A_CUT = 10, 500
+FIRST_TABLE = 2  # the one before is for qualifying
+
+
+class Fixture(NamedTuple):
+    """One table. `seats` holds entrants by their places in the field."""
+
+    table: int
+    block: int
+    seats: tuple[int, ...]
+    rounds: int
+
+
+def heat_size(players: int) -> int:
+    """At the most."""
+    return max(HEAT, 2 * players - 1)
+
+
+def heats(entrants: int, players: int, rounds: int, seed: int) -> Iterator[list[Fixture]]:
+    chance = random.Random(f"{seed}/schedule")
+    games = math.ceil(rounds / players)  # for each entrant in each seat
+    circles = min(games, max(_FEWEST_CIRCLES, min(games // _GAMES_A_TABLE, _MOST_CIRCLES)))
+    groups = math.ceil(entrants / heat_size(players))
+    cuts = 1 if groups == 1 else min(circles, max(_FEWEST_CUTS, rounds // _ROUNDS_A_CUT))
+    table = FIRST_TABLE
+    for cut in range(cuts):
+        field = chance.sample(range(entrants), entrants)
+        for group in range(groups):
+            members, heat = field[group::groups], []
+            for circle in range(cut, circles, cuts):
+                # Circles that share a cut share their opponents, and so make one block.
+                block, share = cut if groups > 1 else circle, len(range(circle, games, circles))
+                for seats in _tables(chance.sample(members, len(members)), players):
+                    heat.append(Fixture(table, block, seats, share))
+                    table += 1
+            yield heat
+
+
+def _tables(circle: list[int], players: int) -> Iterator[tuple[int, ...]]:
+    """In an order that lets tables with no entrant in common play at the same time."""
+    twice = circle * 2
+    for first in sorted(range(len(circle)), key=lambda first: first % players):
+        yield tuple(twice[first : first + players])
+
 
 _QUALIFYING_ROUNDS = 100
 _MOST_KEPT_RUNNING = 64

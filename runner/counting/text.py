@@ -12,8 +12,8 @@ from pitboss.agents.counting.plays import COUNTS
 from pitboss.runner.counting.reports import Bets, Indices, assumptions, verdict
 from pitboss.runner.counting.risk import percent
 from pitboss.runner.output.results import counted
+from pitboss.runner.output.rounds import amount
 from pitboss.runner.output.tables import figure, lopsided, new_table, shown
-from pitboss.runner.output.words import amount
 from pitboss.table.cards import value_name
 from pitboss.table.money import Limits
 

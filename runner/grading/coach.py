@@ -16,7 +16,7 @@ from pitboss.runner.grading.system import CountingSystem, read_system
 from pitboss.runner.grading.text import cost_text, habit_lines
 from pitboss.runner.judges.judge import Choice
 from pitboss.runner.output.results import counted
-from pitboss.runner.output.words import amount, seat_text
+from pitboss.runner.output.rounds import amount, seat_text
 from pitboss.runner.simulation.job import read_luck
 from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.table.cards import DECK, VALUES

@@ -11,9 +11,9 @@ from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.luck import Worths, Yardstick
 from pitboss.table.messages import InsuranceRequest, Message, Turn
+from pitboss.table.odds.dealer import TooFewCards
 from pitboss.table.odds.endless import endless_worth
 from pitboss.table.odds.hands import Counts, counts_of, full_shoe
-from pitboss.table.odds.paths import TooFewCards
 from pitboss.table.spots import Action, Strategy, in_order
 
 Choice = Turn | InsuranceRequest

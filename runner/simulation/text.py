@@ -5,9 +5,8 @@ from rich.table import Table
 from rich.text import Text
 
 from pitboss.runner.output.results import Estimate, counted
-from pitboss.runner.output.rounds import duel_summary
+from pitboss.runner.output.rounds import amount, duel_summary, seat_style
 from pitboss.runner.output.tables import bars, lopsided, new_table, shown
-from pitboss.runner.output.words import amount, seat_style
 from pitboss.runner.simulation import statistics
 from pitboss.runner.simulation.estimates import NO_GAP
 from pitboss.runner.simulation.reports import (

@@ -15,7 +15,18 @@ import numpy as np
 from pitboss.table.cards import ACE, VALUES
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.money import CHIPS
-from pitboss.table.odds.dealer import DealerOdds
+from pitboss.table.odds.dealer import (
+    DealerOdds,
+    TooFewCards,
+    Ways,
+    after_one_card,
+    chances_of,
+    follow,
+    grow,
+    refuse_thin_shoe,
+    spot_of,
+    together,
+)
 from pitboss.table.odds.hands import (
     Counts,
     Floats,
@@ -26,17 +37,6 @@ from pitboss.table.odds.hands import (
     full_shoe,
     key_of,
     sizes_in,
-)
-from pitboss.table.odds.paths import (
-    TooFewCards,
-    Ways,
-    after_one_card,
-    chances_of,
-    follow,
-    grow,
-    refuse_thin_shoe,
-    spot_of,
-    together,
 )
 from pitboss.table.odds.splits import split_terms
 from pitboss.table.rules import Rules, legal_actions, refuse_unlisted

@@ -7,9 +7,8 @@ from functools import cache, cached_property, partial
 import numpy as np
 
 from pitboss.table.hands import BLACKJACK
-from pitboss.table.odds.dealer import DealerOdds
-from pitboss.table.odds.hands import Counts, Floats, all_hands, counts_of
-from pitboss.table.odds.paths import (
+from pitboss.table.odds.dealer import (
+    DealerOdds,
     Ways,
     after_one_card,
     by_shape,
@@ -19,6 +18,7 @@ from pitboss.table.odds.paths import (
     refuse_thin_shoe,
     spot_of,
 )
+from pitboss.table.odds.hands import Counts, Floats, all_hands, counts_of
 from pitboss.table.spots import HIT_OR_STAND, Action, Strategy
 
 

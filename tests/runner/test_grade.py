@@ -13,7 +13,7 @@ import pytest
 
 import pitboss
 from pitboss import Agent, AgentError, InputError, grade, odds
-from pitboss.runner.grading.costs import CostTally
+from pitboss.runner.grading.gradebook import CostTally
 from pitboss.table.failures import RunError
 from tests.support import REFERENCE, ROOT, agrees
 

@@ -12,7 +12,7 @@ from pitboss.agents.counting import indices as derivation
 from pitboss.agents.counting.files import read_counter_file
 from pitboss.agents.counting.plays import INDEX_PLAYS, row_for
 from pitboss.agents.strategies import House
-from pitboss.runner.counting import efficiency
+from pitboss.runner.counting import indices as efficiency
 from pitboss.table.odds.casino import CasinoOdds, UpcardOdds
 from pitboss.table.odds.hands import counts_of, full_shoe
 from tests.support import DATA, REFERENCE

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pitboss import Estimate, tournament
 from pitboss.runner.contest.ranking import Form, rank
-from pitboss.runner.contest.schedule import HEAT, heats
+from pitboss.runner.contest.rivals import HEAT, heats
 from pitboss.runner.simulation.estimates import student_t
 from tests.support import seeds
 

@@ -12,7 +12,7 @@ from pitboss.runner.bots.programs.process import BotProcess
 from pitboss.runner.caller import Caller
 from pitboss.runner.contest import tournament as api
 from pitboss.runner.contest.entrants import MAX_ENTRANTS
-from pitboss.runner.contest.schedule import HEAT
+from pitboss.runner.contest.rivals import HEAT
 from tests.runner.programs import program, running
 from tests.support import DATA, ROOT
 

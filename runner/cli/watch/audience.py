@@ -15,8 +15,8 @@ from pitboss.runner.cli.watch.drawing import Lines
 from pitboss.runner.cli.watch.scene import Scene
 from pitboss.runner.cli.watch.stage import Stage
 from pitboss.runner.output.results import counted
+from pitboss.runner.output.rounds import amount, seat_text
 from pitboss.runner.output.screen import Screen
-from pitboss.runner.output.words import amount, seat_text
 from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.table.messages import (
     Answer,

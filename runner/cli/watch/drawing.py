@@ -7,8 +7,7 @@ from rich.text import Text
 
 from pitboss.runner.cli.log import traffic_line
 from pitboss.runner.cli.watch.scene import Scene, SeatArea
-from pitboss.runner.output.rounds import result_lines
-from pitboss.runner.output.words import OUTCOME_STYLES, amount, does, seat_text
+from pitboss.runner.output.rounds import OUTCOME_STYLES, amount, does, result_lines, seat_text
 from pitboss.table.cards import Card
 from pitboss.table.hands import Hand
 from pitboss.table.messages import DEALER, Ending
