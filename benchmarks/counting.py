@@ -1,5 +1,6 @@
 """Checks the counts, their indices and their bets by long simulation, and times the commands."""
 
+import math
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,14 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import Figure, cost
-from pitboss import Bets, Count, Estimate, bets, compare, indices, play, simulate
+from pitboss import Bets, Count, bets, compare, indices, simulate
 from pitboss.agents.counting.systems import SYSTEMS
 from pitboss.runner.counting.risk import trip_ruin
+from pitboss.runner.counting.trips import LONG_TRIP
 
 GAME = "6D H17 DAS LS"
 SHARP = {"engine": "compiled", "remove_luck": True, "seed": 1}
 MARGINS = 1.7  # of the 95% interval, so an honest figure fails about once in a thousand
-TRIP_ERROR = 0.04  # what docs/counting.md allows the formula
 Check = tuple[str, bool]
 
 
@@ -71,26 +72,21 @@ def best_neighbour(result: Bets) -> float:
     return float(scores.max() / scores[0])
 
 
-def trips_agree(rounds: float) -> Iterator[Check]:
-    """Trips are strung together from real shoes, whose mean and deviation the formula gets."""
-    shoes: list[list[float]] = []
-    for seed in range(max(4, int(rounds / 1e6))):
-        game = play("casino", agents=["hilo:0=1,1=3,2=7,3=12"], rules=GAME, rounds=2e4, seed=seed)
-        for ended in game.rounds:
-            shoes += [[]] * (ended.round == 1)
-            shoes[-1].append(float(ended.seats[0].net))
-    nets = np.concatenate(shoes)
-    totals = np.array([sum(shoe) for shoe in shoes])
-    dips = np.array([np.cumsum(shoe).min() for shoe in shoes])
-    for bankroll, length in ((120, 1000), (200, 4000), (400, 4000), (400, 20_000), (800, 20_000)):
-        picks = np.random.default_rng(1).choice(
-            len(shoes), (20_000, length * len(shoes) // len(nets))
-        )
-        lowest = (totals[picks].cumsum(axis=1) - totals[picks] + dips[picks]).min(axis=1)
-        ruined = (lowest <= -bankroll).mean()
-        risk = trip_ruin(Estimate(nets.mean()), nets.std(), bankroll, length).value
-        text = f"{bankroll} units in {length:,} rounds: {ruined:.1%} of trips are ruined"
-        yield f"{text}, and the formula gives {risk:.1%}", abs(risk - ruined) <= TRIP_ERROR
+def trips_agree() -> Iterator[Check]:
+    """The formula against played trips, just short of the length from which `bets` uses it."""
+    for spec in ("hilo", "hilo:0=1,1=3,2=7,3=12", "hilo:0=0,2=1", "hilo:1"):
+        found = bets(spec, rules=GAME, seed=1)
+        length = math.ceil((LONG_TRIP * max(at.bet for at in found.counts) / found.sd) ** 2)
+        for deviations in (0.25, 1, 2):
+            bankroll = round(deviations * found.sd * length**0.5)
+            trip = {"bankroll": bankroll, "per_hour": 1, "rules": GAME, "seed": 1, "rounds": 1e5}
+            ruined = bets(spec, **trip, hours=0.9 * length).trip_ruin.value
+            risk = trip_ruin(found.ev, found.sd, bankroll, round(0.9 * length)).value
+            text = (
+                f"{spec}, {bankroll} units in {0.9 * length:,.0f} rounds: {ruined:.1%} are ruined"
+            )
+            is_close = abs(risk - ruined) <= max(0.01, ruined / 5)
+            yield f"{text}, and the formula gives {risk:.1%}", is_close
 
 
 def validate(rounds: float) -> bool:
@@ -103,7 +99,7 @@ def validate(rounds: float) -> bool:
             indices_are_best(rounds),
             saved_indices_beat_hilo(rounds, file),
             bets_are_best(rounds, file),
-            trips_agree(rounds),
+            trips_agree(),
         ):
             for text, holds in checks:
                 print(text + "  DISAGREES" * (not holds), flush=True)

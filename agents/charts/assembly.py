@@ -23,7 +23,8 @@ from pitboss.agents.charts.codes import (
     play_in,
     surrenders,
 )
-from pitboss.agents.charts.lines import HandLine, Remark
+from pitboss.agents.charts.legend import check_legend
+from pitboss.agents.charts.lines import Grid, HandLine, Remark
 from pitboss.agents.charts.words import (
     Unreadable,
     bare_kind,
@@ -90,10 +91,22 @@ class _Hand(NamedTuple):
         return rest if (kind or self.section) == "pair" and not self.is_surrender else ""
 
 
-def assemble(sheets: list[list[HandLine | Remark]], name: str, rules: Rules | None) -> Chart:
-    chart = _chart_of(list(_entries_in(sheets)), name, rules)
+def assemble(
+    sheets: list[list[HandLine | Remark]], grids: list[Grid], name: str, rules: Rules | None
+) -> Chart:
+    """`grids` are the cells that the lines were made from."""
+    entries = list(_entries_in(sheets))
+    chart = _chart_of(entries, name, rules)
     _check_remarks([line for lines in sheets for line in lines if isinstance(line, Remark)], chart)
+    plain = (entry for entry in entries if actions_in(entry.code) and not entry.is_aside)
+    check_legend(grids, {(entry.code, _read_as(entry, rules)) for entry in plain})
     return chart
+
+
+def _read_as(entry: _Entry, rules: Rules | None) -> Preference:
+    return (
+        actions_in(entry.code) if entry.is_surrender else play_in(entry.code, entry.row, rules)[0]
+    )
 
 
 def _entries_in(sheets: list[list[HandLine | Remark]]) -> Iterator[_Entry]:

@@ -18,6 +18,7 @@ from pitboss.agents.charts.codes import (
 from pitboss.agents.charts.words import (
     KIND_LETTERS,
     Unreadable,
+    card_in,
     is_type,
     kind_in,
     mentions_surrender,
@@ -25,7 +26,7 @@ from pitboss.agents.charts.words import (
     tidy,
     upcard_in,
 )
-from pitboss.table.cards import VALUES
+from pitboss.table.cards import ACE, VALUES
 
 MOST = len(VALUES) // 2 + 1  # enough upcards, or enough codes, to tell what a line is
 LONGEST_LABEL = 5  # words
@@ -157,7 +158,39 @@ def flag_columns(header: list[str], rows: Sequence[list[str]]) -> list[int]:
 
 
 def with_one_column_of_hands(grid: Grid) -> Grid:
-    """Joins columns such as "hard, soft, pair", where each line has a hand in just one of them."""
+    """Joins the columns of a chart that names its hands in more than one."""
+    return _with_pairs_among_totals(_with_kinds_joined(grid))
+
+
+def _with_pairs_among_totals(grid: Grid) -> Grid:
+    """For columns such as "total, pair_of", where a pair's card has a column of its own."""
+    for number, (_, header) in enumerate(grid):
+        pairs = [column for column, cell in enumerate(header) if kind_in(cell) == "pair"]
+        totals = [c for c, cell in enumerate(header) if re.search("hand|total|sum", tidy(cell))]
+        if len(pairs) == len(totals) == 1 and pairs != totals:
+            below = [_with_pair_named(line, pairs[0], totals[0]) for line in grid[number + 1 :]]
+            named = {line.cells[totals[0]] for line in below if line.cells[totals[0] :]}
+            if sum(label.startswith("pair ") for label in named) >= MOST:  # so it is no yes or no
+                top = Line(grid[number].place, _without(header, pairs))
+                return [*grid[:number], top, *below]
+            break
+    return grid
+
+
+def _with_pair_named(line: Line, pair: int, total: int) -> Line:
+    """A cell that is no card, or a total that does not fit, gives a label that is refused."""
+    cells = list(line.cells)
+    if len(cells) <= max(pair, total):
+        return line
+    if not does_not_apply(cells[pair]) and tidy(cells[pair]) != "0":
+        card, given = card_in(tidy(cells[pair])), tidy(cells[total])
+        fits = card and (card == ACE or does_not_apply(given) or given == str(2 * card))
+        cells[total] = f"pair {card}" if fits else f"a pair of {cells[pair]} with another total"
+    return Line(line.place, _without(cells, [pair]))
+
+
+def _with_kinds_joined(grid: Grid) -> Grid:
+    """For columns such as "hard, soft, pair", where each line has a hand in just one of them."""
     for number, (_, header) in enumerate(grid):
         kinds = {c: kind for c, cell in enumerate(header) if (kind := tidy(cell)) in _KINDS}
         if len(kinds) > 1:

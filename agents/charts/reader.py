@@ -75,7 +75,7 @@ def _read_as(layout: Layout, grids: list[Grid], name: str, rules: Rules | None) 
     if not any(read):
         return None
     sheets = [lines or remarks(grid) for lines, grid in zip(read, grids, strict=True)]
-    return assemble(sheets, name, rules)
+    return assemble(sheets, grids, name, rules)
 
 
 def _ways_to_split(path: str) -> Iterable[list[Grid]]:

@@ -1,13 +1,13 @@
-"""Reading a small file of the user's, whatever program saved it."""
+"""Reading a file of the user's, whatever program saved it."""
 
 import os
 
-from charset_normalizer import from_bytes
+import chardet
 
 from pitboss.table.errors import InputError
 
 MAX_BYTES = 2**20
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
 def read_bytes(path: str, kind: str) -> bytes:
@@ -22,10 +22,14 @@ def read_bytes(path: str, kind: str) -> bytes:
     return data
 
 
+def encoding_of(data: bytes) -> str:
+    """For a file, or for the start of a long one. Valid UTF-8 is always taken as UTF-8."""
+    found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)
+    return found["encoding"] or "utf-8"
+
+
 def decode(data: bytes, path: str, advice: str) -> str:
-    # These files are mostly punctuation, which the default threshold would take for garbage.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
-    text = str(match).rstrip("\0\x1a")
-    if match is None or "\0" in text:
+    text = data.decode(encoding_of(data), "replace").rstrip("\0\x1a")
+    if "\0" in text:
         raise InputError(f"{path} is not text. {advice}")
     return text

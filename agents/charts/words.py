@@ -146,12 +146,12 @@ def names_a_hand(label: str) -> bool:
 def rows_in(label: str, section: Kind | None, *, pairs_by_total: bool = False) -> list[HandRow]:
     """The rows that a label such as "13", "Soft18", "A,7", "TT" or "17+" stands for."""
     text = re.sub(r"^(\d+ )+(?=(hard|soft|pair) ?\w)", "", tidy(label))  # an index
-    if both := re.fullmatch(r"(.+?) ?\((\d+)\)", text):  # cards, and then their total
-        row = _two_cards(both[1], None)
-        if row and row.total[0] == int(both[2]):
-            return [row]
+    if row := _named_twice(text):
+        return [row]
     said, text = take_kind(text)
     kind = said or section or "hard"
+    if said != "hard" and kind != "pair" and (row := _both_totals(text)):
+        return [row]
     if kind == "pair" and pairs_by_total and text == "22":
         return [HandRow("pair", ACE)]
     is_bust = text == "22+" or (text == "22" and said in ("hard", "soft"))
@@ -161,6 +161,23 @@ def rows_in(label: str, section: Kind | None, *, pairs_by_total: bool = False) -
         totals = _numbers(text, "pair that totals", sorted(_PAIRS_BY_TOTAL))
         return [HandRow(kind, _PAIRS_BY_TOTAL[n]) for n in totals if n != ACE or totals == [ACE]]
     return [HandRow(kind, n) for n in _numbers(text, kind, VALUES if kind == "pair" else _TOTALS)]
+
+
+def _named_twice(text: str) -> HandRow | None:
+    """A hand given by its cards and its total, as "A,2 (13)" or as "13 (A,2)"."""
+    both = re.fullmatch(r"(.+?) ?\((.+)\)", text)
+    for cards, total in (both.groups(), both.groups()[::-1]) if both else ():
+        row = _two_cards(cards, None)
+        if row and total in (str(row.total[0]), f"{row.kind} {row.total[0]}"):
+            return row
+    return None
+
+
+def _both_totals(text: str) -> HandRow | None:
+    """A soft hand as a dealer calls it, such as "7/17" or "7 or 17"."""
+    both = re.fullmatch(r"(\d\d?) ?(?:/|or) ?(\d\d?)", text)
+    low, high = sorted(map(int, both.groups())) if both else (0, 0)
+    return HandRow("soft", high) if high - low == 10 and 12 <= high <= BLACKJACK else None
 
 
 def _named_by_cards(text: str, said: Kind | None, kind: Kind) -> list[HandRow]:
@@ -190,7 +207,8 @@ def _two_cards(text: str, kind: Kind | None) -> HandRow | None:
 
 
 def _span_of_hands(text: str) -> list[HandRow]:
-    """Hands written as cards, from one to another or onward: "A2-A5", "A,8+" or "22,33"."""
+    """Hands written as cards, from one to another or onward: "A2-A5", "A2-5", "A,8+", "22,33"."""
+    text = re.sub(r"^(a|ace)( ?[,/+] ?| |)([2-9]) ?(-|to) ?([2-9]|10|t)$", r"a\3-a\5", text)
     if text.endswith("+") and (row := _two_cards(text[:-1].strip(), None)):
         return [row, *(HandRow(row.kind, n) for n in _ASKED[row.kind] if n > row.number)]
     for joint in re.finditer(r" ?(-|to|\.\.|,|/|&|and|or) ?| ", text):

@@ -31,17 +31,32 @@ _HINTS = {
 class CounterFile:
     count: Count
     rules: Rules | None  # that it was made for, if it says
-    is_empty: bool
+    decks: int | None  # the same, which a file saved as version 1 tells only in its first line
 
 
 def read_counter_file(path: str) -> CounterFile:
-    text = decode(read_bytes(path, "counter file"), path, "A counter file is TOML.")
+    text = _read(path)
     try:
         keys = _keys(_parse(text))
         rules = _rules(keys.pop("rules")) if "rules" in keys else None
-        return CounterFile(Count(**keys), rules, not keys)
+        if not keys:
+            raise InputError('it says nothing of how to count. For Hi-Lo, write system = "hilo".')
+        first_line = re.match(r"# A Pitboss counter, made for (\d)D ", text)
+        decks = rules.decks if rules else int(first_line[1]) if first_line else None
+        return CounterFile(Count(**keys), rules, decks)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _read(path: str) -> str:
+    """The file as proper TOML, with its comments as they are."""
+    text = decode(read_bytes(path, "counter file"), path, "A counter file is TOML.")
+    lines = []
+    for line in text.splitlines():
+        code, mark, comment = line.partition("#")
+        # Counters write +2, which TOML allows as a value but not as a key.
+        lines.append(re.sub(r"\+(?=\d+\s*=)", "", code.translate(_PLAIN_MARKS)) + mark + comment)
+    return "\n".join([*lines, ""])
 
 
 def _rules(written: object) -> Rules:
@@ -54,10 +69,9 @@ def _rules(written: object) -> Rules:
 
 
 def _parse(text: str) -> dict[str, Any]:
-    # Counters write +2, which TOML allows as a value but not as a key.
-    lines = re.sub(r"\+(?=\d+\s*=)", "", text.translate(_PLAIN_MARKS)).splitlines()
+    lines = text.splitlines()
     try:
-        return tomllib.loads("\n".join([*lines, ""]))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         number = re.search(r"at line (\d+)", str(error))
         line = f" in `{lines[int(number[1]) - 1].strip()[:60]}`" if number else ""
@@ -66,10 +80,14 @@ def _parse(text: str) -> dict[str, Any]:
         raise InputError(f"this is not valid TOML. {cause}{line}.{hint}") from None
 
 
+def _key(written: str) -> str:
+    return re.sub("[- ]", "_", tidy(written))
+
+
 def _keys(document: dict[str, Any]) -> dict[str, Any]:
     keys: dict[str, Any] = {}
     for written, value in document.items():
-        key = re.sub("[- ]", "_", tidy(written))
+        key = _key(written)
         if key in keys:
             raise InputError(f"{key} is given twice.")
         keys[key] = value
@@ -87,14 +105,32 @@ def _keys(document: dict[str, Any]) -> dict[str, Any]:
 
 def file_text(count: Count, rules: Rules) -> str:
     """For a count that leaves nothing out, and so needs no `system`."""
-    lines = ["# A Pitboss counter.", f"version = {VERSION}", f'rules = "{rules}"']
-    for key in READERS:
-        value = getattr(count, key)
-        if key == "tags":
-            value = {value_name(card): tag for card, tag in value.items()}
-        if key != "system" and value is not None:
-            lines.append(f"{key} = {_as_toml(value)}")
-    return "\n".join([*lines, ""])
+    lines = [f"{key} = {value}" for key, value in _values(count, rules).items()]
+    return "\n".join(["# A Pitboss counter.", *lines, ""])
+
+
+def updated_text(path: str, count: Count, rules: Rules) -> str:
+    """The file with this count in it. What has not changed stays as it was written."""
+    import tomlkit
+
+    text, old = _read(path), read_counter_file(path).count
+    document = tomlkit.parse(text)
+    spellings = {_key(written): written for written in document}
+    for key, value in _values(count, rules).items():
+        if key not in READERS or getattr(count, key) != getattr(old, key):
+            document[spellings.get(key, key)] = tomlkit.value(value)
+    updated = tomlkit.dumps(document)
+    # A comment inside a value that was replaced has lost its place, so it goes at the end.
+    displaced = [comment for comment in re.findall("#.*", text) if comment not in updated]
+    return "\n".join([updated.rstrip(), *displaced, ""])
+
+
+def _values(count: Count, rules: Rules) -> dict[str, str]:
+    """Each key's value, written as TOML."""
+    values: dict[str, Any] = {"version": VERSION, "rules": str(rules)}
+    values |= {key: getattr(count, key) for key in READERS if key != "system"}
+    values["tags"] = {value_name(card): tag for card, tag in values["tags"].items()}
+    return {key: _as_toml(value) for key, value in values.items() if value is not None}
 
 
 def _as_toml(value: object) -> str:

@@ -7,13 +7,14 @@ from functools import partial
 
 from pitboss.agents.charts.words import Unreadable
 from pitboss.agents.counting.count import Count
-from pitboss.agents.counting.defaults import playbook_for
+from pitboss.agents.counting.defaults import playbook_for, scale_for
 from pitboss.agents.counting.files import read_counter_file
 from pitboss.agents.counting.keys import read_bets
 from pitboss.agents.counting.playbook import BookCounter
 from pitboss.agents.counting.plays import MAX_INDEX
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.checks import whole_number
+from pitboss.runner.output.results import counted
 from pitboss.table.context import leave_note
 from pitboss.table.errors import InputError
 from pitboss.table.money import MAX_BET
@@ -44,14 +45,26 @@ def with_bets(system: str, text: str) -> Count:
 def count_in(path: str, rules: Rules) -> Count:
     """The count of a file that is to be played under these rules."""
     file = read_counter_file(path)
-    if file.is_empty:
-        leave_note(f"{path} says nothing of how to count, so it plays as hilo.")
+    if file.decks and _starts_wrong(file.count, file.decks, rules.decks):
+        made_for = file.rules or f"{file.decks}D"
+        raise InputError(
+            f"{path} has the starting count for {counted(file.decks, 'deck')}, but this game has "
+            f"{rules.decks}. Its tags are unbalanced, so every count would be wrong. Play it with "
+            f'--rules "{made_for}", or make a counter for this game from a '
+            "system's name."
+        )
     if file.rules not in (None, rules):
         leave_note(
             f"{path} was made for {file.rules}, but this game is {rules}. It is played as it "
-            "stands, with the starting count, indices and bets that it has."
+            "stands, with the indices and bets that it has."
         )
     return file.count
+
+
+def _starts_wrong(count: Count, made_for: int, decks: int) -> bool:
+    """An unbalanced count drifts with each deck, so its start must change with their number."""
+    then, now = scale_for(count, made_for), scale_for(count, decks)
+    return made_for != decks and now.imbalance != 0 and then.start == now.start
 
 
 def saved_rules(paths: Iterable[str]) -> Rules | None:

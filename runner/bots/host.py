@@ -211,7 +211,7 @@ class _Host:
 
     def _decode(self, line: bytes | None) -> Message | None:
         """None once the table has closed."""
-        record = line and json.loads(line.decode())
+        record = line and json.loads(line)
         return (
             None if not record or record["type"] == TABLE_CLOSED else self._decoder.message(record)
         )

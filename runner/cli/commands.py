@@ -157,11 +157,12 @@ def compare(screen: Screen, format: str, **options: Any) -> None:
 
 @command(
     game_argument(metavar="GAME|FILE"),
-    options=f"{TABLE} decisions rounds concurrency counting system seat save",
+    options=f"{TABLE} decisions rounds concurrency counting system seat against save",
     data="json",
     example="pitboss grade casino --agent bot.py --decisions 200 --save run.jsonl",
     agents="the bot to grade",
-    players="the seats; the others stand on 17 in showdown, and play basic in casino",
+    against="showdown's rivals, in order; the last fills the rest (default stand-on:17)",
+    players="the seats; in casino the others play basic",
     rounds="in place of --decisions, the rounds to play",
     concurrency="rounds in play at once, for a bot that waits (default 1)",
     save="also write the game to a new FILE.jsonl, round by round",

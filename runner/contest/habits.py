@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
+from functools import reduce
 
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.contest.reports import DECISIONS_GRADED, Habits
 from pitboss.runner.grading.gradebook import Gradebook
-from pitboss.runner.grading.reports import Habit
+from pitboss.runner.grading.reports import Habit, worst_first
 from pitboss.runner.judges.judge import Choice, Judge
 from pitboss.table.messages import Message
 
@@ -35,21 +35,14 @@ class Sample:
             for message in messages:
                 book.follow(message)
             grades.append(book.grade(None, None, True, fresh=False))
-        graded = sum(grade.decisions - grade.ungraded for grade in grades)
-        return Habits(graded, judge.basis, _merged(h for grade in grades for h in grade.habits))
+        ungraded = sum(grade.ungraded for grade in grades) if judge.has_costs else 0
+        habits = _merged(habit for grade in grades for habit in grade.habits)
+        return Habits(self._decisions - ungraded, judge.basis, judge.has_costs, habits)
 
 
 def _merged(habits: Iterable[Habit]) -> list[Habit]:
-    """Those of all its seats as one list, the costliest first."""
+    """Those of all its seats as one list."""
     alike: dict[tuple[str, str], list[Habit]] = defaultdict(list)
     for habit in habits:
         alike[habit.situation, habit.costliest.played].append(habit)
-    merged = [
-        replace(
-            max(group, key=lambda habit: habit.costliest.cost),
-            times=sum(habit.times for habit in group),
-            total_cost=sum(habit.total_cost for habit in group),
-        )
-        for group in alike.values()
-    ]
-    return sorted(merged, key=lambda habit: -habit.total_cost)
+    return worst_first(reduce(Habit.joined, group) for group in alike.values())

@@ -9,7 +9,9 @@ import numpy as np
 
 from pitboss.runner.contest.reports import Standing
 from pitboss.runner.output.results import Estimate
-from pitboss.runner.simulation.estimates import RISK, student_t
+from pitboss.runner.simulation.estimates import ENOUGH_ALIKE, RISK, student_t
+
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,7 @@ def rank(forms: Sequence[Form]) -> list[Standing]:
         if blocks > 1:
             variance = _variance(errors[a] - errors[b], blocks) + hidden[a] + hidden[b]
             gap = (forms[a].score.value or 0) - (forms[b].score.value or 0)
-            # A few blocks that happen to agree say nothing about the spread.
-            if _NO_SPREAD < math.sqrt(variance) < gap / student_t(blocks - 1, risk):
+            if _is_clear(gap, math.sqrt(variance), blocks, risk):
                 apart.add((a, b))
     return [
         Standing(
@@ -61,7 +62,10 @@ def rank(forms: Sequence[Form]) -> list[Standing]:
     ]
 
 
-_NO_SPREAD = 1e-12
+def _is_clear(gap: float, error: float, blocks: int, risk: float) -> bool:
+    if error > _ROUNDING:
+        return gap > error * student_t(blocks - 1, risk)
+    return gap > _ROUNDING and blocks >= ENOUGH_ALIKE  # since a few may agree by chance
 
 
 def _errors(form: Form, numbers: list[int]) -> np.ndarray:

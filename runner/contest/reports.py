@@ -42,6 +42,7 @@ class Habits:
 
     decisions: int
     basis: str
+    has_costs: bool
     habits: list[Habit]
 
 

@@ -58,7 +58,11 @@ class SoloContest(Contest):
             return await self.play(tables, self._note)
 
     def _note(self, table: Table, tallies: list[SeatTally]) -> None:
-        (tally,), entrant = tallies, table.seats[0].entrant
+        (tally,), contestant = tallies, table.seats[0]
+        entrant = contestant.entrant
+        is_program = contestant.factory.command and not contestant.is_function
+        if is_program or self.config.may_learn:
+            tally.count_as_one_table()
         self._totals[entrant].merge(tally)
         block = (tally.outcomes.total(ROUNDS), self.winnings(tally) / self.scale)
         self._blocks[entrant][table.number] = block

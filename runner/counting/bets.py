@@ -27,6 +27,7 @@ from pitboss.runner.counting.reports import Bets
 from pitboss.runner.counting.risk import USUAL_RISK
 from pitboss.runner.counting.saving import check_counter_file, save_counter
 from pitboss.runner.counting.trials import Trials, rounds_needed
+from pitboss.runner.counting.trips import trip_risk
 from pitboss.runner.output.files import check_plot_file, save_picture, writing_files_of
 from pitboss.runner.simulation.compiled.limits import can_compile
 from pitboss.runner.simulation.inputs import (
@@ -93,10 +94,11 @@ def bets(
     )
     if game.players < hands:
         raise InputError(f"--players includes the counter's {hands} hands, so it cannot be fewer.")
+    _refuse_limits_in_doubt(game.limits, money.unit)
     allowed = _read_spread(spread, sit_out, game.limits)
     asked = count_of(rounds, "--rounds", MAX_ROUNDS)
     placement = read_placement(engine or ENGINES[can_compile()], workers)
-    check_counter_file(save)
+    check_counter_file(save, counter)
     check_plot_file(plot)
     config = read_table(game, read_seed(seed), [[]])
     factory = player_for(counter, game)
@@ -128,8 +130,10 @@ def bets(
         rounds=tally.rounds,
         **vars(money),
         **figures(tally, book.within(game.limits), money),
+        trip_ruin=None,
         notes=[],
     )
+    result = replace(result, trip_ruin=trip_risk(result, book, trials))
     _note_money(result, book)
     if not asked:
         _note_rounds_needed(result, rounds_needed(tally))
@@ -166,6 +170,23 @@ def _read_money(
         _above_0(hours, "--hours", 10**6),
         risk or USUAL_RISK,
         smallest if picks_unit else None,
+    )
+
+
+def _refuse_limits_in_doubt(limits: Limits, unit: float | None) -> None:
+    """`unit` is None if it is to be picked."""
+    if limits.least <= 1 or unit == 1:
+        return
+    least, most = limits
+    scaled = f"--limits 1-{most // least}"
+    as_units = f"{least:,} to {most:,} units"
+    if unit:
+        as_units += f", which is {least * unit:,.12g} to {most * unit:,.12g} in money"
+    advice = f" For the second, write --unit {least * unit:.12g} {scaled}." if unit else ""
+    raise InputError(
+        f"Beside a unit, --limits {limits} could mean {least:,} to {most:,} in money, or "
+        f"{as_units}. Limits are in units, so make the least bet the unit. For the first, write "
+        f"--unit {least} {scaled}.{advice}"
     )
 
 

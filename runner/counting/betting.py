@@ -75,7 +75,7 @@ def _rising_spans(tally: SeatTally) -> list[_Span]:
 
 
 def measured(tally: SeatTally) -> SeatReport:
-    seat = statistics.with_casino_figures(statistics.seat_report(1, "", tally), tally, None)
+    seat = statistics.with_casino_figures(statistics.seat_report(1, "", tally), tally)
     return statistics.with_luck_removed(seat, tally)
 
 
@@ -119,19 +119,15 @@ def figures(tally: Tally, book: Playbook, money: Money) -> dict[str, Any]:
 
 def _in_money(ev: Estimate, sd: float, wins: bool, money: Money) -> dict[str, Any]:
     unit, bankroll = money.unit, money.bankroll
-    ruin = trip = needed = None
+    ruin = needed = None
     if unit and bankroll is not None:
         ruin = statistics.risk_of_ruin(ev, sd, bankroll / unit) if sd else Estimate(0.0)
-    if unit and bankroll is not None and money.hours is not None:
-        rounds = money.hours * money.per_hour
-        trip = risk.trip_ruin(ev, sd, bankroll / unit, rounds) if sd else Estimate(0.0)
     if unit and wins:
         needed = _times(risk.bankroll_needed(ev, sd, money.risk), unit)
     return {
         "hourly": _times(ev, money.per_hour * unit) if unit else Estimate(),
         "hourly_sd": unit and sd * math.sqrt(money.per_hour) * unit,
         "risk_of_ruin": ruin,
-        "trip_ruin": trip,
         "bankroll_needed": needed,
     }
 

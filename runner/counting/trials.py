@@ -7,10 +7,13 @@ from pitboss.agents.counting.playbook import Playbook
 from pitboss.runner.bots.specs import player_for
 from pitboss.runner.caller import caller
 from pitboss.runner.counting.betting import measured
-from pitboss.runner.simulation.job import Scoreboard, read_job, read_luck
+from pitboss.runner.output.results import Estimate
+from pitboss.runner.simulation.estimates import Z, wilson
+from pitboss.runner.simulation.job import Job, Scoreboard, read_job, read_luck
 from pitboss.runner.simulation.parallel.placement import Placement
 from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.runner.simulation.tally import Tally
+from pitboss.table.money import CHIPS
 
 # SCORE goes with the square of `ev`, so this margin on `ev` keeps that on SCORE inside 5%.
 _SHARP = 0.023
@@ -19,6 +22,9 @@ _MORE_THAN_ENOUGH = 1.15
 _COMPILED_ROUNDS, _AGENT_ROUNDS = 24_000_000, 60_000
 _PART_FOR_CHOOSING, _PART_AT_FIRST = 8, 3
 _TABLES_APART = 1000
+# Trips are played until there are enough, or the rounds are spent. No other run has their tables.
+_ENOUGH_TRIPS, _ROUNDS_FOR_TRIPS, _RUN_OF_TRIPS = 20_000, 16_000_000, 999
+_MOST_CHIPS = 2**62
 
 
 class Trials:
@@ -51,12 +57,29 @@ class Trials:
             run += 1
         return tally
 
-    def _play(self, book: Playbook, rounds: int, run: int) -> Tally:
+    def ruined_trips(self, book: Playbook, bankroll: float, rounds: int) -> Estimate:
+        """The share of trips that are ruined, among some that the compiled engine plays out."""
+        from pitboss.runner.simulation.compiled.engine import play_trips
+
+        chips = min(math.ceil(round(bankroll * CHIPS, 6)), _MOST_CHIPS)
+        trips = ruined = 0
+        for more, lost in play_trips(
+            self._job(book, _ROUNDS_FOR_TRIPS, _RUN_OF_TRIPS), chips, rounds
+        ):
+            trips, ruined = trips + more, ruined + lost
+            if trips >= _ENOUGH_TRIPS:
+                break
+        return wilson(ruined / trips, trips, Z) if trips else Estimate()
+
+    def _job(self, book: Playbook, rounds: int, run: int) -> Job:
         config = self._config
         counter = player_for(book.as_count(), config.game)
         lineup = config.lineups[0] | dict.fromkeys(range(1, config.hands + 1), counter)
         job, first = read_job(replace(config, lineups=(lineup,)), rounds), 1 + run * _TABLES_APART
-        job = replace(job, tables=range(first, first + len(job.tables)), luck=read_luck(config))
+        return replace(job, tables=range(first, first + len(job.tables)), luck=read_luck(config))
+
+    def _play(self, book: Playbook, rounds: int, run: int) -> Tally:
+        job = self._job(book, rounds, run)
         board = Scoreboard(job, self._show_progress and self._progress)
         self._placement.play(job, board)
         tally = board.total()

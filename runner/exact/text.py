@@ -61,8 +61,15 @@ def _duel(odds: Odds, is_ascii: bool) -> list[RenderableType]:
 def _seats(odds: Odds) -> list[RenderableType]:
     table = new_table("Seat", "Share of the win", "Agent", numbers=1)
     for seat in odds.seats or ():
-        table.add_row(str(seat.seat), f"{seat.ev:.4%}", Text(seat.agent))
-    return [Text(f"{odds.game}: exact, for an endless deck", "bold"), "", table]
+        table.add_row(str(seat.seat), f"{seat.ev:.1%}", Text(seat.agent))
+    return [
+        Text(f"{odds.game}: an approximation, from an endless deck", "bold"),
+        "",
+        table,
+        "",
+        "A real deck moves a share by up to a quarter of a point. To measure it, use",
+        "pitboss simulate showdown --remove-luck.",
+    ]
 
 
 def _values(odds: Odds) -> list[RenderableType]:

@@ -10,8 +10,9 @@ from pitboss.agents.counting.counter import HI_LO
 from pitboss.agents.human import Aside
 from pitboss.agents.strategies import DECLINE
 from pitboss.runner.bots.factory import AgentSpec
-from pitboss.runner.grading.appraiser import Appraisal, judge_for_grades
+from pitboss.runner.grading.appraiser import Appraisal, facing, judge_for_grades
 from pitboss.runner.grading.gradebook import Gradebook
+from pitboss.runner.grading.reports import mistakes_made
 from pitboss.runner.grading.system import CountingSystem, read_system
 from pitboss.runner.grading.text import cost_text, habit_lines
 from pitboss.runner.judges.judge import Choice
@@ -33,6 +34,7 @@ from pitboss.table.messages import (
 from pitboss.table.spots import word_for
 
 _HABITS_SHOWN = 3
+_FOR_MORE = "Grading the saved game with --against, to name the rivals' play, would give more."
 
 
 class Coaches:
@@ -55,7 +57,7 @@ class Coaches:
         self._by_seat = {}
         for seat in seats:
             own = counter and CountingSystem(counter.name, counter.book)
-            book = Gradebook(judge, dealer, seat, counting, own)
+            book = Gradebook(facing(judge, seat, config.lineups[0]), dealer, seat, counting, own)
             self._by_seat[seat] = Coach(book, luck.meter([seat]), tell)
 
     def follow(self, message: Message) -> None:
@@ -114,7 +116,9 @@ class Coach:
         lines: list[RenderableType] = ["", title]
         if not self._game.has_dealer:
             lines += [Text(f"Decisions are valued {grade.basis}.", "dim")]
-        if graded := grade.decisions - (0 if grade.system else grade.ungraded):
+        if grade.total_cost is None:
+            lines += [f"You made {mistakes_made(grade)}.", _FOR_MORE]
+        elif graded := grade.decisions - (0 if grade.system else grade.ungraded):
             right = graded - grade.mistakes
             lines += [
                 f"Accuracy: {right:,} of {counted(graded, 'decision')}, {right / graded:.0%}."
@@ -125,7 +129,7 @@ class Coach:
             lines += [
                 Text(f"You made {counted(grade.wrong_bets, 'wrong bet')}, by {grade.system}.")
             ]
-        if grade.mistakes:
+        if grade.mistakes and grade.total_cost is not None:
             at_your_bets = ", at the bets that you made" if self._game.has_dealer else ""
             slips, cost = counted(grade.mistakes, "slip"), cost_text(self._lost_to_slips)
             lines += [f"Your {slips} cost {cost} {self._unit}{at_your_bets}."]
@@ -138,14 +142,18 @@ class Coach:
             ]
         if grade.habits:
             stake = ", for a bet of 1" if self._game.has_dealer else ""
-            lines += ["", f"The costliest slips{stake}:"]
+            lines += ["", f"The {'costliest' if grade.total_cost else 'commonest'} slips{stake}:"]
         return [*lines, *habit_lines(grade, _HABITS_SHOWN)[1:], *grade.notes]
 
     def _verdict(self, appraisal: Appraisal, played: str) -> Text:
         if self._system:
             return self._systems_verdict(self._system, appraisal, played)
+        if played == appraisal.blunder:
+            return _line(f"A sure mistake. Better: {self._words(appraisal.best)}.", "bold red")
         if not appraisal.values:
             return _line(self._unvalued, "dim")
+        if appraisal.suits_cards_seen:
+            return _line("Right for the cards seen, though not for a fresh shoe.", "green")
         cost, best, basic = appraisal.cost(played), appraisal.best, appraisal.basic
         if appraisal.is_mistake(played):
             slip = f"Better: {self._words(best)}. {self._price(cost)}"
@@ -184,6 +192,8 @@ class Coach:
         appraisal = self._book.appraiser.appraise(choice)
         if self._system:
             return _line(self._systems_play(self._system, appraisal), "cyan")
+        if appraisal.blunder:
+            return _line(f"{self._words(appraisal.best).capitalize()}, against any rivals.", "cyan")
         if not appraisal.values:
             usual = (
                 f" Basic strategy would {self._words(appraisal.basic)}." if appraisal.basic else ""

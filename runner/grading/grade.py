@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pitboss.agents.counting.counter import CardCounter
@@ -9,7 +10,7 @@ from pitboss.runner.bots.factory import AgentSpec, text_of
 from pitboss.runner.bots.specs import is_python
 from pitboss.runner.caller import caller, on_early_end, with_notes, with_partial
 from pitboss.runner.checks import FilePath, count_of, refuse
-from pitboss.runner.grading.appraiser import judge_for_grades
+from pitboss.runner.grading.appraiser import facing, judge_for_grades
 from pitboss.runner.grading.budget import Budget, BudgetedPlay
 from pitboss.runner.grading.grade_saved import grade_saved
 from pitboss.runner.grading.gradebook import Gradebook
@@ -22,6 +23,7 @@ from pitboss.runner.simulation.agent_engine import MAX_LIVE
 from pitboss.runner.simulation.event_loop import run_to_end
 from pitboss.runner.simulation.inputs import (
     MAX_ROUNDS,
+    agent_list,
     lineup_around,
     one_run,
     read_game,
@@ -46,6 +48,7 @@ def grade(
     game: FilePath,
     *,
     agent: AgentSpec | None = None,
+    against: Sequence[AgentSpec] | AgentSpec = (),
     seat: int | None = None,
     players: int | None = None,
     dealer: AgentSpec | None = None,
@@ -67,21 +70,22 @@ def grade(
     The arguments are `pitboss grade`'s options. If the bot fails, the `AgentError` has the grade
     so far as `partial`.
     """
-    counting = counting or system is not None
+    counting, others = counting or system is not None, agent_list(against)
     if path := _saved_game_named(game):
         because = "to a saved game"
         refuse(because, agent=agent, players=players, rules=rules, limits=limits, seed=seed)
         refuse(because, penetration=penetration, decisions=decisions, rounds=rounds, save=save)
         refuse(because, timeout=timeout, concurrency=concurrency, backend=backend)
-        return with_notes(grade_saved(path, counting, seat, dealer, system))
+        return with_notes(grade_saved(path, counting, seat, others, dealer, system))
     seed = read_seed(seed)
     played = read_game(
         game, players=players, rules=rules, penetration=penetration, limits=limits, dealer=dealer,
-        counters=[agent, system], seed=seed,
+        seats_needed=len(others) + 1, counters=[agent, system], seed=seed,
     )  # fmt: skip
     refuse_unknown_odds(played, "Grading")
     if played.has_dealer:
         refuse(f"when grade deals {played.name}: the bot has seat 1", seat=seat)
+        refuse(f"to {played.name}, where no rival changes a cost", against=others or None)
     if not counting:
         refuse("without --counting, where every round has a fresh shoe", penetration=penetration)
     budget = _read_budget(decisions, rounds)
@@ -89,7 +93,7 @@ def grade(
     if save is not None:
         _check_save(save)
     seat = read_seat(seat, played)
-    lineup = lineup_around(agent, seat, (), played.players)
+    lineup = lineup_around(agent, seat, others, played.players)
     config = read_table(played, seed, [lineup], dealer=dealer, timeout=timeout, backend=backend)
     config = replace(config, seat=seat, one_round_a_shoe=not counting)
     if config.people:
@@ -99,7 +103,7 @@ def grade(
     if tables > 1:
         refuse_for_many_tables(config)
     counter = read_system(system, played)
-    judge = judge_for_grades(played, config.dealer, counting)
+    judge = facing(judge_for_grades(played, config.dealer, counting), seat, config.lineups[0])
     book = Gradebook(judge, config.dealer, seat, counting, counter)
     return _LiveGrading(config, book, budget, tables, save).play()
 
@@ -139,7 +143,7 @@ class _LiveGrading:
         if self._save is not None:  # at once, so that even a killed run leaves what was paid for
             lines = "".join(f"{json.dumps(saved_record(self._config, 1, m))}\n" for m in messages)
             try:
-                _SAVED_GAME.write(self._save, lines.encode(), "ab")
+                _SAVED_GAME.append(self._save, lines.encode())
             except WriteError as error:  # pay for no more, but grade what there is
                 self._save = None
                 self._run.supervisor.stop(error)

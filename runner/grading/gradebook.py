@@ -2,12 +2,11 @@
 
 import math
 from bisect import insort
-from dataclasses import replace
 
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.grading.appraiser import Appraisal, Appraiser
 from pitboss.runner.grading.replay import replay_of
-from pitboss.runner.grading.reports import Grade, Habit, Mistake
+from pitboss.runner.grading.reports import Grade, Habit, Mistake, worst_first
 from pitboss.runner.grading.system import CountingSystem
 from pitboss.runner.judges.judge import Judge
 from pitboss.runner.output.results import Estimate, counted, derived
@@ -135,12 +134,15 @@ class Gradebook:
     def grade(self, agent: str | None, seed: int | None, complete: bool, fresh: bool) -> Grade:
         """`fresh` says that every round was the first of a shoe, so that `best_ev` applies."""
         self._enter_slips()
-        game, cost = self.judge.game, self.costs.estimate()
+        game, has_costs = self.judge.game, self.judge.has_costs
+        # Against a dealer, only a decision among a shoe's very last cards can be ungraded.
+        is_whole = has_costs and (game.has_dealer or not self._ungraded)
+        cost = self.costs.estimate() if is_whole else None
         best = self.judge.best_ev(self.seat) if fresh else None
         notes = []
-        if self._ungraded:
-            skipped = counted(self._ungraded, "decision")
-            notes.append(f"{self.judge.unvalued} {skipped}. They count as no cost.")
+        if self._ungraded and has_costs:
+            outcome = "They count as no cost." if cost else "So a round's cost is not known."
+            notes.append(f"{self.judge.unvalued} {counted(self._ungraded, 'decision')}. {outcome}")
         return Grade(
             game=game.name,
             agent=agent,
@@ -154,13 +156,13 @@ class Gradebook:
             decisions=self.decisions,
             ungraded=self._ungraded,
             mistakes=sum(habit.times for habit in self._habits.values()),
-            total_cost=self.costs.total,
+            total_cost=self.costs.total if has_costs else None,
             cost=cost,
             best_ev=best,
             basic_ev=self.judge.basic_ev() if fresh else None,
-            expected_ev=None if best is None else _less(best, cost),
+            expected_ev=_less(best, cost) if cost and best is not None else None,
             costliest=list(self._costliest),
-            habits=sorted(self._habits.values(), key=lambda habit: -habit.total_cost),
+            habits=worst_first(self._habits.values()),
             notes=notes,
             basis="on the cards seen" if self.counting else self.judge.basis,
             system=self.system.name if self.system else None,
@@ -169,7 +171,7 @@ class Gradebook:
 
     def _count(self, appraisal: Appraisal, played: str) -> None:
         self.decisions += 1
-        self._ungraded += not appraisal.values
+        self._ungraded += not appraisal.values and played != appraisal.blunder
         self.costs.add(appraisal.cost(played))
         if appraisal.is_mistake(played):
             self._slips.append((appraisal, played))
@@ -178,17 +180,12 @@ class Gradebook:
         slips, self._slips = self._slips, []
         for appraisal, played in slips:
             mistake = self._mistake(appraisal, played)
-            insort(self._costliest, mistake, key=lambda listed: -listed.cost)
+            insort(self._costliest, mistake, key=lambda listed: -(listed.cost or 0))
             del self._costliest[MOST_LISTED:]
             situation = self.judge.habit(appraisal.choice, played)
             key = (situation, played, mistake.best)
-            habit = self._habits.get(key) or Habit(situation, 0, 0.0, mistake)
-            self._habits[key] = replace(
-                habit,
-                times=habit.times + 1,
-                total_cost=habit.total_cost + mistake.cost,
-                costliest=mistake if mistake.cost > habit.costliest.cost else habit.costliest,
-            )
+            habit = Habit(situation, 1, mistake.cost, mistake)
+            self._habits[key] = self._habits[key].joined(habit) if key in self._habits else habit
 
     def _mistake(self, appraisal: Appraisal, played: str) -> Mistake:
         messages, upcard = self._this_round, _upcard(self._this_round)
@@ -204,7 +201,7 @@ class Gradebook:
             upcard=upcard.code if upcard else None,
             played=played,
             best=appraisal.best,
-            cost=appraisal.cost_of_slip(played),
+            cost=appraisal.cost_of_slip(played) if self.judge.has_costs else None,
             replay=replay,
             rivals=appraisal.choice.rivals if isinstance(appraisal.choice, Turn) else None,
         )

@@ -1,5 +1,6 @@
 """What `grade` returns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pitboss.runner.output.results import Estimate, Result, counted
@@ -22,7 +23,7 @@ class Mistake:
     rivals: Rivals | None
     played: str
     best: str
-    cost: float
+    cost: float | None  # which is not known against rivals who are not
     replay: str | None
 
 
@@ -35,8 +36,18 @@ class Habit:
 
     situation: str
     times: int
-    total_cost: float
+    total_cost: float | None
     costliest: Mistake
+
+    def joined(self, other: "Habit") -> "Habit":
+        cost = None if self.total_cost is None else self.total_cost + (other.total_cost or 0)
+        worst = max(self.costliest, other.costliest, key=lambda mistake: mistake.cost or 0)
+        return Habit(self.situation, self.times + other.times, cost, worst)
+
+
+def worst_first(habits: Iterable[Habit]) -> list[Habit]:
+    """By their cost, or where that is not known by how often they came."""
+    return sorted(habits, key=lambda it: -(it.times if it.total_cost is None else it.total_cost))
 
 
 @dataclass(frozen=True)
@@ -58,8 +69,8 @@ class Grade(Result):
     ungraded: int
     mistakes: int
     wrong_bets: int | None
-    total_cost: float
-    cost: Estimate
+    total_cost: float | None
+    cost: Estimate | None
     best_ev: float | None
     basic_ev: float | None
     expected_ev: Estimate | None
@@ -72,10 +83,11 @@ class Grade(Result):
         return [plain(mistake) | {"hand": " ".join(mistake.hand)} for mistake in self.costliest]
 
     def _caption(self) -> str:
-        cost = (
-            f"They cost {self.total_cost:.3f} {unit_of(self)} in {counted(self.rounds, 'round')}."
-        )
-        return " ".join([f"{headline(self)}: {mistakes_made(self)}.", cost, *self.notes])
+        facts = [f"{headline(self)}: {mistakes_made(self)}."]
+        if self.total_cost is not None:
+            rounds = counted(self.rounds, "round")
+            facts.append(f"They cost {self.total_cost:.3f} {unit_of(self)} in {rounds}.")
+        return " ".join([*facts, *self.notes])
 
 
 def headline(grade: Grade) -> str:
@@ -86,7 +98,14 @@ def headline(grade: Grade) -> str:
 
 
 def mistakes_made(grade: Grade) -> str:
-    made = f"{counted(grade.mistakes, 'mistake')} in {counted(grade.decisions, 'decision')}"
+    if grade.total_cost is None:
+        return (
+            f"{counted(grade.mistakes, 'sure mistake')} in {counted(grade.decisions, 'decision')}"
+        )
+    among = counted(grade.decisions, "decision")
+    if grade.cost is None:
+        among = f"the {grade.decisions - grade.ungraded:,} of {among} that could be graded"
+    made = f"{counted(grade.mistakes, 'mistake')} in {among}"
     if grade.wrong_bets is None:
         return made
     return f"{made} and {counted(grade.wrong_bets, 'wrong bet')}, by {grade.system}"

@@ -93,11 +93,13 @@ class SavedLines:
 
 @contextmanager
 def open_lines(path: str) -> Iterator[SavedLines]:
+    from pitboss.agents.charts.textfiles import encoding_of  # which `play` need not wait for
+
     try:
         file = open(os.path.expanduser(path), "rb")  # noqa: SIM115
     except OSError as error:
         raise InputError(f"Cannot read the saved game {path}: {error.strerror}.") from None
-    with io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), "replace") as text:
+    with io.TextIOWrapper(file, encoding_of(file.peek()), "replace") as text:
         yield SavedLines(path, text)
 
 

@@ -5,11 +5,15 @@ from rich.table import Table
 from rich.text import Text
 
 from pitboss.runner.grading.reports import Grade, headline, mistakes_made, unit_of
-from pitboss.runner.output.results import counted
+from pitboss.runner.output.results import Estimate, counted
 from pitboss.runner.output.screen import Unbroken
 from pitboss.runner.output.tables import new_table, shown
 
 _ROWS = 10
+_NO_COSTS = (
+    "No other decision is graded, and no cost is known. Naming the rivals with\n"
+    "--against, as plain functions, would give more."
+)
 
 
 def grade_lines(grade: Grade) -> list[RenderableType]:
@@ -21,7 +25,7 @@ def grade_lines(grade: Grade) -> list[RenderableType]:
         "",
         _verdict(grade),
         "",
-        _figures(grade),
+        _NO_COSTS if grade.total_cost is None else _figures(grade),
     ]
     return lines + habit_lines(grade, _ROWS)
 
@@ -47,16 +51,19 @@ def habit_lines(grade: Grade, most: int) -> list[RenderableType]:
     lines: list[RenderableType] = ["", table]
     if rest := habits[most:]:
         more = counted(sum(habit.times for habit in rest), "more mistake")
-        cost = cost_text(sum(habit.total_cost for habit in rest))
-        lines.append(Text(f"And {more}, at a cost of {cost}.", "dim"))
+        if grade.total_cost is not None:
+            more += f", at a cost of {cost_text(sum(habit.total_cost or 0 for habit in rest))}"
+        lines.append(Text(f"And {more}.", "dim"))
     if replays:
         how = ", as the last round since the shuffle" if grade.counting else ""
         lines += ["", Text(f"To replay each worst case{how}:", "dim"), *replays]
     return lines
 
 
-def cost_text(cost: float) -> str:
+def cost_text(cost: float | None) -> str:
     """With digits enough that no cost looks like none."""
+    if cost is None:
+        return "n/a"
     if 0 < cost < 0.0001:
         return "<0.0001"
     return f"{cost:,.{4 if 0 < cost < 0.001 else 3}f}"
@@ -66,19 +73,23 @@ def _figures(grade: Grade) -> Table:
     unit, sign = unit_of(grade), "+" if grade.dealer else ""
     title, each = "For a bet of 1" if grade.dealer else "", f"{unit} a round"
     table = new_table(title, "Estimate", "95% interval", "Unit", numbers=2)
-    table.add_row("Cost in all", cost_text(grade.total_cost), "", unit)
-    table.add_row("Cost", *shown(grade.cost), each, style="bold")
+    total = "Cost in all" if grade.cost else "Cost of those graded"
+    table.add_row(total, cost_text(grade.total_cost), "", unit)
+    table.add_row("Cost", *shown(grade.cost or Estimate()), each, style="bold")
     if grade.expected_ev:
         table.add_row("This bot wins", *shown(grade.expected_ev, sign=sign), each)
     for name, value in (("basic wins", grade.basic_ev), ("The best play wins", grade.best_ev)):
-        if value is not None:
-            table.add_row(name, f"{value:{sign}.5f}", "exact", each)
+        if value is not None and grade.dealer:
+            table.add_row(name, f"{value:+.5f}", "exact", each)
+        elif value is not None:
+            table.add_row(name, f"{value:.3f}", "approximate", each)
     return table
 
 
 def _verdict(grade: Grade) -> Text:
     is_faulty = grade.mistakes or grade.wrong_bets
-    verdict = Text(f"{mistakes_made(grade)}.", "bold red" if is_faulty else "bold green")
+    style = "bold red" if is_faulty else "bold green" if grade.cost else "bold"
+    verdict = Text(f"{mistakes_made(grade)}.", style)
     at_best = grade.expected_ev.high if grade.expected_ev else None
     if grade.system:
         verdict.append(
@@ -86,6 +97,6 @@ def _verdict(grade: Grade) -> Text:
         )
     elif grade.mistakes and at_best is not None and grade.basic_ev and at_best < grade.basic_ev:
         verdict.append(" It plays worse than basic.")
-    elif grade.total_cost and not grade.mistakes:
-        verdict.append(" All that it cost, basic gives up too.")
+    elif grade.total_cost and not grade.mistakes and grade.rules:
+        verdict.append(" All that it cost, basic or a counter gives up too.")
     return verdict

@@ -1,7 +1,7 @@
 """What every judge offers, and what those of the games with a dealer share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Protocol
@@ -29,7 +29,7 @@ class SeatOdds:
     ev: float
 
 
-class Player(Protocol):
+class Player(Hashable, Protocol):
     """A checked strategy: a function of a spot, or of a spot and its rivals."""
 
     name: str
@@ -42,6 +42,7 @@ class Player(Protocol):
 class Judge(ABC):
     basis: str  # what its values assume, worded to follow "valued"
     unvalued: str  # why some decisions may have no values
+    has_costs = True  # if not, it can tell only a `blunder`
     can_count = False  # whether its values can rest on the cards seen
     needs_players = False  # whether `odds` must have a strategy, or can play each hand at its best
 
@@ -70,6 +71,18 @@ class Judge(ABC):
     @abstractmethod
     def best(self) -> Any:
         """The strategy of that name."""
+
+    def blunder(self, choice: Choice) -> str | None:
+        """An answer that is surely wrong, for a judge that has no values."""
+        return None
+
+    def against(self, seat: int, rivals: Mapping[int, Player]) -> "Judge":
+        """The judge of this seat's decisions, where the other seats play these strategies."""
+        return self
+
+    def against_unknown(self, cause: str) -> "Judge":
+        """The same where they play nothing that is known, for this cause."""
+        return self
 
     def hand_values(
         self, held: Sequence[int], upcard: int, seen: Sequence[int]

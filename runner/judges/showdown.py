@@ -1,6 +1,8 @@
 """Showdown's judge."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -8,34 +10,48 @@ import numpy as np
 from pitboss.agents.solved import Solved
 from pitboss.runner.judges.judge import Choice, Judge, Player, SeatOdds, Values
 from pitboss.table.errors import InputError
+from pitboss.table.games.game import GameConfig
+from pitboss.table.games.showdown import Showdown
 from pitboss.table.messages import Message, Turn
 from pitboss.table.odds import showdown
 from pitboss.table.odds.hands import Counts
-from pitboss.table.odds.showdown import MOST_SOLVED, USUAL_TOTAL, Policy
+from pitboss.table.odds.showdown import MOST_SOLVED, USUAL_TOTAL, Policy, Sweep
 from pitboss.table.odds.showdown_luck import ShowdownLuck, likeliest_stand
-from pitboss.table.spots import HIT, STAND, Spot
+from pitboss.table.spots import HIT, STAND, Rivals, Spot
 
 _SAFE_TOTAL = 10  # which no card can bust
-_BEST = Solved(is_nash=False)
+_BUSTS_ON_ANY_CARD = 20  # since an ace is 11
 
 
 class ShowdownJudge(Judge):
-    basis = "in an endless deck, against rivals who stand on 17"
-    unvalued = "More than four players were still in, which is too many to value"
+    """What a decision costs depends on the rivals, so without them it tells only sure mistakes."""
+
+    basis = "only for sure mistakes, because the rivals' play is not known"
+    unvalued = "Against rivals whose play is not known, only a sure mistake can be told in"
+    has_costs = False
     needs_players = True
 
     def values(self, choice: Choice, unseen: Counts | None = None) -> Values:
-        assert isinstance(choice, Turn)
-        assert choice.rivals
-        if (seats := len(choice.rivals.totals) + 1) > MOST_SOLVED:
-            return {}
-        seat, have_hit, position = showdown.position_of(choice.hand.total, choice.rivals)
-        hit, stick = _BEST.sweep(seats).shares_after(seat, have_hit, np.array([position]))
-        return {HIT.value: float(hit[0, seat]), STAND.value: float(stick[0, seat])}
+        return {}
 
     def best_ev(self, seat: int) -> float | None:
-        players = self.game.players
-        return _BEST.sweep(players).shares_of_a_deal()[seat - 1] if players <= MOST_SOLVED else None
+        return None
+
+    def blunder(self, choice: Choice) -> str | None:
+        assert isinstance(choice, Turn)
+        assert choice.rivals
+        total, lead = choice.hand.total, max(choice.rivals.totals)
+        if total == _BUSTS_ON_ANY_CARD or (_ends_the_game(choice.rivals) and total > lead):
+            return HIT.value
+        return STAND.value if _ends_the_game(choice.rivals) and total < lead else None
+
+    def against(self, seat: int, rivals: Mapping[int, Player]) -> Judge:
+        return _JudgeOfOneSeat(self.game, seat, rivals)
+
+    def against_unknown(self, cause: str) -> Judge:
+        judge = ShowdownJudge(self.game, None)
+        judge.basis = f"only for sure mistakes, because {cause}"
+        return judge
 
     def odds(self, players: Sequence[Player]) -> dict[str, Any]:
         if len(players) > MOST_SOLVED:
@@ -43,7 +59,7 @@ class ShowdownJudge(Judge):
                 f"odds solves showdown for 2 to {MOST_SOLVED} players. For more, use: "
                 f"pitboss simulate showdown --players {len(players)} --remove-luck"
             )
-        shares = showdown.shares_under([self._policy(player) for player in players])
+        shares = showdown.shares_under([_policy(player, len(players)) for player in players])
         seats = [
             SeatOdds(n, it.name, ev)
             for n, (it, ev) in enumerate(zip(players, shares, strict=True), 1)
@@ -57,7 +73,7 @@ class ShowdownJudge(Judge):
         return likeliest_stand(messages, seat)
 
     def best(self) -> Solved:
-        return _BEST
+        return Solved(is_nash=False)
 
     def nash(self) -> Solved:
         return Solved(is_nash=True)
@@ -68,18 +84,69 @@ class ShowdownJudge(Judge):
         total, rivals, lead = choice.hand.total, choice.rivals, max(choice.rivals.totals)
         place = "behind" if total < lead else "level" if total == lead else "ahead"
         words = f"{'hits' if played == HIT else 'sticks'} while {place}"
-        if played == STAND and not rivals.to_act and not rivals.have_hit:
+        if played == STAND and _ends_the_game(rivals):
             return f"{words}, which ends the game"
         if total <= _SAFE_TOTAL:
             return f"{words}, on 10 or less"
         return f"{words}, on {'11 to 16' if total < USUAL_TOTAL else '17 or more'}"
 
-    def _policy(self, player: Player) -> tuple[Policy, list[Spot]]:
-        if isinstance(player.strategy, Solved):  # which is far quicker than asking it
-            return showdown.policy_of_sweep(player.strategy.sweep(self.game.players))
-        return (showdown.policy_by_rivals if player.sees_rivals else showdown.policy_by_spot)(
-            player
-        )
+
+class _JudgeOfOneSeat(ShowdownJudge):
+    """Values a seat's decisions by its best reply to the rivals who really play.
+
+    At a table of five or six, each four seats that might be the last ones in are solved apart.
+    """
+
+    unvalued = "More than four players were still in, which is too many to value"
+    has_costs = True
+
+    def __init__(self, game: GameConfig, seat: int, rivals: Mapping[int, Player]) -> None:
+        super().__init__(game, None)
+        names = list(dict.fromkeys(rival.name for rival in rivals.values()))
+        whom = "rivals who stand on 17" if names == [Showdown.default_player] else ", ".join(names)
+        self.basis = f"in an endless deck, against {whom}"
+        size = min(game.players, MOST_SOLVED)
+
+        @cache  # since many of the fours are alike
+        def solve(*players: Player | None) -> Sweep:
+            return showdown.best_reply([_policy(it, size) if it else None for it in players])
+
+        self._sweeps: dict[tuple[int, ...], Sweep] = {
+            seats: solve(*map(rivals.get, seats))
+            for seats in combinations(range(1, game.players + 1), size)
+            if seat in seats
+        }
+
+    def values(self, choice: Choice, unseen: Counts | None = None) -> Values:
+        assert isinstance(choice, Turn)
+        assert choice.rivals
+        earlier, later = choice.others[: choice.seat - 1], choice.others[choice.seat - 1 :]
+        hands = dict(enumerate([*earlier, choice.hand, *later], start=1))
+        still_in = {seat for seat, hand in hands.items() if not hand.bust}
+        for seats, sweep in self._sweeps.items():
+            if still_in.issubset(seats):
+                own, at = seats.index(choice.seat), sweep.position_of([hands[n] for n in seats])
+                hit, stick = sweep.shares_after(own, int(choice.rivals.have_hit), np.array([at]))
+                return {HIT.value: float(hit[0, own]), STAND.value: float(stick[0, own])}
+        return {}
+
+    def best_ev(self, seat: int) -> float | None:
+        sweep = self._sweeps.get(tuple(range(1, self.game.players + 1)))
+        return sweep.shares_of_a_deal()[seat - 1] if sweep else None
+
+    def blunder(self, choice: Choice) -> str | None:
+        return None
+
+
+def _ends_the_game(rivals: Rivals) -> bool:
+    """Whether to stick now would."""
+    return not rivals.to_act and not rivals.have_hit
+
+
+def _policy(player: Player, seats: int) -> tuple[Policy, list[Spot]]:
+    if isinstance(player.strategy, Solved):  # which is far quicker than asking it
+        return showdown.policy_of_sweep(player.strategy.sweep(seats))
+    return (showdown.policy_by_rivals if player.sees_rivals else showdown.policy_by_spot)(player)
 
 
 JUDGE = ShowdownJudge

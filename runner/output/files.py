@@ -1,7 +1,9 @@
 """The files that a command writes. Each path is checked before the run, and written after it."""
 
 import os
+import shutil
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -31,20 +33,49 @@ class Output(NamedTuple):
         if path.suffix.lower() not in self.suffixes:
             kinds = ", ".join(self.suffixes)
             raise InputError(f"{self.option} must name a {kinds} file, not {str(file)!r}.")
-        existed = os.path.lexists(path)
+        target = Path(os.path.realpath(path))
         try:
-            self.write(file, b"", "ab")  # appending leaves an old file as it is
-        except WriteError as error:
-            raise InputError(str(error)) from None
-        if not existed:
-            path.unlink()
+            if target.exists():
+                target.open("ab").close()  # which leaves it as it is
+            else:
+                target.touch()
+                target.unlink()
+        except OSError as error:
+            raise InputError(self._cannot_write(file, error)) from None
 
-    def write(self, file: FilePath, data: bytes, mode: str = "wb") -> None:
+    def write(self, file: FilePath, data: bytes) -> None:
+        """Whole or not at all: a draft beside the file takes its place once it is complete."""
+        target = Path(os.path.realpath(os.path.expanduser(file)))
+        draft = target.with_name(f".pitboss-{os.getpid()}-{threading.get_ident()}")
         try:
-            with open(os.path.expanduser(file), mode) as stream:
+            if target.exists() and not target.is_file():  # a device or a pipe, which must stay one
+                target.write_bytes(data)
+                return
+            draft.write_bytes(data)
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        except OSError as error:
+            raise WriteError(self._cannot_write(file, error)) from None
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+    def append(self, file: FilePath, data: bytes) -> None:
+        """Whole or not at all: a part that got through is cut off again."""
+        path, size = Path(os.path.expanduser(file)), None
+        try:
+            with path.open("ab") as stream:
+                size = os.fstat(stream.fileno()).st_size
                 stream.write(data)
         except OSError as error:
-            raise WriteError(f"Cannot write the {self.what} {file}: {error.strerror}.") from None
+            if size is not None:
+                with suppress(OSError):
+                    os.truncate(path, size)
+            raise WriteError(self._cannot_write(file, error)) from None
+
+    def _cannot_write(self, file: FilePath, error: OSError) -> str:
+        return f"Cannot write the {self.what} {file}: {error.strerror}."
 
 
 _PICTURE = Output("--plot", "picture", (".png", ".svg", ".pdf"))

@@ -22,6 +22,11 @@ class Estimate:
         """Half the interval's width."""
         return None if self.low is None or self.high is None else (self.high - self.low) / 2
 
+    @property
+    def has_a_sign(self) -> bool:
+        """Whether there is an interval, and it leaves out 0."""
+        return self.low is not None and self.high is not None and not self.low <= 0 <= self.high
+
 
 def derived(
     estimate: Estimate, function: Callable[[float], float | None], *, falling: bool = False

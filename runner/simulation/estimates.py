@@ -1,4 +1,8 @@
-"""95% intervals for a ratio of two sums, with the shoe as the independent unit."""
+"""95% intervals for a ratio of two sums, with the shoe as the independent unit.
+
+A learner's shoes depend on each other. So where there are also sums over tables, each interval is
+the wider of the one over shoes and the one over tables.
+"""
 
 import math
 from collections.abc import Mapping
@@ -28,7 +32,14 @@ class RoundSquares(NamedTuple):
     freedom: int  # the degrees of freedom that the rounds are good for
 
 
-NO_GAP = Estimate(0.0, 0.0, 0.0)  # between rivals who won the same in every shoe
+NO_GAP = Estimate(0.0)  # between rivals who won the same in every shoe
+# A gap that is the same in this many independent parts of a run is real, though it has no interval.
+ENOUGH_ALIKE = 10
+
+
+def risk_for_each(rivals: int) -> float:
+    """The rivals after the first share the 5% risk of a wrong verdict (Bonferroni's rule)."""
+    return RISK / (rivals - 1)
 
 
 @cache
@@ -68,6 +79,7 @@ def mean(
     per: int = ROUNDS,
     scale: int = 1,
     floor: RoundSquares | None = None,
+    risk: float = RISK,
 ) -> Estimate:
     """The weighted sum for each unit of column `per`, divided by `scale`.
 
@@ -86,23 +98,35 @@ def mean(
     # A few shoes that happen to agree say nothing about the spread.
     if not variance:
         return Estimate(value)
-    margin = student_t(freedom) * math.sqrt(variance) / scale
-    return Estimate(value, value - margin, value + margin)
+    margin = student_t(freedom, risk) * math.sqrt(variance) / scale
+    tables = moments.by_table
+    by_table = mean(tables, weights, per, scale, risk=risk) if tables else None
+    return _wider(Estimate(value, value - margin, value + margin), by_table)
 
 
 def rate(moments: Moments, weights: Weights) -> Estimate:
-    """A share of the rounds. Wilson's interval stays within 0 to 1, and has width at 0 wins."""
+    """A share of the rounds."""
     ratio, variance = _ratio(moments, weights, ROUNDS)
     if ratio is None or variance is None:
         return Estimate(None if ratio is None else float(ratio))
     share, shoes = float(ratio), moments.total(SHOES)
     # As many independent rounds as would give this variance.
     trials = float(ratio * (1 - ratio) / variance) if variance else shoes
-    pull = student_t(shoes - 1) ** 2 / trials
+    by_table = rate(moments.by_table, weights) if moments.by_table else None
+    return _wider(wilson(share, trials, student_t(shoes - 1)), by_table)
+
+
+def wilson(share: float, trials: float, z: float) -> Estimate:
+    """Wilson's interval stays within 0 to 1, and has width even at a share of 0."""
+    pull = z**2 / trials
     centre = (share + pull / 2) / (1 + pull)
     margin = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     low, high = min(centre - margin, share), max(centre + margin, share)
     return Estimate(share, max(low, 0.0), min(high, 1.0))
+
+
+def _wider(by_shoe: Estimate, by_table: Estimate | None) -> Estimate:
+    return max(by_shoe, by_table or by_shoe, key=lambda estimate: estimate.margin or 0)
 
 
 def _ratio(moments: Moments, weights: Weights, per: int) -> tuple[Fraction | None, Fraction | None]:

@@ -79,7 +79,8 @@ class Job:
         return replace(self, tables=batch.tables, concurrency=batch.concurrency)
 
     def scorekeeper(self) -> Scorekeeper:
-        return Scorekeeper(self.config.rows, self.luck, self.config.hands)
+        config = self.config
+        return Scorekeeper(config.rows, self.luck, config.hands, config.may_learn)
 
     def share_done(self, rounds: int, shoes: float) -> float:
         """Roughly how far along the job is, from 0 to 1."""

@@ -11,6 +11,7 @@ from pitboss.runner.simulation.reports import (
     Report,
     SeatReport,
     Simulation,
+    confidence,
     entries,
     headline,
     shares_wins,
@@ -51,8 +52,8 @@ def _comparison(report: Comparison) -> Figure:
         panel, names, [r.adjusted_difference or r.difference or Estimate() for r in others]
     )
     panel.axvline(0, color="grey", linewidth=0.8)
-    label = f"{_unit(report)} minus those of\n{label_for(first.agent)}, with 95% intervals"
-    panel.set_xlabel(label)
+    label = f"{_unit(report)} minus those of\n{label_for(first.agent)}"
+    panel.set_xlabel(f"{label}, with {confidence(report)} intervals")
     return figure
 
 

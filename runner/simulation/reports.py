@@ -6,6 +6,7 @@ from typing import Literal
 
 from pitboss.agents.counting.counter import ReportedCounts
 from pitboss.runner.output.results import Estimate, Result, columns, counted
+from pitboss.runner.simulation.estimates import risk_for_each
 from pitboss.table.games.game import ScoredBy
 from pitboss.table.messages import NOT_IN_JSON
 from pitboss.table.money import Limits
@@ -148,6 +149,9 @@ class Comparison(Report):
 
     agents: list[SeatReport]
 
+    def _caption(self) -> str:
+        return " ".join([super()._caption(), *shared_risk(self)])
+
 
 def entries(report: Report) -> list[SeatReport]:
     assert isinstance(report, Simulation | Comparison)
@@ -156,6 +160,21 @@ def entries(report: Report) -> list[SeatReport]:
 
 def shares_wins(report: Report) -> bool:
     return report.scored_by == "shared wins"
+
+
+def confidence(report: Report) -> str:
+    """That of each difference's interval, such as "95%" or "98.33%"."""
+    return f"{100 * (1 - risk_for_each(len(entries(report)))):.4g}%"
+
+
+def shared_risk(report: Report) -> list[str]:
+    rivals = len(entries(report))
+    if rivals == 2:
+        return []
+    return [
+        f"The {rivals - 1} verdicts share one 5% risk, so each difference has a "
+        f"{confidence(report)} interval."
+    ]
 
 
 def verdict_words(rival: SeatReport, first: SeatReport) -> str:

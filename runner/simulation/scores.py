@@ -131,17 +131,34 @@ class ShoeScore:
 
 
 class Scorekeeper:
-    """Adds each shoe to a tally as it ends, whichever table played it."""
+    """Adds each shoe to a tally as it ends.
+
+    `by_table` also keeps sums over tables, for bots or games whose shoes may depend on each other.
+    """
 
     def __init__(
         self,
         rows: Sequence[tuple[int, int, ReportedCounts]],
         luck: Yardstick | None,
         hands: int = 1,
+        by_table: bool = False,
     ) -> None:
-        self._rows, self._luck, self._hands = rows, luck, hands
+        self._rows, self._luck, self._hands, self._by_table = rows, luck, hands, by_table
         self._tally = Tally.empty(len(rows))
         self._open: set[ShoeScore] = set()
+        self._open_tables: set[Scorekeeper] = set()
+
+    @contextmanager
+    def open_table(self) -> Iterator["Scorekeeper"]:
+        """Gives the keeper of one table's shoes."""
+        if not self._by_table:
+            yield self
+            return
+        table = Scorekeeper(self._rows, self._luck, self._hands)
+        self._open_tables.add(table)
+        yield table
+        self._open_tables.remove(table)
+        _add_table(table._tally, self._tally)
 
     @contextmanager
     def open_shoe(self) -> Iterator[ShoeScore]:
@@ -159,4 +176,13 @@ class Scorekeeper:
             if shoe.rounds:
                 shoe.add_to(tally, self._hands)
                 tally.unfinished_shoes += 1
+        for table in list(self._open_tables):
+            _add_table(table.so_far(), tally)
         return tally
+
+
+def _add_table(table: Tally, total: Tally) -> None:
+    if table.shoes:
+        for seat in table.seats:
+            seat.count_as_one_table()
+        total.merge(table)

@@ -108,12 +108,16 @@ class Stint:
 
     def rounds_due(self, table: Dealt) -> Iterator[None]:
         """The caller plays a round at each step."""
+        with self.keeper.open_table() if self.keeper else nullcontext() as keeper:
+            yield from self._rounds_due(table, keeper)
+
+    def _rounds_due(self, table: Dealt, keeper: "Scorekeeper | None") -> Iterator[None]:
         played = 0
         for number in itertools.count(self.shoes.start):
             if played >= self.rounds and number not in self.shoes:
                 return
             table.start_shoe(number)
-            with self.keeper.open_shoe() if self.keeper else nullcontext() as score:
+            with keeper.open_shoe() if keeper else nullcontext() as score:
                 while not table.shoe_is_over and played < self.most:
                     yield
                     rivals = table.last_round()

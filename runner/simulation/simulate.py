@@ -20,6 +20,7 @@ from pitboss.runner.checks import (
 from pitboss.runner.output.files import check_plot_file, save_picture, writing_files_of
 from pitboss.runner.simulation import statistics
 from pitboss.runner.simulation.compiled.limits import refuse_uncompilable
+from pitboss.runner.simulation.estimates import risk_for_each
 from pitboss.runner.simulation.inputs import (
     MAX_ROUNDS,
     GameSpec,
@@ -222,7 +223,8 @@ def _report(
     reports = [_seat_report(job, row, tally, bankroll) for row in range(len(tally.seats))]
     for seat in reports:
         statistics.note_odd_luck(seat)
-        statistics.note_sameness(seat, reports[0])
+        if tally.shoes > 1:
+            statistics.note_sameness(seat, reports[0])
     facts: dict[str, Any] = {
         "game": game.name,
         "dealer": dealer.name if dealer else None,
@@ -245,7 +247,8 @@ def _report(
     if len(config.lineups) == 1:
         return Simulation(**facts, seats=reports)
     if not isinstance(ending, RunError):  # the rounds before a failure are no fair sample
-        reports[1:] = [statistics.with_verdict(rival, tally.rounds) for rival in reports[1:]]
+        risk = risk_for_each(len(reports))
+        reports[1:] = [statistics.with_verdict(rival, tally, risk) for rival in reports[1:]]
     return Comparison(**facts, agents=reports)
 
 
@@ -255,10 +258,15 @@ def _seat_report(job: Job, row: int, tally: Tally, bankroll: float | None) -> Se
     factory = config.lineups[rival][seat]
     report = statistics.seat_report(seat, factory.name, sums)
     if config.game.has_bets:
-        report = statistics.with_casino_figures(report, sums, bankroll)
+        report = statistics.with_casino_figures(report, sums)
         report = replace(report, reported_counts=factory.reported)
     if book := known_book(factory, config.game):
         report = replace(report, index_plays=book.index_plays)
     if job.luck:
         report = statistics.with_luck_removed(report, sums)
-    return statistics.with_difference(report, sums, tally.seats[0]) if rival else report
+    if config.game.has_bets:
+        report = statistics.with_risks(report, bankroll)
+    if rival:
+        risk = risk_for_each(len(config.lineups))
+        report = statistics.with_difference(report, sums, tally.seats[0], risk)
+    return report

@@ -2,9 +2,18 @@
 
 import math
 from dataclasses import replace
+from statistics import NormalDist
 
 from pitboss.runner.output.results import Estimate, derived
-from pitboss.runner.simulation.estimates import NO_GAP, RoundSquares, Z, mean, rate
+from pitboss.runner.simulation.estimates import (
+    ENOUGH_ALIKE,
+    NO_GAP,
+    RISK,
+    RoundSquares,
+    Z,
+    mean,
+    rate,
+)
 from pitboss.runner.simulation.reports import CountResult, SeatReport
 from pitboss.runner.simulation.tally import (
     ADJUSTED,
@@ -21,9 +30,9 @@ from pitboss.runner.simulation.tally import (
     PLAYED,
     PUSHES,
     ROUNDS,
-    SHOES,
     WINS,
     SeatTally,
+    Tally,
 )
 from pitboss.table.context import leave_note
 from pitboss.table.luck import GRAINS
@@ -56,7 +65,7 @@ def seat_report(seat: int, agent: str, tally: SeatTally) -> SeatReport:
     )
 
 
-def with_casino_figures(report: SeatReport, tally: SeatTally, bankroll: float | None) -> SeatReport:
+def with_casino_figures(report: SeatReport, tally: SeatTally) -> SeatReport:
     ledger = tally.ledgers[PLAIN]
     rounds, bets = ledger.shoes.total(ROUNDS), ledger.shoes.total(BETS)
     counts = tuple(
@@ -65,7 +74,7 @@ def with_casino_figures(report: SeatReport, tally: SeatTally, bankroll: float | 
         )
         for count, m in sorted(ledger.by_count.items())
     )
-    report = replace(
+    return replace(
         report,
         edge=_edge(tally, PLAIN),
         average_bet=bets / rounds if rounds else None,
@@ -73,11 +82,20 @@ def with_casino_figures(report: SeatReport, tally: SeatTally, bankroll: float | 
         average_bet_played=bets / tally.bets[PLAYED] if tally.bets[PLAYED] else None,
         true_counts=counts,
     )
-    if report.sd and bankroll is not None:
-        ruin = risk_of_ruin(report.ev, report.sd, bankroll)
+
+
+def with_risks(report: SeatReport, bankroll: float | None) -> SeatReport:
+    """Adds N0, SCORE and the risk of ruin. They have no value while a win may be a loss."""
+    ev, sd = report.adjusted_ev or report.ev, report.sd
+
+    def given(estimate: Estimate) -> Estimate:
+        return estimate if ev.has_a_sign else replace(estimate, value=None)
+
+    if sd and bankroll is not None:
+        ruin = given(risk_of_ruin(ev, sd, bankroll))
         report = replace(report, risk_of_ruin=ruin.value, risk_of_ruin_interval=ruin)
-    if report.sd and (report.ev.value or 0) > 0:
-        worth, wait = score(report.ev, report.sd), n0(report.ev, report.sd)
+    if sd and (ev.value or 0) > 0:
+        worth, wait = given(score(ev, sd)), given(n0(ev, sd))
         report = replace(report, score=worth.value, score_interval=worth)
         report = replace(report, n0=wait.value, n0_interval=wait)
     return report
@@ -98,23 +116,27 @@ def with_luck_removed(report: SeatReport, tally: SeatTally) -> SeatReport:
     )
 
 
-def with_difference(report: SeatReport, tally: SeatTally, first: SeatTally) -> SeatReport:
+def with_difference(
+    report: SeatReport, tally: SeatTally, first: SeatTally, risk: float = RISK
+) -> SeatReport:
     """Adds how the rival did against the first one, shoe by shoe."""
-    adjusted = report.adjusted_ev and _difference(tally, first, ADJUSTED)
+    adjusted = report.adjusted_ev and _difference(tally, first, ADJUSTED, risk)
     return replace(
-        report, difference=_difference(tally, first, PLAIN), adjusted_difference=adjusted
+        report, difference=_difference(tally, first, PLAIN, risk), adjusted_difference=adjusted
     )
 
 
-def with_verdict(report: SeatReport, rounds: int) -> SeatReport:
+def with_verdict(report: SeatReport, run: Tally, risk: float) -> SeatReport:
     difference = report.adjusted_difference or report.difference or Estimate()
     gap, margin = difference.value, difference.margin
+    is_steady = margin is None and run.shoes >= ENOUGH_ALIKE
+    if gap and (is_steady or difference.has_a_sign):
+        return replace(report, verdict="better" if gap > 0 else "worse")
     if not gap or margin is None:
         return replace(report, verdict="too close to call")
-    if abs(gap) > margin:
-        return replace(report, verdict="better" if gap > 0 else "worse")
     # Enough for a gap of this size to clear the interval in four runs out of five.
-    needed = rounds * (margin / gap * (1 + _Z_FOR_80_PERCENT / Z)) ** 2
+    z = -NormalDist().inv_cdf(risk / 2)
+    needed = run.rounds * (margin / gap * (1 + _Z_FOR_80_PERCENT / z)) ** 2
     return replace(
         report, verdict="too close to call", rounds_to_settle=int(float(f"{needed:.2g}"))
     )
@@ -167,13 +189,11 @@ def _edge(tally: SeatTally, kind: int) -> Estimate:
     return mean(shoes, {NET: 1}, BETS, _SCALES[kind], floor)
 
 
-def _difference(tally: SeatTally, first: SeatTally, kind: int) -> Estimate:
+def _difference(tally: SeatTally, first: SeatTally, kind: int, risk: float) -> Estimate:
     shoes, rounds = tally.ledgers[kind].shoes, tally.ledgers[kind].rounds
     gap = shoes.total(NET) - shoes.total(FIRST_NET)
     floor = _floor([tally, first], rounds[GAP_SQUARED], gap, shoes.total(ROUNDS))
-    difference = mean(shoes, {NET: 1, FIRST_NET: -1}, ROUNDS, _SCALES[kind], floor)
-    is_alike_in_every_shoe = difference == Estimate(0.0) and shoes.total(SHOES) > 1
-    return NO_GAP if is_alike_in_every_shoe else difference
+    return mean(shoes, {NET: 1, FIRST_NET: -1}, ROUNDS, _SCALES[kind], floor, risk)
 
 
 def _floor(seats: list[SeatTally], sums: int, products: int, bases: int) -> RoundSquares | None:

@@ -66,6 +66,12 @@ class TableConfig:
         return any(factory.may_keep_count for factory in self.factories)
 
     @property
+    def may_learn(self) -> bool:
+        """Whether anything may carry a lesson from one shoe to the next at its table."""
+        has_a_class = any(factory.is_users_class for factory in self.factories)
+        return has_a_class or self.programs > 0 or not self.game.is_built_in
+
+    @property
     def programs(self) -> int:
         """How many processes a table needs."""
         return sum(factory.command is not None for factory in self.factories)

@@ -20,7 +20,12 @@ PLAIN, ADJUSTED, LUCK = LEDGERS = range(3)
 
 
 class Moments:
-    """The sum over shoes of the product of every two columns. Column SHOES is always 1."""
+    """The sum over shoes of the product of every two columns. Column SHOES is always 1.
+
+    `by_table` has the same sums with each table as one big shoe, if tables are being told apart.
+    """
+
+    by_table: Moments | None = None
 
     def __init__(self, columns: range) -> None:
         self.columns = len(columns)
@@ -31,6 +36,16 @@ class Moments:
 
     def add(self, sums: Iterable[int]) -> None:
         self.sums = list(map(add, self.sums, sums))
+
+    def merge(self, other: Moments) -> None:
+        self.add(other.sums)
+        if other.by_table:
+            self.by_table = self.by_table or Moments(range(self.columns))
+            self.by_table.add(other.by_table.sums)
+
+    def count_as_one_table(self) -> None:
+        self.by_table = Moments(range(self.columns))
+        self.by_table.add_shoe(*map(self.total, range(1, self.columns)))
 
     def total(self, column: int, times: int = SHOES) -> int:
         low, high = sorted((column, times))
@@ -53,10 +68,10 @@ class Ledger:
         self.rounds = list(map(add, self.rounds, sums))
 
     def merge(self, other: Ledger) -> None:
-        self.shoes.add(other.shoes.sums)
+        self.shoes.merge(other.shoes)
         self.add_rounds(other.rounds)
         for count, moments in other.by_count.items():
-            self.by_count[count].add(moments.sums)
+            self.by_count[count].merge(moments)
 
 
 @dataclass
@@ -76,12 +91,18 @@ class SeatTally:
         self.bets = list(map(add, self.bets, sums))
 
     def merge(self, other: SeatTally) -> None:
-        self.outcomes.add(other.outcomes.sums)
+        self.outcomes.merge(other.outcomes)
         for ledger, theirs in zip(self.ledgers, other.ledgers, strict=True):
             ledger.merge(theirs)
         self.add_bets(other.bets)
         self.winning_totals.update(other.winning_totals)
         self.count_squares.update(other.count_squares)
+
+    def count_as_one_table(self) -> None:
+        self.outcomes.count_as_one_table()
+        for ledger in self.ledgers:
+            for moments in (ledger.shoes, *ledger.by_count.values()):
+                moments.count_as_one_table()
 
 
 @dataclass
@@ -98,11 +119,14 @@ class Tally:
     def merged(cls, tallies: Sequence[Tally], seats: int) -> Tally:
         total = cls.empty(seats)
         for tally in tallies:
-            total.abandoned += tally.abandoned
-            total.unfinished_shoes += tally.unfinished_shoes
-            for seat, other in zip(total.seats, tally.seats, strict=True):
-                seat.merge(other)
+            total.merge(tally)
         return total
+
+    def merge(self, other: Tally) -> None:
+        self.abandoned += other.abandoned
+        self.unfinished_shoes += other.unfinished_shoes
+        for seat, theirs in zip(self.seats, other.seats, strict=True):
+            seat.merge(theirs)
 
     @property
     def shoes(self) -> int:

@@ -7,14 +7,15 @@ from rich.text import Text
 from pitboss.runner.output.results import Estimate, counted
 from pitboss.runner.output.rounds import amount, duel_summary, seat_style
 from pitboss.runner.output.tables import bars, lopsided, new_table, shown
-from pitboss.runner.simulation import statistics
 from pitboss.runner.simulation.estimates import NO_GAP
 from pitboss.runner.simulation.reports import (
     Report,
     SeatReport,
     Simulation,
+    confidence,
     entries,
     headline,
+    shared_risk,
     shares_wins,
     verdict_words,
 )
@@ -46,27 +47,24 @@ def _comparison(report: Report) -> list[RenderableType]:
         parts += ["", Text(f"Rival {number}: {rival.agent}{where}", "bold cyan")]
         parts += [seat_table(rival, report), *casino_details(rival)]
     unit = "wins a round" if shares_wins(report) else "units a round"
-    table = new_table("On the same cards", "Difference", "95% interval", "Unit", numbers=2)
+    interval = f"{confidence(report)} interval"
+    table = new_table("On the same cards", "Difference", interval, "Unit", numbers=2)
     for number, rival in enumerate(others, start=2):
-        difference = _gap(rival.difference or Estimate())
+        difference = shown(rival.difference or Estimate(), sign="+")
         table.add_row(f"Rival {number} minus rival 1", *difference, unit)
         if rival.adjusted_difference:
-            table.add_row("  luck removed", *_gap(rival.adjusted_difference), unit)
+            table.add_row("  luck removed", *shown(rival.adjusted_difference, sign="+"), unit)
     parts += [
         "",
         table,
         *luck_line(others[0].difference or Estimate(), others[0].adjusted_difference),
     ]
+    parts += [Text(line, "dim") for line in shared_risk(report)]
     parts += ["", *(_verdict(rival, first) for rival in others)]
     is_close = any(r.verdict == "too close to call" and r.difference != NO_GAP for r in others)
     if is_close and report.has_judge and not first.luck:
         parts.append("Try --remove-luck, which often settles it in far fewer rounds.")
     return parts
-
-
-def _gap(difference: Estimate) -> tuple[str, str]:
-    """A gap that never came up has no spread to give it an interval."""
-    return shown(Estimate(0.0) if difference == NO_GAP else difference, sign="+")
 
 
 def _verdict(rival: SeatReport, first: SeatReport) -> Text:
@@ -95,11 +93,9 @@ def _verdict(rival: SeatReport, first: SeatReport) -> Text:
 
 
 def _score(seat: SeatReport) -> str:
-    """From the same figure as the verdict."""
-    ev = seat.adjusted_ev or seat.ev
-    if not seat.sd or (ev.value or 0) <= 0:
-        return "none (it loses)"
-    return "{} ({})".format(*lopsided(statistics.score(ev, seat.sd), ",.1f"))
+    if seat.score_interval is None:
+        return "none (it loses)" if (seat.adjusted_ev or seat.ev).has_a_sign else "n/a"
+    return "{} ({})".format(*lopsided(seat.score_interval, ",.1f"))
 
 
 def heading(report: Report) -> list[RenderableType]:
@@ -184,11 +180,9 @@ def luck_line(plain: Estimate, adjusted: Estimate | None) -> list[RenderableType
 
 def casino_details(seat: SeatReport) -> list[RenderableType]:
     details: list[RenderableType] = []
-    unsure = seat.ev.low is None or seat.ev.high is None or seat.ev.low <= 0 <= seat.ev.high
-    if unsure and (seat.n0 or seat.risk_of_ruin is not None):
-        warning = "This run cannot tell a win from a loss, so trust no N0, SCORE or risk of ruin."
-        if seat.luck:
-            warning = "N0, SCORE and risk of ruin rest on the plain figure, so trust none of them."
+    is_unsure = not (seat.adjusted_ev or seat.ev).has_a_sign
+    if is_unsure and (seat.n0_interval or seat.risk_of_ruin_interval):
+        warning = "This run cannot tell a win from a loss, so it gives no N0, SCORE or risk."
         details.append(Text(warning, "yellow"))
     if seat.true_counts:
         plain = ("Rounds", "Share", "Edge a unit bet")

@@ -72,9 +72,9 @@ def watched(timeout: float, ending: Ending = lambda: None) -> Iterator[None]:
 def _timers(timeout: float) -> Iterator[Callable[[], None]]:
     """Gives a function that puts off both timers.
 
-    The first sends the usual signal, which a runaway regular expression heeds. The last resort has
-    `faulthandler` write where the code is, and then ends the process. A bot within its limit may
-    keep every core busy, so the last resort allows for that.
+    The first sends the usual signal, whose handler lets the thread run even in the middle of a
+    runaway regular expression. The last resort has `faulthandler` write where the code is, and
+    then ends the process. It allows for a bot that keeps every core busy within its limit.
     """
     if sys.platform == "win32" or timeout == math.inf or signal.getsignal(signal.SIGPROF):
         yield lambda: None  # in the last case a profiler is using the timer
@@ -101,21 +101,25 @@ class _Watcher:
         self._main = threading.get_ident()
         self._last_seen: object = None  # the pulse's count of beats, or else the run's ending
         self._stalled = 0.0  # the seconds for which that has stayed the same
-        self._last_woke = time.monotonic()
         self._verdict: BaseException | None = None
         self._has_looked = threading.Event()
 
     def run(self, put_off_timers: Callable[[], None]) -> None:
-        used = _processor_time_of_others()
+        used, woke = _processor_time_of_others(), time.monotonic()
         while not self.done.wait(self._tick):
             put_off_timers()
-            self._last_woke = time.monotonic()
             now = self._ending() or PULSE.beats
             used, used_before = _processor_time_of_others(), used
-            if now != self._last_seen or is_off_the_clock(self._main):
+            woke, woke_before = time.monotonic(), woke
+            busy = min(used - used_before, woke - woke_before)
+            if is_off_the_clock(self._main):
+                self._last_seen, self._stalled = now, 0.0
+            elif busy > self._timeout + GRACE_SECONDS / 2:  # one call kept this thread from running
+                self._last_seen, self._stalled = now, busy
+            elif now != self._last_seen:
                 self._last_seen, self._stalled = now, 0.0
             elif _output_is_full():  # a print that waits for a pager is not the bot's fault
-                self._stalled += max(0.0, used - used_before)
+                self._stalled += max(0.0, busy)
             else:
                 self._stalled += self._tick
             if not self._verdict and self._is_past_limit():
@@ -125,8 +129,7 @@ class _Watcher:
 
     def look(self, _signal: int, frame: FrameType | None) -> None:
         """The signal's handler, which runs in the main thread."""
-        is_starved = time.monotonic() - self._last_woke >= self._timeout + GRACE_SECONDS
-        if self._is_past_limit() or is_starved:
+        if self._is_past_limit():
             self._verdict = self._verdict or self._fault_at(frame)
             self._stalled = 0.0
         self._has_looked.set()
@@ -158,7 +161,6 @@ class _Watcher:
         if work is not PULSE.work:
             # It woke from an `await`, so others may have had part of this time. Its own starts now.
             PULSE.work = work
-            self._last_woke = time.monotonic()
             return None
         frames = traceback.StackSummary.extract(stack[::-1])
         own = dropwhile(lambda frame: not is_users_source(frame.filename), frames)

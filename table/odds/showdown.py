@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pitboss.table.cards import VALUES
-from pitboss.table.hands import BLACKJACK
+from pitboss.table.hands import BLACKJACK, Hand
 from pitboss.table.odds.hands import CHANCES
 from pitboss.table.spots import HIT, Rivals, RivalsStrategy, Spot
 
@@ -64,6 +64,13 @@ class Sweep:
         has_hit = np.where(after == OUT - LOWEST, have_hit, 1)
         return CHANCES @ later[has_hit, places], later[have_hit, at]
 
+    def position_of(self, hands: Sequence[Hand]) -> int:
+        numbers = [
+            _number(min(hand.total, OUT), hand.pair, size)
+            for hand, size in zip(hands, self._sizes, strict=True)
+        ]
+        return int(np.ravel_multi_index(numbers, self._sizes))
+
     def shares_of_a_deal(self) -> list[float]:
         chances = reduce(np.multiply.outer, map(_dealt, self._sizes))
         shares: list[float] = (chances.ravel() @ self._shares[0, 0]).tolist()
@@ -110,6 +117,17 @@ def shares_under(policies: Sequence[tuple[Policy, list[Spot]]]) -> list[float]:
         return policies[seat][0](seat, have_hit, hands)[:, np.newaxis]
 
     return Sweep([len(hands) for _, hands in policies], choose).shares_of_a_deal()
+
+
+def best_reply(policies: Sequence[tuple[Policy, list[Spot]] | None]) -> Sweep:
+    """The seat that has no policy plays its best against the others."""
+
+    def choose(seat: int, have_hit: int, hands: Array, hit: Array, stick: Array) -> Array:
+        if policy := policies[seat]:
+            return policy[0](seat, have_hit, hands)[:, np.newaxis]
+        return (hit > stick + _ROUNDING)[:, [seat]]
+
+    return Sweep([len(policy[1] if policy else PLAIN) for policy in policies], choose)
 
 
 def policy_by_spot(strategy: Callable[[Spot], object]) -> tuple[Policy, list[Spot]]:
@@ -164,7 +182,11 @@ def _dealt(size: int) -> Array:
     """The chance of each hand, as two cards."""
     chances = np.zeros(size)
     for (first, one), (second, other) in product(zip(VALUES, CHANCES, strict=True), repeat=2):
-        hand = Spot(first + second, pair=first)
-        is_told_apart = first == second and hand in WITH_PAIRS[:size]
-        chances[WITH_PAIRS.index(hand) if is_told_apart else hand.total - LOWEST] += one * other
+        chances[_number(first + second, first if first == second else None, size)] += one * other
     return chances
+
+
+def _number(total: int, pair: int | None, size: int) -> int:
+    """The hand's number, for a seat that tells this many hands apart."""
+    hand = Spot(total, pair=pair)
+    return WITH_PAIRS.index(hand) if pair and hand in WITH_PAIRS[:size] else total - LOWEST

@@ -188,7 +188,7 @@ def test_the_closing_score_rests_on_the_verdicts_figure(cli):
     line = "--agent basic --agent hilo --rounds 20000 --seed 3 --engine compiled --remove-luck"
     score = 1e6 * (hilo.adjusted_ev.value / hilo.sd) ** 2
     assert f"SCORE {score:,.1f} (" in cli(f"compare casino {line}").out
-    assert hilo.score != pytest.approx(score)
+    assert hilo.score == pytest.approx(score)
 
 
 def test_rivals_that_never_differed_are_said_to(cli):

@@ -93,8 +93,8 @@ def test_plays_on_both_sides_of_their_index(plays, cards, upcard, below, at):
 
 
 def test_hilo_is_the_same_however_it_is_written(tmp_path):
-    (tmp_path / "empty.toml").write_text("")
-    agents = ["hilo", "hilo:1=1, +2=2,3=4,4=8,5=12", tmp_path / "empty.toml", Count()]
+    (tmp_path / "hilo.toml").write_text('system = "hilo"')
+    agents = ["hilo", "hilo:1=1, +2=2,3=4,4=8,5=12", tmp_path / "hilo.toml", Count()]
     runs = (simulate("casino", agents=[a], rules="H17 LS", rounds=400, seed=1) for a in agents)
     first, *others = (run.to_dict()["seats"][0] | {"agent": None} for run in runs)
     assert others == [first] * 3

@@ -1,6 +1,7 @@
 """Stored files still open, seeds deal the same cards, and the manual's names and fields remain."""
 
 import json
+import re
 
 import pytest
 
@@ -9,6 +10,8 @@ from tests.release.survey import RELEASES, SAVED_CHART, SAVED_GAME, records_in
 
 # What may change: times, words for people, and the ends of intervals, which have their own tests.
 FREE = {"seconds", "notes", "basis", "low", "high"}
+# A seat's figures that the changelog says are now withheld, or rest on another figure.
+CHANGED = re.compile(r"\.seats\[\d\]\.(n0|score|risk_of_ruin)")
 RUNS = [
     pytest.param(file.parent, line, then, id=f"{file.parent.name} {line}")
     for file in sorted(RELEASES.glob("*/runs.json"))
@@ -23,6 +26,8 @@ def each(name):
 
 def assert_holds(now, then, place=""):
     """Every field of the old record is in the new one, with its value."""
+    if CHANGED.search(place):
+        return
     if isinstance(then, dict):
         assert then.keys() - now.keys() == set(), place
         for key in then.keys() - FREE:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from pitboss import Estimate, bets, simulate
 from pitboss.runner.counting import bets as api
-from pitboss.runner.counting import trials
+from pitboss.runner.counting import trials, trips
 from pitboss.runner.counting.betting import best_bets
 from pitboss.runner.counting.risk import trip_ruin
 from pitboss.runner.simulation.tally import ADJUSTED, SeatTally
@@ -147,3 +147,31 @@ def test_bad_options_are_refused(cli, options, cause):
     status, _, err = cli(f"bets hilo {options}")
     assert status == 2
     assert cause in err
+
+
+TRIP = {"bankroll": 30, "hours": 1, "seed": 1, "rounds": 1e5}
+
+
+def test_a_short_trip_is_played_out():
+    assert bets("hilo", **TRIP).trip_ruin.value == pytest.approx(0.156, abs=0.01)
+
+
+def test_a_trip_is_ruined_when_its_bankroll_touches_0():
+    one_round = bets("hilo:1", **TRIP | {"bankroll": 1, "hours": 0.01}).trip_ruin
+    assert one_round.value == pytest.approx(0.478, abs=0.015)  # the share of rounds that are lost
+
+
+def test_a_trips_risk_that_is_not_sharp_is_not_given(monkeypatch):
+    found = bets("hilo", **TRIP | {"bankroll": 600, "hours": 200, "rounds": 2e4})
+    assert (found.trip_ruin, "Give more --rounds" in found.notes[0]) == (None, True)
+    monkeypatch.setattr(trips, "can_compile", lambda: False)
+    found = bets("hilo", **TRIP)
+    assert (found.trip_ruin, "needs numba" in found.notes[0]) == (None, True)
+
+
+@pytest.mark.parametrize("money", ["--unit 25", "--bankroll 20000 --risk 5%"])
+def test_limits_that_could_be_money_are_refused(cli, money):
+    status, _, err = cli(f"bets hilo --limits 25-500 {money}")
+    assert status == 2
+    assert "25 to 500 in money, or 25 to 500 units" in err
+    assert "--unit 25 --limits 1-20" in err

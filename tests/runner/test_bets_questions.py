@@ -143,9 +143,9 @@ def test_the_report_says_what_leaving_assumes(cli):
 
 
 def test_the_limits_are_shown_in_money_too(cli):
-    _, out, err = cli("bets hilo --limits 25-500 --unit 25 --rounds 100")
-    assert "The limits 25-500 are in units, or 625 to 12,500 in money." in out
-    assert "from 1, 2, 4, 8, 12 to 25. In money they are 625 to 12,500." in err
+    _, out, err = cli("bets hilo --limits 1-6 --unit 25 --rounds 100")
+    assert "The limits 1-6 are in units, or 25 to 150 in money." in out
+    assert "from 1, 2, 4, 8, 12 to 1, 2, 4, 6. In money they are 25 to 150." in err
 
 
 def test_a_small_risk_never_looks_like_none():

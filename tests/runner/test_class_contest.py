@@ -272,8 +272,11 @@ def test_a_report_is_ready_to_publish(cli, game):
         it in failed for it in ("<script>", "<b>no</b>", result["disqualified"][0]["replay"])
     )
     assert os.getcwd() not in failed
-    assert sum(bool(re.search(r"first 1,00\d of its decisions", page.text)) for page in pages) == 4
-    assert ("sticks while behind" if game == "showdown" else "hit is better") in pages[0].text
+    assert (
+        sum(bool(re.search(r"first 1,00\d (of its )?decisions", page.text)) for page in pages) == 4
+    )
+    assert ("which ends the game" if game == "showdown" else "hit is better") in pages[0].text
+    assert ("Cost" in pages[0].text) == (game == "casino")
 
     command = shlex.split(index.text.split("To repeat the contest")[1])
     assert json.loads(cli("tournament --format json", *command[2:]).out) == result

@@ -70,29 +70,27 @@ def test_a_saved_file_keeps_its_rules_but_a_count_has_none(tmp_path):
     ],
 )
 def test_other_rules_get_a_note_that_names_both(cli, line):
-    status, _, err = cli(f"{line.format(SAVED)} --rules 6D")
+    status, _, err = cli(f"{line.format(SAVED)} --rules 2D")
     assert status == 0
-    assert "was made for 2D H17 DAS LS, but this game is 6D S17 DAS." in err
+    assert "was made for 2D H17 DAS LS, but this game is 2D S17 DAS." in err
 
 
-def test_a_replay_keeps_rules_that_differ_from_the_file_s():
+def test_a_replay_keeps_rules_that_differ_from_the_file_s(file):
     with pytest.raises(AgentError) as caught:
-        simulate("casino", rules="6D", agents=[SAVED, "script:"], **SHORT)
+        simulate("casino", rules="6D", agents=[file(f'{BASIC}rules = "2D"'), "script:"], **SHORT)
     assert "--rules '6D S17 DAS'" in caught.value.replay.replace('"', "'")
 
 
 def test_files_that_disagree_are_refused_without_rules(file):
-    agents = [SAVED, file('rules = "6d"')]
+    agents = [SAVED, file(f'{BASIC}rules = "6d"')]
     with pytest.raises(InputError, match=r"disagree: .*2D H17 DAS LS, and .*6D S17 DAS.*--rules"):
         compare("casino", agents=agents, **SHORT)
-    assert compare("casino", agents=agents, rules="6D", **SHORT).rules == Rules()
+    assert compare("casino", agents=agents, rules="2D", **SHORT).rules == Rules("2D")
 
 
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        ("", "plays as hilo"),
-        ("# to do\nversion = 2", "plays as hilo"),
         (BASIC + "tags = { 5 = 1, 6 = 1, T = -1 }", "sum to -8 over a deck"),
         (BASIC + 'tags = { 5 = 1 }\ncount = "running"', None),
         (BASIC + "tags = { 5 = 1, A = -1 }", None),
@@ -153,8 +151,7 @@ def test_a_contest_gives_its_counters_notes_and_goes_on_without_a_bad_file(tmp_p
     (tmp_path / "empty.toml").write_text("")
     (tmp_path / "bad.toml").write_text("tags = 3")
     result = tournament("casino", [tmp_path, "hilo:0=0,2=8"], rounds=50, seed=1)
-    assert [Path(out.agent).name for out in result.disqualified] == ["bad.toml"]
-    assert any("empty.toml says nothing of how to count" in note for note in result.notes)
+    assert [Path(out.agent).name for out in result.disqualified] == ["bad.toml", "empty.toml"]
     assert any("change the bets of hilo:0=0,2=8 from 0, 8 to 1, 8." in it for it in result.notes)
 
 
@@ -171,7 +168,7 @@ def test_a_hosted_counter_gets_the_same_note_and_count():
     assert hosted.seats[0].index_plays == 17
 
 
-@pytest.mark.parametrize(("rules", "notes"), [(None, 0), ("6D", 1)])
+@pytest.mark.parametrize(("rules", "notes"), [(None, 0), ("2D", 1)])
 def test_saving_under_other_rules_says_what_was_kept(tmp_path, rules, notes):
     result = bets(SAVED, rules=rules, save=tmp_path / "new.toml", engine="agents", **SHORT)
     said = [note for note in result.notes if f"are for {ITS_RULES}. No later command" in note]

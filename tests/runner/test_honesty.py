@@ -72,7 +72,7 @@ def modelled_run(system, chance):
             bet = system(bet, net)
         shoe.add_to(tally)
     flat, sums = tally.seats
-    report = statistics.with_casino_figures(statistics.seat_report(1, "", sums), sums, None)
+    report = statistics.with_casino_figures(statistics.seat_report(1, "", sums), sums)
     return statistics.with_difference(report, sums, flat)
 
 

@@ -111,10 +111,9 @@ class Bettor(CardCounter):
 @pytest.mark.parametrize(("agent", "cause"), [("basic", "not a counter"), (Bettor, "overrides")])
 def test_only_tables_can_be_studied(agent, cause, tmp_path):
     file = tmp_path / "mine.toml"
-    file.write_text("start = 1")
     with pytest.raises(InputError, match=cause):
         indices(agent, save=file)
-    assert file.read_text() == "start = 1"
+    assert not file.exists()
 
 
 def test_a_counter_s_chart_has_each_index_in_its_cell(cli, tmp_path):

@@ -39,6 +39,13 @@ SLEEPER = "import subprocess; leave_mark(subprocess.Popen(['sleep', '600'], {}).
 WITH_CHILD = SLEEPER.format(f"start_new_session={sys.platform == 'linux'}")
 
 
+class Twin(Agent):
+    """A class, so that its intervals are worked out as a program's are."""
+
+    async def decide(self, turn):
+        return twin(turn.spot)
+
+
 def twin(spot):
     if spot.total == 11 and "double" in spot.legal:
         return "double"
@@ -54,7 +61,7 @@ def figures(report):
 @pytest.mark.parametrize("spec", [IN_PYTHON, IN_JAVASCRIPT], ids=["python", "javascript"])
 def test_the_examples_get_the_results_of_python(spec, game, anyio_backend):
     options = {"tables": 3, "shoes": 2, "concurrency": 1, "seed": 3, "backend": anyio_backend}
-    piped, plain = (simulate(game, agents=[bot], **options) for bot in (spec, twin))
+    piped, plain = (simulate(game, agents=[bot], **options) for bot in (spec, Twin))
     assert figures(piped) == figures(plain)
 
 

@@ -159,3 +159,10 @@ def test_a_bot_within_its_limit_is_left_alone(tmp_path, source):
     line = ("play", "duel", "--seed", 1, "--rounds", 3, "--timeout", 8, "--agent", "bot.py")
     status, _, err = run_pitboss(*line, cwd=tmp_path)
     assert (status, err) == (0, "Seed: 1\n")
+
+
+@pytest.mark.long
+def test_a_runaway_regular_expression_is_caught_at_the_first_look():
+    """At the default limit, a look for each tick of the clock would take most of an hour."""
+    status, _, err = run_pitboss("--seed", 1, "--timeout", 3, "--agent", f"{BOTS}:backtracks")
+    assert (status, "re.match(" in err) == (1, True)

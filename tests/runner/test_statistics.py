@@ -83,7 +83,7 @@ def test_a_seat_that_has_not_won_yet_is_not_sure_to_lose():
 @pytest.mark.parametrize(("game", "bot"), [("duel", "random"), ("casino", "hilo")])
 def test_a_bot_against_itself_differs_by_exactly_zero(game, bot):
     first, second = compare(game, agents=[bot, bot], rounds=500, seed=1).agents
-    assert (first.difference, second.difference) == (None, Estimate(0, 0, 0))
+    assert (first.difference, second.difference) == (None, Estimate(0))
 
 
 @pytest.mark.long

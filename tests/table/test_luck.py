@@ -93,7 +93,8 @@ def test_the_interval_is_far_narrower_and_nothing_else_changes(game, agent, gain
     assert luck["value"] == pytest.approx(ev["value"] - adjusted["value"])
     for row in (seat, *seat.get("true_counts", ())) if game == "casino" else ():
         assert row.pop("adjusted_edge")["low"] < 1
-    assert seat == plain
+    on_the_adjusted_figure = dict.fromkeys(["n0", "score", "n0_interval", "score_interval"])
+    assert seat | on_the_adjusted_figure == plain | on_the_adjusted_figure
 
 
 @pytest.mark.parametrize("rules", ["6D", "1D ENHC LS RSA HSA"])

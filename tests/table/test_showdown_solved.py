@@ -21,6 +21,8 @@ from pitboss import (
     simulate,
 )
 from pitboss.agents.solved import Solved
+from pitboss.runner.bots.specs import player_for
+from pitboss.runner.grading.appraiser import facing
 from pitboss.runner.judges.showdown import ShowdownJudge
 from pitboss.table.cards import VALUES, value_name
 from pitboss.table.games import new_croupier
@@ -121,7 +123,9 @@ def turn_at(totals, seat, have_hit):
 @pytest.mark.parametrize("position", SOLVED["positions"], ids=lambda it: str(it["totals"]))
 def test_a_positions_values(position):
     turn = turn_at(position["totals"], position["seat"], position["have_hit"])
-    values = ShowdownJudge(GameConfig(Showdown, 4), None).values(turn)
+    game = GameConfig(Showdown, len(position["totals"]))
+    lineup = dict.fromkeys(range(1, game.players + 1), player_for(None, game))
+    values = facing(ShowdownJudge(game, None), turn.seat, lineup).values(turn)
     assert values == pytest.approx({"hit": position["hit"], "stand": position["stick"]}, abs=1e-7)
     assert (Solved(is_nash=True)(turn.spot, turn.rivals) == "hit") == (position["nash"] == "hit")
 

@@ -1,7 +1,6 @@
 """Puts questions to one of a pool's processes, and times and checks its answers."""
 
 import json
-from codecs import BOM_UTF8
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -133,7 +132,7 @@ class Exchange:
 @lru_cache(1024)  # the same answers come at every table
 def _decoded(line: bytes) -> Any:
     try:
-        return json.loads(line.removeprefix(BOM_UTF8).decode())
+        return json.loads(line)
     except (ValueError, RecursionError):
         raise Foul(f"wrote a line that is not JSON: {_shown(line)}{_PRINT_HINT}") from None
 

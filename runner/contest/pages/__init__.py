@@ -7,6 +7,7 @@ import re
 import tempfile
 import unicodedata
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -47,11 +48,18 @@ def check_folder(folder: FilePath, plot: FilePath | None) -> None:
 
 
 def write_report(result: Tournament, habits: dict[str, Habits], folder: FilePath) -> None:
+    """Whole or not at all: if one file fails, the others are taken away again."""
     path = Path(os.path.expanduser(folder))
     try:
-        path.mkdir(parents=True, exist_ok=True)
-        for name, text in _files(result, habits):
-            (path / name).write_bytes(text.encode())
+        with ExitStack() as undo:
+            if not path.is_dir():
+                path.mkdir(parents=True)
+                undo.callback(path.rmdir)
+            for name, text in _files(result, habits):
+                with (path / name).open("xb") as file:
+                    undo.callback((path / name).unlink)
+                    file.write(text.encode())
+            undo.pop_all()
     except OSError as error:
         raise WriteError(_cannot_write(folder, error)) from None
 

@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from functools import partial
@@ -41,7 +42,7 @@ class CompiledEngine(Engine):
 
     def play(self) -> None:
         job = self.job
-        shoes = 1 + _HANDS_A_CALL // (rounds_a_shoe(job.config.game) * len(job.config.factories))
+        shoes = _shoes_a_call(job)
         next_post = time.monotonic() + POST_SECONDS
         try:
             while self._cursor["table"][0] < job.tables.stop:
@@ -105,6 +106,26 @@ class CompiledEngine(Engine):
 
     def _post_results(self) -> None:
         self.post(Tally.merged([self._tally], len(self._tally.seats)))
+
+
+def _shoes_a_call(job: Job) -> int:
+    return 1 + _HANDS_A_CALL // (rounds_a_shoe(job.config.game) * len(job.config.factories))
+
+
+def play_trips(job: Job, chips: int, rounds: int) -> Iterator[tuple[int, int]]:
+    """Plays seat 1's trips, a batch at a time. Yields how many ended, and how many in ruin.
+
+    The job must measure luck, since only that path of the kernels follows trips.
+    """
+    arrays = CompiledTables.of(job)
+    arrays.rivals["trip_chips"], arrays.rivals["trip_rounds"] = chips, rounds
+    engine = CompiledEngine(arrays, job, lambda _tally: None)
+    _load_kernels(engine)
+    while True:
+        (table,), shoes = engine.call_kernel(_shoes_a_call(job))
+        if not shoes:
+            return
+        yield int(table["trips"]), int(table["ruined_trips"])
 
 
 def _add_by_bet(tally: SeatTally, t: Any, seat: int) -> None:

@@ -1,4 +1,4 @@
-"""The shoe and the count, card for card as in `table/shuffle.py`, `shoe.py` and the counter."""
+"""The shoe and the count, card for card as in `table/shoe.py` and the counter."""
 
 from typing import Any
 

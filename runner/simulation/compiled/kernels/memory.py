@@ -110,6 +110,9 @@ TABLE = np.dtype(
         ("count_sums", _INT, (_SEATS, _LEDGERS, len(COUNTS), _products(tally.COUNT_COLUMNS), 2)),
         # Seat 1's other hands, and the count at which it leaves the shoe if it may.
         *((name, _INT) for name in ("more_hands", "may_leave", "leave_at")),
+        # Seat 1's trips, if they are followed: their terms, the one under way, and those ended.
+        *((name, _INT) for name in ("trip_chips", "trip_rounds", "chips_left", "rounds_left")),
+        *((name, _INT) for name in ("trips", "ruined_trips")),
         ("worth", np.int32, (STAGES, ACE + 1, len(SHAPES))),
     ],
     align=True,

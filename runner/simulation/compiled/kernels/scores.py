@@ -1,4 +1,4 @@
-"""Adds rounds to the shoe's score, and shoes to the sums, as `results/scores.py` does."""
+"""Adds rounds to the shoe's score, and shoes to the sums, as `simulation/scores.py` does."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -111,6 +111,20 @@ def enter_luck(
     adjusted = chips * GRAINS_A_CHIP - t.luck[seat]
     enter(t, seat, ADJUSTED, adjusted, first_net * GRAINS_A_CHIP - first_luck, done)
     enter(t, seat, LUCK, t.luck[seat], first_luck, done)
+    if t.trip_rounds and seat == 1 and done:  # here, to keep it out of a plain run's way
+        follow_trip(t, chips * t.bet[seat])
+
+
+@inlined
+def follow_trip(t: Table, net: int) -> None:
+    """A trip starts with a shoe's first round, and ends when its rounds or its chips are gone."""
+    if not t.rounds_left and t.outcomes[1, ROUNDS] == 1:
+        t.chips_left, t.rounds_left = t.trip_chips, t.trip_rounds
+    if t.rounds_left:
+        t.chips_left += net
+        t.rounds_left = t.rounds_left - 1 if t.chips_left > 0 else 0
+        t.ruined_trips += t.chips_left <= 0
+        t.trips += not t.rounds_left
 
 
 @inlined
