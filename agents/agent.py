@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from pitboss.table.errors import Foul
-from pitboss.table.messages import BetRequest, InsuranceRequest, Message, Turn
+from pitboss.table.messages import Message
+from pitboss.table.questions import BetRequest, InsuranceRequest, Turn
 from pitboss.table.spots import Spot, UsersStrategy
 
 # Gives the seat's current seed. Each seat's task sets its own, so that `rng` needs no `__init__`

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from pitboss.agents.agent import Agent
 from pitboss.table.errors import PlayerLeft
 from pitboss.table.hands import Hand
-from pitboss.table.messages import BetRequest, InsuranceRequest, Question, Turn
+from pitboss.table.questions import BetRequest, InsuranceRequest, Question, Turn
 from pitboss.table.spots import Action, action_words, in_order, word_for
 
 T = TypeVar("T")

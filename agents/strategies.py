@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pitboss.agents.agent import Agent
 from pitboss.table.errors import Foul
-from pitboss.table.messages import InsuranceRequest, Turn
+from pitboss.table.questions import InsuranceRequest, Turn
 from pitboss.table.spots import HIT, STAND, Action, Spot, in_order
 
 

@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 from pitboss.table.errors import FailureKind, Foul, GameError
-from pitboss.table.messages import Answer, Message, Question
+from pitboss.table.messages import Message
+from pitboss.table.questions import Answer, Question
 
 
 class RunError(Exception):

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pitboss.table.hands import Hand
-from pitboss.table.messages import CardHidden, CardShown, Message, RoundStarted, Turn
+from pitboss.table.messages import CardHidden, CardShown, Message, RoundStarted
+from pitboss.table.questions import Turn
 
 
 class Onlooker:

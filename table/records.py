@@ -9,7 +9,8 @@ from typing import Any
 
 from pitboss.table.cards import Card
 from pitboss.table.hands import Hand
-from pitboss.table.messages import NOT_IN_JSON, Answer, Message
+from pitboss.table.messages import NOT_IN_JSON, Message
+from pitboss.table.questions import Answer
 from pitboss.table.rules import Rules
 from pitboss.table.spots import in_order
 

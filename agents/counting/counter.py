@@ -11,17 +11,9 @@ from pitboss.agents.agent import Agent
 from pitboss.agents.counting.plays import INDEX_PLAYS, MAX_INDEX, Deviation, index_play, is_index
 from pitboss.table.cards import ACE, DECK, VALUES
 from pitboss.table.errors import InputError
-from pitboss.table.messages import (
-    Answer,
-    BetRequest,
-    CardShown,
-    InsuranceRequest,
-    Message,
-    ShoeStarted,
-    Turn,
-    is_bet,
-)
+from pitboss.table.messages import CardShown, Message, ShoeStarted
 from pitboss.table.money import MAX_BET
+from pitboss.table.questions import Answer, BetRequest, InsuranceRequest, Turn, is_bet
 from pitboss.table.rules import Rules
 from pitboss.table.spots import Action
 

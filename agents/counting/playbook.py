@@ -28,8 +28,9 @@ from pitboss.agents.counting.plays import (
 )
 from pitboss.agents.counting.scale import A_DECK, DECK_STEPS, ROUNDINGS, Scale
 from pitboss.table.cards import ACE, SUITS, VALUES
-from pitboss.table.messages import Answer, BetRequest, CardShown, Message, ShoeStarted, Turn
+from pitboss.table.messages import CardShown, Message, ShoeStarted
 from pitboss.table.money import Limits
+from pitboss.table.questions import Answer, BetRequest, Turn
 from pitboss.table.rules import Rules, legal_actions
 from pitboss.table.spots import Action
 

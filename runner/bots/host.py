@@ -43,8 +43,9 @@ from pitboss.table.context import is_off_the_clock, off_the_clock
 from pitboss.table.errors import InputError
 from pitboss.table.failures import kind_of
 from pitboss.table.games.game import Game, GameConfig
-from pitboss.table.messages import Message, Question, ShoeStarted
+from pitboss.table.messages import Message, ShoeStarted
 from pitboss.table.money import Limits
+from pitboss.table.questions import Question
 from pitboss.table.records import Record
 from pitboss.table.rules import Rules
 from pitboss.table.spots import legal_action

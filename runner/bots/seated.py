@@ -8,15 +8,8 @@ from typing import TypeVar
 from pitboss.agents.agent import SEAT_SEED, Agent, SeatRandom, StrategyAgent
 from pitboss.agents.counting.counter import CardCounter
 from pitboss.table.errors import Foul
-from pitboss.table.messages import (
-    Answer,
-    BetRequest,
-    InsuranceRequest,
-    Message,
-    Question,
-    Turn,
-    new_answer,
-)
+from pitboss.table.messages import Message
+from pitboss.table.questions import Answer, BetRequest, InsuranceRequest, Question, Turn, new_answer
 
 T = TypeVar("T")
 

@@ -12,6 +12,7 @@ from pitboss.table import messages as m
 from pitboss.table.failures import AgentError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import Ending, GameEnded, Message, RoundStarted
+from pitboss.table.questions import Answer, BetRequest, InsuranceRequest, Question, Turn
 from pitboss.table.spots import Action, in_order, word_for
 
 _RULE_WIDTH = 60
@@ -73,9 +74,9 @@ def show_failing_round(screen: Screen, error: BaseException, game: GameConfig) -
 
 def traffic_line(message: m.Message, game: GameConfig, arrow: str) -> Text:
     table = Text("Table", "dim")
-    if isinstance(message, m.Question):
+    if isinstance(message, Question):
         sender, receiver = table, seat_text(message.seat)
-    elif isinstance(message, m.Answer):
+    elif isinstance(message, Answer):
         sender, receiver = seat_text(message.seat), table
     else:
         sender, receiver = table, Text("all", "dim")
@@ -96,20 +97,20 @@ def _content(message: m.Message, game: GameConfig) -> list[str | Text]:
             return [seat_text(seat), " shows ", card_text(card)]
         case m.CardHidden(seat):
             return [seat_text(seat), " gets ", Text("a hidden card", "italic")]
-        case m.BetRequest():
+        case BetRequest():
             return ["Your bet?"]
         case m.BetPlaced(seat, bet):
             return [seat_text(seat), f" bets {bet:,}"]
-        case m.InsuranceRequest():
+        case InsuranceRequest():
             return [hand_text(message.hand), ". Insurance?"]
         case m.InsuranceTaken(seat):
             return [seat_text(seat), " takes insurance"]
         case m.DealerPeeked(natural):
             return [seat_text(m.DEALER), f" peeks and has {'a' if natural else 'no'} natural"]
-        case m.Turn():
+        case Turn():
             choices = listed([_verb(action, game) for action in in_order(message.legal)], "or")
             return [hand_text(message.hand), f": {choices}?"]
-        case m.Answer():
+        case Answer():
             return [_answer(message, game)]
         case m.ActionTaken(seat, action):
             return [seat_text(seat), f" {does(_verb(action, game))}"]
@@ -135,7 +136,7 @@ def _shoe(message: m.ShoeStarted) -> str:
     return f"Shoe {message.shoe} {state}" + (f", {message.rules}" if message.rules else "")
 
 
-def _answer(answer: m.Answer, game: GameConfig) -> str:
+def _answer(answer: Answer, game: GameConfig) -> str:
     value = answer.value
     if isinstance(value, Action):
         return _verb(value, game)

@@ -14,7 +14,7 @@ from pitboss.runner.contest.entrants import Entrant
 from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.table.coordination.supervisor import Clock
 from pitboss.table.errors import Foul, InputError
-from pitboss.table.messages import Turn
+from pitboss.table.questions import Turn
 from pitboss.table.spots import Action
 
 _QUESTION = HostsQuestion(number=0)

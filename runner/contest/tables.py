@@ -19,7 +19,8 @@ from pitboss.runner.simulation.table_config import TableConfig, replay_command
 from pitboss.table.errors import Foul, GameError
 from pitboss.table.failures import AgentError, RoundLog
 from pitboss.table.games import new_croupier
-from pitboss.table.messages import Message, Question, Turn, default_answer, new_answer
+from pitboss.table.messages import Message
+from pitboss.table.questions import Question, Turn, default_answer, new_answer
 from pitboss.table.spots import Action
 
 _ROUNDS_A_PAUSE = 50  # or built-in bots, which ask no host, would hold the event loop

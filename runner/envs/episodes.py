@@ -13,15 +13,12 @@ from pitboss.table.messages import (
     DEALER,
     CardShown,
     Ending,
-    InsuranceRequest,
     Message,
-    Question,
     RoundAbandoned,
     RoundEnded,
     ShoeStarted,
-    Turn,
-    default_answer,
 )
+from pitboss.table.questions import InsuranceRequest, Question, Turn, default_answer
 from pitboss.table.shoe import Shoe
 from pitboss.table.spots import Action
 

@@ -14,7 +14,8 @@ from pitboss.table.cards import ACE, DECK, VALUES
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.hands import Hand
-from pitboss.table.messages import InsuranceRequest, Question, RoundEnded, Turn
+from pitboss.table.messages import RoundEnded
+from pitboss.table.questions import InsuranceRequest, Question, Turn
 from pitboss.table.spots import Action
 
 Observation = dict[str, NDArray[Any]]

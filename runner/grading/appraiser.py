@@ -13,16 +13,9 @@ from pitboss.table.cards import VALUES
 from pitboss.table.errors import InputError
 from pitboss.table.failures import AgentError
 from pitboss.table.games.game import GameConfig
-from pitboss.table.messages import (
-    Answer,
-    CardShown,
-    InsuranceRequest,
-    Message,
-    RoundStarted,
-    ShoeStarted,
-    Turn,
-)
+from pitboss.table.messages import CardShown, Message, RoundStarted, ShoeStarted
 from pitboss.table.odds.hands import Counts
+from pitboss.table.questions import Answer, InsuranceRequest, Turn
 from pitboss.table.spots import HIT, STAND
 
 _ROUNDING = 1e-12

@@ -16,7 +16,8 @@ from pitboss.runner.simulation.seating import seat_table
 from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.table.coordination.live_table import LiveTable
 from pitboss.table.coordination.supervisor import Supervisor
-from pitboss.table.messages import Ending, InsuranceRequest, Message, RoundEnded, Turn
+from pitboss.table.messages import Ending, Message, RoundEnded
+from pitboss.table.questions import InsuranceRequest, Turn
 
 # A round takes 1 or 2 decisions. These are kept back for rounds whose length is not yet known.
 _RESERVE_A_ROUND, _RESERVE_FOR_A_LONG_ONE = 3, 6

@@ -23,14 +23,8 @@ from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.table.cards import DECK, VALUES
 from pitboss.table.errors import InputError
 from pitboss.table.luck import GRAINS, Meter
-from pitboss.table.messages import (
-    DEALER,
-    BetPlaced,
-    Ending,
-    Message,
-    Question,
-    RoundEnded,
-)
+from pitboss.table.messages import DEALER, BetPlaced, Ending, Message, RoundEnded
+from pitboss.table.questions import Question
 from pitboss.table.spots import word_for
 
 _HABITS_SHOWN = 3

@@ -16,7 +16,8 @@ from pitboss.runner.grading.system import read_system
 from pitboss.runner.simulation.inputs import lineup_around
 from pitboss.table.context import leave_note
 from pitboss.table.errors import InputError
-from pitboss.table.messages import DEALER, Answer, Message, RoundEnded, Turn
+from pitboss.table.messages import DEALER, Message, RoundEnded
+from pitboss.table.questions import Answer, Turn
 from pitboss.table.spots import Strategy
 
 

@@ -21,8 +21,8 @@ from pitboss.table.messages import (
     RoundEnded,
     RoundStarted,
     ShoeStarted,
-    Turn,
 )
+from pitboss.table.questions import Turn
 
 # A bot may have a fault that the run has not met yet. This is about what a bad slip costs.
 _UNSEEN_SLIP = 0.5

@@ -13,10 +13,10 @@ from pitboss.table.messages import (
     ActionTaken,
     CardHidden,
     CardShown,
-    InsuranceRequest,
     InsuranceTaken,
     Message,
 )
+from pitboss.table.questions import InsuranceRequest
 
 
 def replay_of(rounds: Sequence[Message], game: GameConfig, dealer: AgentFactory | None) -> str:

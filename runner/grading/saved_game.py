@@ -20,8 +20,9 @@ from pitboss.table.games.duel import Duel
 from pitboss.table.games.game import GameConfig
 from pitboss.table.games.showdown import Showdown
 from pitboss.table.hands import BLACKJACK
-from pitboss.table.messages import DEALER, Answer, Message, Question, is_bet
+from pitboss.table.messages import DEALER, Message
 from pitboss.table.money import Limits
+from pitboss.table.questions import Answer, Question, is_bet
 from pitboss.table.records import Record, message_record
 from pitboss.table.rules import Rules
 from pitboss.table.shoe import OutOfCards, Shoe

@@ -9,7 +9,8 @@ from pitboss.runner.checks import refuse
 from pitboss.runner.judges.judge import Choice
 from pitboss.table.cards import Card
 from pitboss.table.games.game import GameConfig
-from pitboss.table.messages import CardShown, Message, ShoeStarted, Turn
+from pitboss.table.messages import CardShown, Message, ShoeStarted
+from pitboss.table.questions import Turn
 
 
 class CountingSystem:

@@ -8,10 +8,10 @@ from pitboss.agents.strategies import DECLINE, INSURE
 from pitboss.runner.judges.judge import Choice, DealersJudge, Player, Values
 from pitboss.table.cards import ACE
 from pitboss.table.hands import BLACKJACK
-from pitboss.table.messages import Turn
 from pitboss.table.money import CHIPS
 from pitboss.table.odds.casino import UpcardOdds
 from pitboss.table.odds.hands import Counts, counts_of
+from pitboss.table.questions import Turn
 from pitboss.table.settlement import NATURAL, insurance_won
 from pitboss.table.spots import Action, Strategy
 

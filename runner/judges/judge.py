@@ -10,10 +10,11 @@ from pitboss.table.cards import VALUES
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.luck import Worths, Yardstick
-from pitboss.table.messages import InsuranceRequest, Message, Turn
+from pitboss.table.messages import Message
 from pitboss.table.odds.dealer import TooFewCards
 from pitboss.table.odds.endless import endless_worth
 from pitboss.table.odds.hands import Counts, counts_of, full_shoe
+from pitboss.table.questions import InsuranceRequest, Turn
 from pitboss.table.spots import Action, Strategy, in_order
 
 Choice = Turn | InsuranceRequest

@@ -12,11 +12,12 @@ from pitboss.runner.judges.judge import Choice, Judge, Player, SeatOdds, Values
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.games.showdown import Showdown
-from pitboss.table.messages import Message, Turn
+from pitboss.table.messages import Message
 from pitboss.table.odds import showdown
 from pitboss.table.odds.hands import Counts
 from pitboss.table.odds.showdown import MOST_SOLVED, USUAL_TOTAL, Policy, Sweep
 from pitboss.table.odds.showdown_luck import ShowdownLuck, likeliest_stand
+from pitboss.table.questions import Turn
 from pitboss.table.spots import HIT, STAND, Rivals, Spot
 
 _SAFE_TOTAL = 10  # which no card can bust

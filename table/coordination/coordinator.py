@@ -30,7 +30,8 @@ from pitboss.table.errors import Foul, GameError
 from pitboss.table.failures import RoundLog
 from pitboss.table.games import new_croupier
 from pitboss.table.games.game import GameConfig
-from pitboss.table.messages import Answer, Ending, Question
+from pitboss.table.messages import Ending
+from pitboss.table.questions import Answer, Question
 from pitboss.table.shoe import Shoe
 
 

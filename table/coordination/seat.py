@@ -11,7 +11,8 @@ from pitboss.table.context import AT_WORK, PULSE
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import FailureKind, Foul, PlayerLeft
 from pitboss.table.failures import AgentError, RoundLog, describe_failure, kind_of
-from pitboss.table.messages import Answer, Message, Question
+from pitboss.table.messages import Message
+from pitboss.table.questions import Answer, Question
 
 # The announcements that the seat has not yet heard, and then its question, if it has one.
 Delivery = tuple[Sequence[Message], Question | None]

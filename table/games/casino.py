@@ -22,18 +22,15 @@ from pitboss.table.messages import (
     BetPlaced,
     CasinoResult,
     DealerPeeked,
-    InsuranceRequest,
     InsuranceTaken,
     Outcome,
     RoundEnded,
     ShoeStarted,
-    Turn,
-    new_bet_request,
     new_casino_result,
     new_round_ended,
-    new_turn,
 )
 from pitboss.table.money import to_units
+from pitboss.table.questions import InsuranceRequest, Turn, new_bet_request, new_turn
 from pitboss.table.rules import Rules, legal_actions
 from pitboss.table.settlement import (
     SURRENDERED,

@@ -21,8 +21,9 @@ from pitboss.table.failures import describe_failure
 from pitboss.table.games.croupier import Announce, Croupier
 from pitboss.table.games.dealing import GameCroupier
 from pitboss.table.games.game import MAX_SEATS, Game, GameConfig, Steps
-from pitboss.table.messages import DEALER, GameEnded, Message, Question, RoundEnded
+from pitboss.table.messages import DEALER, GameEnded, Message, RoundEnded
 from pitboss.table.money import CHIPS, MAX_BET
+from pitboss.table.questions import Question
 from pitboss.table.shoe import OutOfCards
 from pitboss.table.spots import ACTION_WORDS, STAND, Action
 

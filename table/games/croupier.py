@@ -19,13 +19,13 @@ from pitboss.table.messages import (
     Ending,
     Message,
     Outcome,
-    Question,
     RoundAbandoned,
     RoundEnded,
     RoundStarted,
     ShoeStarted,
     WentBust,
 )
+from pitboss.table.questions import Question
 from pitboss.table.shoe import OutOfCards, Shoe
 
 T = TypeVar("T")

@@ -19,18 +19,9 @@ from pitboss.table.games.croupier import (
 )
 from pitboss.table.games.game import Game, GameConfig, Steps
 from pitboss.table.hands import BLACKJACK, NO_CARDS, Hand
-from pitboss.table.messages import (
-    DEALER,
-    Message,
-    Outcome,
-    RoundEnded,
-    Turn,
-    new_result,
-    new_round_ended,
-    new_turn,
-    rivals_among,
-)
+from pitboss.table.messages import DEALER, Message, Outcome, RoundEnded, new_result, new_round_ended
 from pitboss.table.money import CHIPS, to_units
+from pitboss.table.questions import Turn, new_turn, rivals_among
 from pitboss.table.shoe import Shoe
 from pitboss.table.spots import HIT, HIT_OR_STAND, STAND, Action, Rivals
 

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 from pitboss.table.cards import DECK, Card
 from pitboss.table.errors import Foul
 from pitboss.table.hands import Hand
-from pitboss.table.messages import GameEnded, Question, Turn
+from pitboss.table.messages import GameEnded
 from pitboss.table.money import Limits
+from pitboss.table.questions import Question, Turn
 from pitboss.table.rules import Rules
 from pitboss.table.spots import Action
 

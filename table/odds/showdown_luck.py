@@ -14,9 +14,10 @@ import numpy as np
 from pitboss.table.cards import IN_A_DECK, VALUES
 from pitboss.table.hands import BLACKJACK
 from pitboss.table.luck import GRAINS
-from pitboss.table.messages import Answer, CardShown, Message, Turn
+from pitboss.table.messages import CardShown, Message
 from pitboss.table.odds.hands import CHANCES
 from pitboss.table.odds.showdown import OUT, USUAL_TOTAL, Array
+from pitboss.table.questions import Answer, Turn
 from pitboss.table.spots import HIT
 
 _STANDS = range(11, BLACKJACK + 1)  # the totals on which a hand may be taken to stand

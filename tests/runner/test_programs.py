@@ -19,7 +19,7 @@ from pitboss.runner.bots.programs.process import BotProcess
 from pitboss.runner.bots.programs.wire import Decoder, line_of
 from pitboss.runner.simulation.job import DEFAULT_PROGRAMS
 from pitboss.table.games import GAMES
-from pitboss.table.messages import Answer
+from pitboss.table.questions import Answer
 from pitboss.table.records import message_record
 from tests.runner.programs import PYTHON, program, running, started
 from tests.support import COMMAND, PATIENCE, ROOT, rule_sets, seeds, wait_until

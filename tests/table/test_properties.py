@@ -19,15 +19,8 @@ from pitboss import (
     play,
 )
 from pitboss.table.cards import DECK
-from pitboss.table.messages import (
-    ActionTaken,
-    Answer,
-    CardHidden,
-    InsuranceTaken,
-    Question,
-    RoundStarted,
-    WentBust,
-)
+from pitboss.table.messages import ActionTaken, CardHidden, InsuranceTaken, RoundStarted, WentBust
+from pitboss.table.questions import Answer, Question
 from pitboss.table.shoe import shoe_key, shuffled
 from tests.support import rule_sets, seeds
 

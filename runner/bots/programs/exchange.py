@@ -14,7 +14,7 @@ from pitboss.runner.bots.programs.wire import STARTED
 from pitboss.table.coordination.supervisor import Clock
 from pitboss.table.errors import Foul
 from pitboss.table.games.game import GameConfig
-from pitboss.table.messages import Question
+from pitboss.table.questions import Question
 
 _PRINT_HINT = "\nStandard output is for answers alone. Print anything else to standard error."
 _SHOWN = 60

@@ -12,15 +12,8 @@ from pitboss.runner.bots.programs.wire import TABLE_CLOSED, line_of
 from pitboss.runner.caller import WorkerError
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.games.game import GameConfig
-from pitboss.table.messages import (
-    Answer,
-    BetRequest,
-    Message,
-    Question,
-    ShoeStarted,
-    default_answer,
-    new_answer,
-)
+from pitboss.table.messages import Message, ShoeStarted
+from pitboss.table.questions import Answer, BetRequest, Question, default_answer, new_answer
 
 _MOST_HELD_BACK = 16_000  # characters
 

@@ -7,19 +7,13 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
-from pitboss.table import messages
+from pitboss.table import messages, questions
 from pitboss.table.cards import BY_CODE
 from pitboss.table.games.game import Game
 from pitboss.table.hands import NO_CARDS, Hand
-from pitboss.table.messages import (
-    CasinoResult,
-    Message,
-    Question,
-    RoundEnded,
-    SeatResult,
-    Turn,
-)
+from pitboss.table.messages import CasinoResult, Message, RoundEnded, SeatResult
 from pitboss.table.money import CHIPS, to_units
+from pitboss.table.questions import Question, Turn
 from pitboss.table.records import Record, json_fields, message_record, record_type
 from pitboss.table.rules import Rules
 from pitboss.table.spots import Action, Rivals, Spot
@@ -32,7 +26,7 @@ PLACE_BYTES = 4  # of the file in which a host counts its way through the spots
 OVERHEAD_BYTES = 8  # of the file in which it counts the nanoseconds of its own work
 _TYPES = {
     record_type(kind): kind
-    for kind in vars(messages).values()
+    for kind in (*vars(messages).values(), *vars(questions).values())
     if isinstance(kind, type) and is_dataclass(kind)
 }
 

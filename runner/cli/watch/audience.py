@@ -18,15 +18,8 @@ from pitboss.runner.output.results import counted
 from pitboss.runner.output.rounds import amount, seat_text
 from pitboss.runner.output.screen import Screen
 from pitboss.runner.simulation.table_config import TableConfig
-from pitboss.table.messages import (
-    Answer,
-    BetRequest,
-    Ending,
-    Message,
-    RoundEnded,
-    RoundStarted,
-    ShoeStarted,
-)
+from pitboss.table.messages import Ending, Message, RoundEnded, RoundStarted, ShoeStarted
+from pitboss.table.questions import Answer, BetRequest
 
 MAX_PACE = 60
 _STEPS_FOR_A_RESULT = 4

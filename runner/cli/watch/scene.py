@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pitboss.table import messages as m
 from pitboss.table.games.game import GameConfig
 from pitboss.table.hands import NO_CARDS, Hand
+from pitboss.table.questions import Question
 from pitboss.table.spots import Action
 
 _MESSAGES_KEPT = 200
@@ -47,7 +48,7 @@ class Scene:
                 self.shoe = message.shoe
             case m.RoundStarted(number):
                 self.round, self._is_stale = number, True
-            case m.Question():
+            case Question():
                 self.turn = message.seat
             case m.BetPlaced(seat, bet):
                 self.areas[seat].bet, self.turn = bet, None
