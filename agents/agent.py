@@ -6,9 +6,10 @@ from contextvars import ContextVar
 from functools import cached_property
 from typing import Any
 
+from pitboss.table.choices import Option
 from pitboss.table.errors import Foul
 from pitboss.table.messages import Message
-from pitboss.table.questions import BetRequest, InsuranceRequest, Turn
+from pitboss.table.questions import BetRequest, InsuranceRequest, SpeechRequest, Turn
 from pitboss.table.spots import Spot, UsersStrategy
 
 # Gives the seat's current seed. Each seat's task sets its own, so that `rng` needs no `__init__`
@@ -31,7 +32,7 @@ class Agent:
     async def observe(self, message: Message) -> None:
         """Called with every announcement, in order, before the seat's next question."""
 
-    async def decide(self, turn: Turn) -> str:
+    async def decide(self, turn: Turn) -> Option:
         """Return one of `turn.legal`, as an `Action` or as its text."""
         raise Foul("has no `async def decide(self, turn)`.")
 
@@ -43,6 +44,10 @@ class Agent:
         """Return whether to take insurance. Only casino asks."""
         return False
 
+    async def speak(self, request: SpeechRequest) -> str:
+        """Return up to 1,000 characters to say, or "" to say nothing. Only a user's game asks."""
+        return ""
+
     async def aclose(self) -> None:
         """Called once when the table closes, also after a failure."""
 
@@ -53,15 +58,15 @@ class StrategyAgent(Agent):
     def __init__(self, strategy: UsersStrategy) -> None:
         self.strategy = strategy
 
-    async def decide(self, turn: Turn) -> str:
+    async def decide(self, turn: Turn) -> Option:
         return self.strategy(turn.spot)
 
 
 class RivalsAgent(Agent):
     """Seats a function of a spot and its rivals."""
 
-    def __init__(self, strategy: Callable[[Spot, Any], str]) -> None:
+    def __init__(self, strategy: Callable[[Spot, Any], Option]) -> None:
         self.strategy = strategy
 
-    async def decide(self, turn: Turn) -> str:
+    async def decide(self, turn: Turn) -> Option:
         return self.strategy(turn.spot, turn.rivals)

@@ -5,14 +5,18 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeVar
 
 from pitboss.agents.agent import Agent
+from pitboss.table.choices import MAX_TEXT, Option, key_of
 from pitboss.table.errors import PlayerLeft
 from pitboss.table.hands import Hand
-from pitboss.table.questions import BetRequest, InsuranceRequest, Question, Turn
-from pitboss.table.spots import Action, action_words, in_order, word_for
+from pitboss.table.messages import Message, RoundStarted, Said
+from pitboss.table.questions import BetRequest, InsuranceRequest, Question, SpeechRequest, Turn
+from pitboss.table.records import one_line, particulars_of
+from pitboss.table.spots import Action, action_words, in_order, menu_of, word_for
 
 T = TypeVar("T")
 
 _KEYS = dict(zip(Action, "hsdpr", strict=True))
+_END_OF_INPUT = "\n"  # which no option can be
 _YES_OR_NO = {"y": True, "yes": True, "insure": True, "n": False, "no": False}
 
 
@@ -54,8 +58,22 @@ class Human(Agent):
         self._stand_word = stand_word
         self._prompter = prompter or Prompter()
         self._asides = asides
+        self._unheard: list[Said] = []
 
-    async def decide(self, turn: Turn) -> Action:
+    async def observe(self, message: Message) -> None:
+        """Talk waits for the prompt, since the log may be off or shared with other people."""
+        if isinstance(message, Said):
+            self._unheard.append(message)
+        elif isinstance(message, RoundStarted):
+            self._unheard.clear()
+
+    async def decide(self, turn: Turn) -> Option:
+        if isinstance(turn.legal, tuple):
+            options: dict[str, Option] = {key_of(option): option for option in turn.legal}
+            if "stand" in options:
+                options = dict.fromkeys(("stick", "stay"), options["stand"]) | options
+            situation = f"{_situation(turn)}{_particulars(turn)}"
+            return self._choose(turn, situation, options, menu_of(turn.legal))
         names = {action: word_for(action, self._stand_word) for action in turn.legal}
         words = action_words(self._stand_word) | {key: action for action, key in _KEYS.items()}
         answers = {word: action for word, action in words.items() if action in turn.legal}
@@ -72,15 +90,37 @@ class Human(Agent):
         menu = f"a whole number from {least} to {most} (Enter for {usual})"
         return self._choose(request, "place your bet.", answers, menu)
 
+    async def speak(self, request: SpeechRequest) -> str:
+        hearers = "everyone" if request.to is None else ", ".join(map(_name, request.to))
+        self._address(request, f"you hold {_shown(request.hand)}.{_particulars(request)}")
+        while True:
+            try:
+                text = self._prompter.ask(f"Say to {hearers} (Enter for nothing): ").strip()
+            except UnicodeDecodeError:
+                self._prompter.say("That could not be read as text.")
+                continue
+            except EOFError:
+                raise PlayerLeft(f"{_name(request.seat)} left the table.") from None
+            if len(text) <= MAX_TEXT:
+                return text
+            self._prompter.say(f"That is over {MAX_TEXT:,} characters.")
+
+    def _address(self, question: Question, situation: str) -> None:
+        for said in self._unheard:
+            if said.seat != question.seat:
+                self._prompter.say(f'{_name(said.seat)} said: "{one_line(said.text)}"')
+        self._unheard.clear()
+        self._prompter.say(f"{_name(question.seat)}, {situation}")
+
     def _choose(self, question: Question, situation: str, answers: Mapping[str, T], menu: str) -> T:
-        who = f"Player {question.seat}" if question.seat else "Dealer"
         asides = self._asides(question)
         menu += "".join(f", {aside.name} ({key})" for key, aside in asides.items())
         asides = {**asides, **{aside.name: aside for aside in asides.values()}}
-        self._prompter.say(f"{who}, {situation}")
-        while (typed := self._read(f"{menu} or quit (q)? ")) not in answers:
-            if typed in ("q", "quit"):
-                raise PlayerLeft(f"{who} left the table.")
+        self._address(question, situation)
+        leave = "Ctrl-D" if "q" in answers else "q"  # a game may have taken that letter
+        while (typed := self._read(f"{menu} or quit ({leave})? ")) not in answers:
+            if typed in ("q", "quit", _END_OF_INPUT):
+                raise PlayerLeft(f"{_name(question.seat)} left the table.")
             if typed in asides:
                 asides[typed].tell()
             else:
@@ -89,14 +129,25 @@ class Human(Agent):
 
     def _read(self, prompt: str) -> str:
         try:
-            return self._prompter.ask(prompt).strip().lower()
+            return self._prompter.ask(prompt).strip().casefold()
         except UnicodeDecodeError:
             return "\N{REPLACEMENT CHARACTER}"
         except EOFError:
-            return "quit"
+            return _END_OF_INPUT
+
+
+def _name(seat: int | None) -> str:
+    return "The table" if seat is None else f"Player {seat}" if seat else "Dealer"
+
+
+def _particulars(asked: Turn | SpeechRequest) -> str:
+    text = particulars_of(asked)
+    return f" {text}" if text else ""
 
 
 def _shown(hand: Hand) -> str:
+    if not hand.cards:
+        return "no cards"
     return f"{hand} = {'soft ' if hand.soft else ''}{hand.total}"
 
 
@@ -108,6 +159,6 @@ def _situation(turn: Turn) -> str:
     text = f"you hold {_shown(turn.hand)}."
     if turn.upcard and turn.seat:
         text += f" The dealer shows {turn.upcard}."
-    elif turn.others:
+    elif any(hand.cards for hand in turn.others):
         text += f" Against you: {', '.join(map(_total, turn.others))}."
     return text

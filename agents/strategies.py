@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pitboss.agents.agent import Agent
+from pitboss.table.choices import Option, key_of
 from pitboss.table.errors import Foul
 from pitboss.table.questions import InsuranceRequest, Turn
-from pitboss.table.spots import HIT, STAND, Action, Spot, in_order
+from pitboss.table.spots import HIT, STAND, Action, Spot, in_order, menu_of
 
 
 @dataclass(frozen=True)
@@ -17,8 +18,20 @@ class StandOn:
     total: int
 
     def __call__(self, spot: Spot) -> Action:
-        hits = spot.total < self.total and HIT in spot.legal
-        return HIT if hits else STAND
+        legal = spot.legal
+        if type(legal) is tuple:
+            return self._among(legal, spot.total)
+        return HIT if spot.total < self.total and HIT in legal else STAND
+
+    def _among(self, options: tuple[Option, ...], total: int) -> Action:
+        offered = set(map(key_of, options))
+        action = HIT if total < self.total and HIT in offered else STAND
+        if action not in offered:
+            raise Foul(
+                f"can only hit or stand, but the options are {menu_of(options)}. Seat another bot, "
+                "such as random, or make that the game's `default_player`."
+            )
+        return action
 
 
 @dataclass(frozen=True)
@@ -67,7 +80,7 @@ class Scripted(Agent):
 
     async def decide(self, turn: Turn) -> str:
         if not self.words:
-            raise Foul(f"ran out of answers on {turn.hand}.")
+            raise Foul(f"ran out of answers on {str(turn.hand) or 'no cards'}.")
         return self.words.popleft()
 
     async def insure(self, request: InsuranceRequest) -> bool:
@@ -77,6 +90,7 @@ class Scripted(Agent):
 
 
 class RandomAgent(Agent):
-    async def decide(self, turn: Turn) -> Action:
+    async def decide(self, turn: Turn) -> Option:
         # A set's order differs between processes, and the choice must not.
-        return self.rng.choice(in_order(turn.legal))
+        options: list[Option] = in_order(turn.legal)
+        return self.rng.choice(options)

@@ -34,6 +34,7 @@ from .table.hands import Hand as Hand
 from .table.messages import DEALER as DEALER
 from .table.messages import ActionTaken as ActionTaken
 from .table.messages import BetPlaced as BetPlaced
+from .table.messages import CardDiscarded as CardDiscarded
 from .table.messages import CardHidden as CardHidden
 from .table.messages import CardShown as CardShown
 from .table.messages import DealerPeeked as DealerPeeked
@@ -43,11 +44,13 @@ from .table.messages import Message as Message
 from .table.messages import RoundAbandoned as RoundAbandoned
 from .table.messages import RoundEnded as RoundEnded
 from .table.messages import RoundStarted as RoundStarted
+from .table.messages import Said as Said
 from .table.messages import SeatResult as SeatResult
 from .table.messages import ShoeStarted as ShoeStarted
 from .table.messages import WentBust as WentBust
 from .table.questions import BetRequest as BetRequest
 from .table.questions import InsuranceRequest as InsuranceRequest
+from .table.questions import SpeechRequest as SpeechRequest
 from .table.questions import Turn as Turn
 from .table.rules import Rules as Rules
 from .table.spots import Action as Action

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pitboss.table.errors import InputError
@@ -51,23 +52,38 @@ def value_name(value: int) -> str:
     return "A" if value == ACE else str(value)
 
 
-def parse_cards(text: str, decks: int) -> tuple[Card, ...]:
+def parse_cards(text: str, decks: int, deck: Sequence[Card] = DECK) -> tuple[Card, ...]:
     """Read cards such as "AS 10h Td K♠ 7". A bare rank gets a suit that the decks have left."""
     written = [read_card(word) for word in split_words(text)]
     if not written:
         raise InputError('No cards were given. Write them like "AS 10h K 7".')
+    in_deck, of_rank = Counter(deck), Counter(card.rank for card in deck)
     used = Counter(Card(rank, suit) for rank, suit in written if suit)
     for card, copies in used.items():
-        check_copies(str(card), copies, decks, decks)
+        check_copies(str(card), copies, in_deck[card] * decks, decks)
     for rank, copies in Counter(rank for rank, _ in written).items():
-        check_copies(rank, copies, len(SUITS) * decks, decks)
+        check_copies(rank, copies, of_rank[rank] * decks, decks)
 
-    def least_used(rank: str) -> Card:
-        card = min((Card(rank, suit) for suit in SUITS), key=used.__getitem__)
+    def most_left(rank: str) -> Card:
+        card = max(_suits_of(rank), key=lambda card: in_deck[card] * decks - used[card])
         used[card] += 1
         return card
 
-    return tuple(Card(rank, suit) if suit else least_used(rank) for rank, suit in written)
+    return tuple(Card(rank, suit) if suit else most_left(rank) for rank, suit in written)
+
+
+def parse_deck(text: str) -> tuple[Card, ...]:
+    """Here a bare rank stands for all four suits, and a card may come any number of times."""
+    return tuple(card for word in split_words(text) for card in cards_named(word))
+
+
+def cards_named(word: str) -> list[Card]:
+    rank, suit = read_card(word)
+    return [Card(rank, suit)] if suit else _suits_of(rank)
+
+
+def _suits_of(rank: str) -> list[Card]:
+    return [Card(rank, suit) for suit in SUITS]
 
 
 def split_words(text: str) -> list[str]:
@@ -96,6 +112,8 @@ def upcard_word(upcard: str | int) -> str:
 
 
 def check_copies(name: str, copies: int, most: int, decks: int) -> None:
+    if not most:
+        raise InputError(f"The cards have {name}, but this game's deck has none.")
     if copies > most:
         shoe = "one deck holds" if decks == 1 else f"{decks} decks hold"
         raise InputError(f"The cards have {copies} copies of {name}, but {shoe} only {most}.")

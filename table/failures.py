@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from pitboss.table.errors import FailureKind, Foul, GameError
-from pitboss.table.messages import Message
+from pitboss.table.messages import Message, Said
 from pitboss.table.questions import Answer, Question
 
 
@@ -66,9 +66,13 @@ class RoundLog:
         self.shoe, self.round = shoe, round
         self.messages.clear()
 
-    def announcements(self, start: int) -> list[Message]:
-        """From this place in the log on. Questions and answers are for their own seats alone."""
-        return [it for it in self.messages[start:] if not isinstance(it, (Question, Answer))]
+    def news_for(self, seat: int, start: int) -> list[Message]:
+        """What this seat may hear, from this place in the log on."""
+        return [
+            it
+            for it in self.messages[start:]
+            if not isinstance(it, (Question, Answer)) and (type(it) is not Said or it.reaches(seat))
+        ]
 
     def fault(self, seat: int, agent: str, kind: FailureKind, deed: str) -> AgentError:
         """`deed` is worded to follow the agent's name, with any details on later lines."""

@@ -57,6 +57,10 @@ class Hand:
         total, soft = add_value(self.total, self.soft, card.value, aces_drop)
         return _hand((*self.cards, card), total, soft)
 
+    def value_of(self, card: Card) -> int:
+        """What the card counts in this hand's game."""
+        return card.value
+
     @property
     def bust(self) -> bool:
         return self.total > BLACKJACK

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
 from pitboss.table.cards import Card
 from pitboss.table.hands import Hand
 from pitboss.table.quick import quick
 from pitboss.table.rules import Rules
-from pitboss.table.spots import Action
 
 DEALER = 0
 Outcome = Literal["win", "push", "loss"]
@@ -83,15 +82,35 @@ class DealerPeeked(Message):
 
 @dataclass(frozen=True, slots=True)
 class ActionTaken(Message):
-    """A seat, or the dealer in seat 0, made a decision."""
+    """A seat, or the dealer in seat 0, made a decision. `action` is None if that is a secret."""
 
     seat: int
-    action: Action
+    action: Any  # an `Action`, or one of a game's own options
+
+
+@dataclass(frozen=True, slots=True)
+class CardDiscarded(Message):
+    """A card left a hand. `card` is None if it was face down."""
+
+    seat: int
+    card: Card | None
+
+
+@dataclass(frozen=True, slots=True)
+class Said(Message):
+    """Talk, from a seat or with None from the table, to the seats `to` or with None to all."""
+
+    seat: int | None
+    text: str
+    to: tuple[int, ...] | None = None
+
+    def reaches(self, seat: int) -> bool:
+        return self.to is None or seat in self.to or seat == self.seat
 
 
 @dataclass(frozen=True, slots=True)
 class WentBust(Message):
-    """A hand passed 21."""
+    """A hand passed 21, or its game's own target."""
 
     seat: int
     total: int
@@ -106,7 +125,7 @@ class GameEnded(Message):
 
 @dataclass(frozen=True, slots=True)
 class SeatResult:
-    """How a round ended for a seat. `net` is the units won, or with no dealer the win's share."""
+    """How a round ended for a seat. `net` is the units won, or with no stakes the win's share."""
 
     seat: int
     hands: tuple[Hand, ...]

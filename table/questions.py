@@ -2,24 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache, partial, reduce
-from itertools import chain, islice
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 from numbers import Real
 from typing import Any
 
-from pitboss.table.cards import Card, parse_cards, split_words, upcard_word
+from pitboss.table.cards import Card
+from pitboss.table.choices import MAX_TEXT, NO_INFO, Option
 from pitboss.table.errors import InputError
-from pitboss.table.hands import BLACKJACK, NO_CARDS, Hand
+from pitboss.table.hands import Hand
 from pitboss.table.messages import (
-    DEALER,
+    NOT_IN_JSON,
     Message,
 )
 from pitboss.table.money import MAX_BET
 from pitboss.table.quick import quick
-from pitboss.table.rules import Rules, legal_actions
-from pitboss.table.spots import HIT_OR_STAND, Action, Rivals, Spot, bad_answer, legal_action
+from pitboss.table.rules import Rules
+from pitboss.table.sample_turns import choice, showdown_turn, turn_against_a_dealer, turn_in
+from pitboss.table.spots import (
+    HIT_OR_STAND,
+    Action,
+    ChoiceSpot,
+    Legal,
+    Rivals,
+    Spot,
+    bad_answer,
+    in_order,
+    legal_action,
+)
 
 # There are few spots, and finding one is several times quicker than making it.
 _spot = cache(Spot)
@@ -42,11 +53,14 @@ class Turn(Question):
     """A hand to decide on. `others` holds the other players' face-up cards, in seat order."""
 
     hand: Hand
-    legal: frozenset[Action] = HIT_OR_STAND
+    legal: Legal = HIT_OR_STAND
     upcard: Card | None = None
     others: tuple[Hand, ...] = ()
     to_beat: int | None = None
     rivals: Rivals | None = None  # in a game with no dealer
+    # These two come with a game's own choice, and only then are they in its JSON.
+    question: str = field(default="", metadata=NOT_IN_JSON)
+    info: Mapping[str, Any] = field(default_factory=lambda: NO_INFO, metadata=NOT_IN_JSON)
 
     @classmethod
     def of(
@@ -59,45 +73,67 @@ class Turn(Question):
         seat: int | None = None,
         have_hit: bool = False,
         to_beat: int | None = None,
+        game: type | None = None,
+        legal: Iterable[Option] | None = None,
+        question: str = "",
+        info: Mapping[str, Any] | None = None,
     ) -> Turn:
         """The question that this hand would get, for a test.
 
         `rules` make it casino's. `others`, the other seats' cards in order, make it showdown's, and
-        `to_beat` makes it that of duel's dealer.
+        `to_beat` makes it that of duel's dealer. `game` makes it that `Game` class's, and `legal`
+        makes it a choice, which may have a `question` and `info`.
         """
-        if others is not None:
+        if game is not None:
+            if rules is not None:
+                raise InputError("`rules` are casino's, and cannot go with a `game`.")
+            facts = turn_in(game, cards, upcard, others, seat, have_hit)
+            facts["to_beat"] = to_beat
+        elif others is not None:
             if (upcard, rules, to_beat) != (None, None, None):
                 raise InputError("`others` are for showdown, with no upcard, rules or to_beat.")
-            return _showdown_turn(cards, others, 1 if seat is None else seat, have_hit)
-        if seat is not None or have_hit:
+            facts = showdown_turn(cards, others, 1 if seat is None else seat, have_hit)
+        elif seat is not None or have_hit:
             raise InputError("`seat` and `have_hit` are for showdown, so give the `others` too.")
-        house, shown = Rules(rules), [] if upcard is None else [upcard_word(upcard)]
-        held = split_words(cards)
-        dealt = parse_cards(" ".join([*held, *shown]), house.decks)
-        hand, up = _to_be_asked(Hand(dealt[: len(held)]), cards), dealt[-1] if shown else None
-        if to_beat is not None:
-            if rules is not None or type(to_beat) is not int or not 4 <= to_beat <= BLACKJACK:
-                raise InputError(
-                    "`to_beat` is for duel's dealer: a total from 4 to 21, with no rules."
-                )
-            return cls(hand, upcard=up or hand.cards[0], to_beat=to_beat, seat=DEALER)
-        if rules is None:
-            return cls(hand, upcard=up)
-        if up is None:
-            raise InputError("A turn under casino's rules needs the dealer's upcard.")
-        facts = (hand.total, hand.soft, hand.pair, up.value)
-        return cls(hand, legal_actions(house, *facts, two_cards=len(held) == 2), up)
+        else:
+            facts = turn_against_a_dealer(cards, upcard, rules, to_beat)
+        return cls(**facts | choice(legal, question, info))
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether its options are a game's own."""
+        return type(self.legal) is tuple
 
     @property
     def spot(self) -> Spot:
-        hand = self.hand
-        upcard = self.upcard.value if self.upcard else None
-        return _spot(hand.total, hand.soft, hand.pair, upcard, self.legal, self.to_beat)
+        hand, legal, card = self.hand, self.legal, self.upcard
+        if type(hand) is Hand and type(legal) is frozenset:  # the usual case, with few spots
+            return _spot(hand.total, hand.soft, hand.pair, card and card.value, legal, self.to_beat)
+        facts = hand.total, hand.soft, hand.pair, hand.value_of(card) if card else None
+        if self.is_choice:
+            return ChoiceSpot(*facts, legal, self.to_beat, self.question, self.info)
+        return Spot(*facts, legal, self.to_beat)
 
-    def accept(self, answer: object) -> Action:
-        if type(answer) is Action and answer in self.legal:
+    def accept(self, answer: object) -> Any:
+        if type(answer) is Action and type(self.legal) is frozenset and answer in self.legal:
             return answer
         return legal_action(answer, self.legal, self.hand)
+
+
+@dataclass(frozen=True, slots=True)
+class SpeechRequest(Question):
+    """Asks for text, which goes to the seats `to`, or with None to all."""
+
+    hand: Hand
+    to: tuple[int, ...] | None = None
+    question: str = ""
+    info: Mapping[str, Any] = field(default_factory=lambda: NO_INFO)
+
+    def accept(self, answer: object) -> str:
+        if isinstance(answer, str) and len(answer) <= MAX_TEXT:
+            return "".join(answer)  # a subclass of `str` could carry anything to another seat
+        legal = f"Legal: text of up to {MAX_TEXT:,} characters."
+        raise bad_answer(answer, "when asked to speak", legal)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -146,42 +182,12 @@ class Answer(Message):
         return replace(self, value=value)
 
 
-def rivals_among(others: tuple[Hand, ...], seat: int, have_hit: bool) -> Rivals:
-    """`others` are the hands of all the other seats, in order."""
-    later = [hand.total for hand in others[seat - 1 :] if hand.total <= BLACKJACK]
-    earlier = [hand.total for hand in others[: seat - 1] if hand.total <= BLACKJACK]
-    return _new_rivals((*later, *earlier), len(later), have_hit)
-
-
-def _showdown_turn(cards: str, others: Sequence[str], seat: int, have_hit: bool) -> Turn:
-    if isinstance(others, str) or not 1 <= len(others) <= 5:
-        raise InputError('`others` must list 1 to 5 hands, as in ["10 8", "9 5"].')
-    if type(seat) is not int or not 1 <= seat <= len(others) + 1:
-        raise InputError(f"`seat` must be from 1 to {len(others) + 1}, not {seat!r}.")
-    written = [split_words(text) for text in (cards, *others)]
-    dealt = iter(parse_cards(" ".join(chain(*written)), 1))
-    hand, *hands = (
-        reduce(partial(Hand.with_card, aces_drop=False), islice(dealt, len(words)), NO_CARDS)
-        for words in written
-    )
-    rivals = rivals_among(tuple(hands), seat, bool(have_hit))
-    if not rivals.totals or BLACKJACK in rivals.totals or min(map(len, written)) < 2:
-        raise InputError("The `others` need two cards each, with one of them still in and no 21.")
-    if have_hit and rivals.to_act == len(rivals.totals):
-        raise InputError("`have_hit` needs a rival who is still in, in a seat before this one.")
-    return Turn(_to_be_asked(hand, cards), others=tuple(hands), rivals=rivals, seat=seat)
-
-
-def _to_be_asked(hand: Hand, cards: str) -> Hand:
-    if len(hand.cards) < 2 or hand.total >= BLACKJACK:
-        raise InputError(f"Nobody is asked about {cards!r}: give two cards or more, under 21.")
-    return hand
-
-
 def default_answer(question: Question) -> object:
-    """To stand, to bet 1 and not to insure."""
+    """To stand or take the first option, to bet 1, not to insure, and to say nothing."""
     if isinstance(question, Turn):
-        return Action.STAND
+        return in_order(question.legal)[0] if question.is_choice else Action.STAND
+    if isinstance(question, SpeechRequest):
+        return ""
     return question.hold(1) if isinstance(question, BetRequest) else False
 
 
@@ -192,4 +198,3 @@ def is_bet(amount: Any) -> bool:
 
 # For the paths that every round takes.
 new_turn, new_bet_request, new_answer = quick(Turn), quick(BetRequest), quick(Answer)
-_new_rivals = quick(Rivals)

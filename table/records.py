@@ -1,7 +1,7 @@
-"""Messages and other values in JSON's types."""
+"""Messages and other values in JSON's types, and users' text in a form that is safe to show."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from functools import cache
@@ -10,7 +10,7 @@ from typing import Any
 from pitboss.table.cards import Card
 from pitboss.table.hands import Hand
 from pitboss.table.messages import NOT_IN_JSON, Message
-from pitboss.table.questions import Answer
+from pitboss.table.questions import Answer, SpeechRequest, Turn
 from pitboss.table.rules import Rules
 from pitboss.table.spots import in_order
 
@@ -34,7 +34,7 @@ def plain(value: Any) -> Any:
             return plain(in_order(value))
         case tuple() | list():
             return [plain(item) for item in value]
-        case dict():
+        case Mapping():
             return {str(key): plain(item) for key, item in value.items()}
     if is_dataclass(value):
         return {name: plain(getattr(value, name)) for name in json_fields(type(value))}
@@ -52,8 +52,30 @@ def message_record(message: Message) -> Record:
     if isinstance(message, Answer):  # a counter's bet has a true count, and the rest have null
         record = {"type": "answer", **plain(message)}
         return record | {"true_count": record.get("true_count")}
-    return {"type": record_type(type(message)), **plain(message)}
+    record = {"type": record_type(type(message)), **plain(message)}
+    if isinstance(message, Turn) and message.is_choice:
+        record |= {"question": message.question, "info": plain(message.info)}
+    return record
 
 
 def record_type(kind: type) -> str:
     return re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower()
+
+
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """With control characters and undecodable bytes spelt out, so that a name stays text."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    """Talk must not pass for a line of the table's own, so its line breaks are spelt out too."""
+    return re.sub("[\n\t\u2028\u2029]", lambda match: ascii(match[0])[1:-1], printable(text))
+
+
+def particulars_of(asked: Turn | SpeechRequest) -> str:
+    """A game's own `question` and `info`, as words."""
+    facts = ", ".join(f"{name}: {fact}" for name, fact in asked.info.items())
+    return one_line(" ".join(filter(None, [asked.question, facts and f"({facts})"])))

@@ -7,9 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import tee
 from struct import Struct
 
-from pitboss.table.cards import DECK, Card
+from pitboss.table.cards import Card
+from pitboss.table.scoring import MAX_DRAWS
 
 
 class OutOfCards(BaseException):
@@ -17,27 +19,35 @@ class OutOfCards(BaseException):
 
 
 class Shoe:
-    def __init__(self, number: int, cards: Iterator[Card], size: int, key: int | None) -> None:
+    """`key` is what it is shuffled by. It also seeds a game's own chance, even if `stacked`."""
+
+    def __init__(
+        self, number: int, cards: Iterator[Card], size: int, key: int, stacked: bool = False
+    ) -> None:
         self.number = number
         self.size = size
         self.dealt: list[Card] = []
         self.ran_dry = False
         self._cards = cards
-        self._key = key
+        self.key = key
+        self.stacked = stacked
         self._discards = 0
 
     @classmethod
-    def shuffle(cls, decks: int, seed: int, table: int, number: int) -> Shoe:
+    def shuffle(cls, cards: Sequence[Card], seed: int, table: int, number: int) -> Shoe:
         key = shoe_key(seed, table, number)
-        return cls(number, shuffled(DECK * decks, key), len(DECK) * decks, key)
+        return cls(number, shuffled(cards, key), len(cards), key)
 
     @classmethod
-    def stack(cls, cards: Sequence[Card]) -> Shoe:
-        return cls(1, iter(cards), len(cards), None)
+    def endless(cls, cards: Sequence[Card], seed: int, table: int, number: int) -> Shoe:
+        """Each card is drawn from all of them anew."""
+        key = shoe_key(seed, table, number)
+        draws = (cards[word(key, n) * len(cards) >> 64] for n in range(1, MAX_DRAWS + 1))
+        return cls(number, draws, len(cards), key)
 
-    @property
-    def stacked(self) -> bool:
-        return self._key is None
+    @classmethod
+    def stack(cls, cards: Sequence[Card], seed: int = 0) -> Shoe:
+        return cls(1, iter(cards), len(cards), shoe_key(seed, 1, 1), stacked=True)
 
     def draw(self) -> Card:
         for card in self._cards:
@@ -46,16 +56,20 @@ class Shoe:
         self.ran_dry = True
         raise OutOfCards
 
+    def peek(self) -> Card | None:
+        self._cards, ahead = tee(self._cards)
+        return next(ahead, None)
+
     def clear_table(self) -> None:
         """Count every card dealt so far as a discard."""
         self._discards = len(self.dealt)
 
     def reshuffle_discards(self) -> int:
         """Go on with the discards of earlier rounds, and return how many there are."""
-        if self._key is None or not self._discards:
+        if self.stacked or not self._discards:
             raise OutOfCards
         count, self._discards = self._discards, 0
-        self._cards = shuffled(self.dealt[:count], discards_key(self._key))
+        self._cards = shuffled(self.dealt[:count], discards_key(self.key))
         return count
 
 

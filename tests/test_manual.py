@@ -13,7 +13,7 @@ import pytest
 from tests.support import PATIENCE, ROOT, run_program
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
-LONG_RUNS = ("beating-a-game", "counting", "speed", "statistics")
+QUICK = ("README", "concurrency", "games")
 EXAMPLE = re.compile(r"^```(python|console|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -61,7 +61,7 @@ def check_console(session, folder):
 @pytest.mark.parametrize(
     "page",
     [
-        pytest.param(page, id=page.name, marks=[pytest.mark.long] * (page.stem in LONG_RUNS))
+        pytest.param(page, id=page.name, marks=[] if page.stem in QUICK else pytest.mark.long)
         for page in PAGES
         if EXAMPLE.search(read(page))
     ],

@@ -5,6 +5,8 @@ import sys
 
 
 def play(spot, legal):
+    if "stand" not in legal:  # a game's own options
+        return legal[0]
     dealer_is_weak = spot["upcard"] is not None and spot["upcard"] <= 6
     if spot["total"] == 11 and "double" in legal:
         return "double"
@@ -24,3 +26,5 @@ for line in sys.stdin:  # notes go to sys.stderr
         answer(message, min(message["least"] or 1, message["most"]))
     elif message["type"] == "insurance_request":
         answer(message, False)
+    elif message["type"] == "speech_request":
+        answer(message, "")

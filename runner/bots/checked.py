@@ -72,7 +72,8 @@ class CheckedStrategy:
         PULSE.work = self
         at_work = AT_WORK.set(self)
         try:
-            return legal_action(self.strategy(*question), spot.legal, spot)
+            action: Action = legal_action(self.strategy(*question), spot.legal, spot)
+            return action
         except KeyboardInterrupt:
             raise
         except BaseException as error:

@@ -11,13 +11,14 @@ import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import astuple
+from dataclasses import fields
 from importlib import import_module
 from numbers import Number
 from typing import Any
 from zlib import crc32
 
 from pitboss.authorship import is_users_class
+from pitboss.table.choices import Info
 from pitboss.table.spots import Spot
 
 Scopes = Mapping[str, Mapping[str, Any]]  # the globals of some modules, each under a name
@@ -111,15 +112,15 @@ class _Summer:
 
     def _of_container(self, value: Any, kind: type) -> int:
         """A set's order differs in each process, and so does that of a dict made from one."""
-        if issubclass(kind, dict):
+        if issubclass(kind, dict | Info):
             pairs = (_mixed([self._sum(key), self._sum(item)]) for key, item in value.items())
             return 1 + sum(pairs)
         if issubclass(kind, set | frozenset):
             return 1 + sum(_mixed([self._sum(item)]) for item in value)
         if issubclass(kind, list | tuple | deque):
             return _mixed(map(self._sum, value))
-        if kind is Spot:
-            return self._sum(astuple(value))
+        if issubclass(kind, Spot):
+            return self._sum([getattr(value, field.name) for field in fields(value)])
         if (numpy := sys.modules.get("numpy")) and issubclass(kind, numpy.ndarray):
             if value.dtype.hasobject:
                 return self._sum(value.tolist())

@@ -16,6 +16,7 @@ from pitboss.agents.counting.counter import CardCounter, ReportedCounts
 from pitboss.authorship import is_built_in
 from pitboss.runner.bots.userfiles import Origin
 from pitboss.runner.checks import FilePath
+from pitboss.table.choices import Option
 from pitboss.table.errors import InputError
 from pitboss.table.spots import Rivals, Spot, UsersStrategy
 
@@ -24,7 +25,12 @@ if TYPE_CHECKING:
     from pitboss.runner.bots.programs.process import Pool
 
 AgentSpec = (
-    FilePath | Agent | Count | Callable[[], Agent] | UsersStrategy | Callable[[Spot, Rivals], str]
+    FilePath
+    | Agent
+    | Count
+    | Callable[[], Agent]
+    | UsersStrategy
+    | Callable[[Spot, Rivals], Option]
 )
 
 
@@ -35,7 +41,7 @@ class AgentFactory:
     build: Callable[[], Agent] = Agent
     kind: type[Agent] = Agent
     is_instance: bool = False
-    strategy: Callable[..., str] | None = None  # if it is a plain function
+    strategy: Callable[..., Any] | None = None  # if it is a plain function
     origin: Origin | None = None  # if a SPEC named its file or its module
     command: "Command | None" = None  # if it is a program, which takes the place of `build`
     pool: "Pool | None" = None  # of that program's processes, if not the run's own

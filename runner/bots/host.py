@@ -34,7 +34,6 @@ from pitboss.runner.bots.programs.wire import (
     STARTED,
     TABLE_CLOSED,
     Decoder,
-    spots_in,
 )
 from pitboss.runner.bots.seated import SeatedAgent, has_own
 from pitboss.runner.bots.specs import dealer_for, is_python, player_for
@@ -82,7 +81,7 @@ class _Host:
         os.dup2(2, 1)
         sys.stdout = sys.stderr
         self._game = game
-        self._decoder = Decoder(game.kind)
+        self._decoder = Decoder(game.scoring)
         self._read = lru_cache(2048)(self._decode)
         self._steps = 0
         threading.Thread(target=self._beat, args=(threading.get_ident(),), daemon=True).start()
@@ -187,7 +186,7 @@ class _Host:
             seed_chance(record["seed"])
         words, strategy, sees_rivals = [], factory.strategy, factory.sees_rivals
         try:
-            for place, (spot, rivals) in enumerate(spots_in(record)):
+            for place, (spot, rivals) in enumerate(self._decoder.spots(record)):
                 self._place[:] = place.to_bytes(PLACE_BYTES)
                 if self._overhead:
                     self._overhead.pause()

@@ -9,7 +9,15 @@ from pitboss.agents.agent import SEAT_SEED, Agent, SeatRandom, StrategyAgent
 from pitboss.agents.counting.counter import CardCounter
 from pitboss.table.errors import Foul
 from pitboss.table.messages import Message
-from pitboss.table.questions import Answer, BetRequest, InsuranceRequest, Question, Turn, new_answer
+from pitboss.table.questions import (
+    Answer,
+    BetRequest,
+    InsuranceRequest,
+    Question,
+    SpeechRequest,
+    Turn,
+    new_answer,
+)
 
 T = TypeVar("T")
 
@@ -49,6 +57,8 @@ class SeatedAgent:
                 value = await _awaitable(agent.decide(question), "decide")
         elif isinstance(question, InsuranceRequest):
             value = await _awaitable(agent.insure(question), "insure")
+        elif isinstance(question, SpeechRequest):
+            value = await _awaitable(agent.speak(question), "speak")
         else:
             assert isinstance(question, BetRequest)
             value = await _awaitable(agent.bet(question), "bet")

@@ -1,5 +1,6 @@
 """Reads a SPEC, such as "stand-on:17" or "bots.py:Greedy", for a given seat of a given game."""
 
+import math
 import os
 import re
 from collections.abc import Callable
@@ -32,6 +33,7 @@ from pitboss.table.cards import split_words
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.hands import BLACKJACK
+from pitboss.table.scoring import MAX_DRAWS, MAX_VALUE
 from pitboss.table.spots import action_words
 
 
@@ -93,8 +95,10 @@ def _default(fact: str, role: Role) -> AgentFactory:
     try:
         return _factory(getattr(game.kind, fact), role)
     except InputError as error:
-        whose = f"{game.spec or game.name}: the game {game.kind.__name__}"
-        raise InputError(f"{whose} has a `{fact}` that cannot play. {error}") from None
+        from pitboss.table.games.facts import game_error, line_of_fact
+
+        deed = f"has a `{fact}` that cannot play. {error}"
+        raise game_error(game.kind, deed, line_of_fact(game.kind, fact)) from None
 
 
 def _factory(spec: AgentSpec, role: Role) -> AgentFactory:
@@ -140,6 +144,10 @@ def _chart(role: Role, path: str) -> object:
 
     if role.is_dealer or not role.game.has_dealer:
         raise InputError(f"The chart {path} is for a player who faces a dealer, as in duel.")
+    if not role.game.scoring.is_usual:
+        raise InputError(
+            f"The chart {path} is for blackjack's totals, which {role.game.name} lacks."
+        )
     return read_chart(path, role.game.house_rules)
 
 
@@ -189,12 +197,20 @@ def is_python(spec: str) -> bool:
     return reader_of(spec) is _users_bot
 
 
-def _stand_on(total: str | None, _role: Role) -> object:
-    return StandOn(whole_number(total or "", "The N of stand-on:N", 0, BLACKJACK + 1))
+def _stand_on(total: str | None, role: Role) -> object:
+    scoring = role.game.scoring
+    most = MAX_VALUE * MAX_DRAWS if scoring.target == math.inf else int(scoring.target) + 1
+    least = 0 if scoring.is_usual else -MAX_VALUE * MAX_DRAWS
+    return StandOn(
+        whole_number(total or "", "The N of stand-on:N", least, max(most, BLACKJACK + 1))
+    )
 
 
 def _script(answers: str | None, role: Role) -> object:
     words = split_words((answers or "").lower())
+    if not role.game.is_built_in:  # whose options are known only in play, and may have spaces
+        parts = [part.strip() for part in (answers or "").split(",") if part.strip()]
+        return partial(Scripted, parts if len(parts) > 1 else words)
     allowed = [*action_words(role.game.kind.stand_word), INSURE, DECLINE]
     for word in words:
         if word not in allowed:

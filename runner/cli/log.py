@@ -12,8 +12,16 @@ from pitboss.table import messages as m
 from pitboss.table.failures import AgentError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import Ending, GameEnded, Message, RoundStarted
-from pitboss.table.questions import Answer, BetRequest, InsuranceRequest, Question, Turn
-from pitboss.table.spots import Action, in_order, word_for
+from pitboss.table.questions import (
+    Answer,
+    BetRequest,
+    InsuranceRequest,
+    Question,
+    SpeechRequest,
+    Turn,
+)
+from pitboss.table.records import one_line, particulars_of
+from pitboss.table.spots import Action, in_order, menu_of, word_for
 
 _RULE_WIDTH = 60
 
@@ -54,7 +62,7 @@ class Log:
         if self._shows_traffic:
             lines.append(traffic_line(message, self._game, self._screen.arrow))
         elif isinstance(message, GameEnded):
-            lines.append(Text(f"The game ends: {message.reason}"))
+            lines.append(Text(f"The game ends: {one_line(message.reason)}"))
         if isinstance(message, Ending):
             if self._shows_traffic:
                 lines.append(Text())
@@ -63,6 +71,7 @@ class Log:
 
 
 _ROUTE_WIDTH = 18
+_HIDDEN_CARD = Text("a hidden card", "italic")
 
 
 def show_failing_round(screen: Screen, error: BaseException, game: GameConfig) -> None:
@@ -78,11 +87,20 @@ def traffic_line(message: m.Message, game: GameConfig, arrow: str) -> Text:
         sender, receiver = table, seat_text(message.seat)
     elif isinstance(message, Answer):
         sender, receiver = seat_text(message.seat), table
+    elif isinstance(message, m.Said):
+        sender = table if message.seat is None else seat_text(message.seat)
+        receiver = _hearers(message.to)
     else:
-        sender, receiver = table, Text("all", "dim")
+        sender, receiver = table, _hearers(None)
     line = Text.assemble(sender, (f" {arrow} ", "dim"), receiver)
     line.pad_right(max(1, _ROUTE_WIDTH - len(line)))
     return Text.assemble(line, *_content(message, game))
+
+
+def _hearers(seats: tuple[int, ...] | None) -> Text:
+    if seats is None:
+        return Text("all", "dim")
+    return Text(", ").join(map(seat_text, seats)) or Text("nobody", "dim")
 
 
 def _content(message: m.Message, game: GameConfig) -> list[str | Text]:
@@ -96,7 +114,7 @@ def _content(message: m.Message, game: GameConfig) -> list[str | Text]:
         case m.CardShown(card, int(seat)):
             return [seat_text(seat), " shows ", card_text(card)]
         case m.CardHidden(seat):
-            return [seat_text(seat), " gets ", Text("a hidden card", "italic")]
+            return [seat_text(seat), " gets ", _HIDDEN_CARD]
         case BetRequest():
             return ["Your bet?"]
         case m.BetPlaced(seat, bet):
@@ -107,17 +125,29 @@ def _content(message: m.Message, game: GameConfig) -> list[str | Text]:
             return [seat_text(seat), " takes insurance"]
         case m.DealerPeeked(natural):
             return [seat_text(m.DEALER), f" peeks and has {'a' if natural else 'no'} natural"]
+        case SpeechRequest():
+            ending = f"? {particulars_of(message)}".rstrip()
+            return ["Anything to say to ", _hearers(message.to), ending]
+        case Turn() if message.is_choice:
+            words = filter(None, [particulars_of(message), f"{menu_of(in_order(message.legal))}?"])
+            return [hand_text(message.hand), f": {' '.join(words)}"]
         case Turn():
             choices = listed([_verb(action, game) for action in in_order(message.legal)], "or")
             return [hand_text(message.hand), f": {choices}?"]
         case Answer():
             return [_answer(message, game)]
-        case m.ActionTaken(seat, action):
+        case m.ActionTaken(seat, Action() as action):
             return [seat_text(seat), f" {does(_verb(action, game))}"]
+        case m.ActionTaken(seat, option):
+            return [seat_text(seat), f" chooses {'in secret' if option is None else option}"]
+        case m.CardDiscarded(seat, card):
+            return [seat_text(seat), " discards ", card_text(card) if card else _HIDDEN_CARD]
+        case m.Said(_, text):
+            return [Text(f'says "{one_line(text)}"', "italic")]
         case m.WentBust(seat, total):
             return [seat_text(seat), Text(f" goes bust with {total}", "red")]
         case m.GameEnded(reason):
-            return [f"The game ends: {reason}"]
+            return [f"The game ends: {one_line(reason)}"]
         case m.RoundEnded(number):
             return [f"Round {number} is settled"]
         case m.RoundAbandoned(number):
@@ -143,6 +173,6 @@ def _answer(answer: Answer, game: GameConfig) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(answer, CountedBet):
-        return str(value)
+        return one_line(str(value)) or "(nothing)"
     kind = "running" if isinstance(answer, RunningCountBet) else "true"
     return f"{value} ({kind} count {amount(answer.true_count, '+')})"

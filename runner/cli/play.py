@@ -15,7 +15,7 @@ from pitboss.runner.output.screen import Screen
 from pitboss.runner.simulation.inputs import rules_of
 from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.table.messages import Ending, Message, RoundEnded
-from pitboss.table.onlooker import Onlooker
+from pitboss.table.onlooker import may_see
 
 if TYPE_CHECKING:
     from pitboss.runner.cli.watch.audience import OneTable
@@ -90,8 +90,8 @@ class _ShownTable:
     def open(self, config: TableConfig) -> None:
         self._config = config
         self._log = Log(self._screen, config.game, self._level)
-        people = config.people
-        self._onlooker = Onlooker(people, config.game.kind.aces_drop) if people else None
+        # A built-in game asks nobody anything that the others may not know.
+        self._onlookers = [] if config.game.is_built_in else config.people
 
     def watch(self, table: int, pace: str | None) -> None:
         from pitboss.runner.cli.watch.audience import OneTable
@@ -107,8 +107,8 @@ class _ShownTable:
         self._give_people(asides=self._coaches.asides)
 
     def observe(self, table: int, rival: int, message: Message) -> None:
-        if self._onlooker:
-            message = self._onlooker.view_of(message)
+        if not may_see(self._onlookers, message):
+            return
         if isinstance(message, RoundEnded):
             self._summary.add(message)
         if self.view:

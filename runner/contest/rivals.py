@@ -118,9 +118,10 @@ class RivalsContest(Contest):
                 rounds, won = self._rounds[block][place], self._won[block][place]
                 moments.add_shoe(rounds, won)
                 blocks[block] = (rounds, won / self.scale)
-            forms.append(
-                Form(entrant.name, _as_share(mean(moments, {NET: 1}, scale=self.scale)), blocks)
-            )
+            score = mean(moments, {NET: 1}, scale=self.scale)
+            if not self.config.game.has_stakes:
+                score = _as_share(score)
+            forms.append(Form(entrant.name, score, blocks))
         return forms
 
     def share_done(self) -> float:

@@ -102,12 +102,12 @@ class _QuickTable:
             write(play.ending)
 
     def _own_answer(self, bot: AgentFactory, question: Question) -> object:
-        """A built-in strategy's, or the bet and the insurance that any function has."""
+        """A built-in strategy's, or any function's default bet, insurance or silence."""
         if not (isinstance(question, Turn) and bot.strategy):
             return default_answer(question)
         asked = (question.spot, question.rivals) if bot.sees_rivals else (question.spot,)
         try:
-            return question.accept(bot.strategy(*asked))
+            return self._config.game.accept(question, bot.strategy(*asked))
         except Foul as foul:
             raise self.fault(question.seat, foul) from None
 

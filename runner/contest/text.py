@@ -18,9 +18,9 @@ from pitboss.runner.contest.reports import (
     score_words,
     title,
 )
-from pitboss.runner.output.results import printable
 from pitboss.runner.output.screen import Screen
 from pitboss.runner.output.tables import new_table, shown
+from pitboss.table.records import printable
 
 _WIDTH = 80
 _NAME_WIDTH = 32

@@ -15,6 +15,7 @@ from pitboss.runner.bots.factory import AgentSpec
 from pitboss.runner.bots.loading import own_imports
 from pitboss.runner.envs.spaces import Encoded, Observation
 from pitboss.runner.simulation.inputs import GameSpec, read_game
+from pitboss.table.questions import Turn
 from pitboss.table.rules import Rules
 from pitboss.table.shoe import MAX_SEED
 
@@ -67,7 +68,7 @@ class BlackjackAECEnv(AECEnv):  # type: ignore[misc]
         self._table.episodes.start_round()
         self.agents = list(self._seats)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self.infos: dict[str, dict[str, bool]] = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
         self._catch_up()
 
@@ -97,3 +98,11 @@ class BlackjackAECEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection: str = self.agents[
             episodes.question.seat - 1 if episodes.question else 0
         ]
+        if not episodes.croupier.config.is_built_in:
+            for agent in self.agents:
+                self.infos[agent] = self.infos[agent] | {"question": "", "info": {}}
+            if isinstance(turn := episodes.question, Turn):
+                self.infos[self.agent_selection] |= {
+                    "question": turn.question,
+                    "info": {**turn.info},
+                }

@@ -1,7 +1,7 @@
 """Plays a game one question at a time, with no event loop. An episode is a round."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pitboss.runner.bots.checked import CheckedStrategy
 from pitboss.runner.bots.factory import AgentSpec
@@ -18,8 +18,7 @@ from pitboss.table.messages import (
     RoundEnded,
     ShoeStarted,
 )
-from pitboss.table.questions import InsuranceRequest, Question, Turn, default_answer
-from pitboss.table.shoe import Shoe
+from pitboss.table.questions import BetRequest, InsuranceRequest, Question, Turn, default_answer
 from pitboss.table.spots import Action
 
 ONLY_STAND = frozenset({Action.STAND})
@@ -37,7 +36,7 @@ class Episodes:
     """`question` is what a learner must answer next, and None once the round has an `ending`."""
 
     def __init__(self, config: GameConfig, dealer: AgentSpec | None, asks: Asks) -> None:
-        self.croupier = new_croupier(config, self._note)
+        self.croupier = new_croupier(replace(config, has_learners=True), self._note)
         self.question: Question | None = None
         self.ending: Ending | None = None
         self.seen: Counter[int] = Counter()
@@ -58,21 +57,18 @@ class Episodes:
         while not self.question:  # a round may be abandoned before anyone is asked
             if not self._shoe or self.croupier.shoe_is_over:
                 self._shoe += 1
-                shoe = Shoe.shuffle(self.croupier.config.decks, self._seed, 1, self._shoe)
-                self.croupier.start_shoe(shoe)
+                self.croupier.start_shoe(self.croupier.config.new_shoe(self._seed, 1, self._shoe))
             self._round, self.ending = self.croupier.start_round(), None
             self._go_on()
             if isinstance(self.ending, RoundEnded):
                 # `reset` cannot pay a reward, so a round that ends on the deal takes one idle step.
                 hand, others = self.ending.seats[0].hands[0], self.croupier.hands_beside(1)
-                self.question, self.ending = (
-                    Turn(hand, ONLY_STAND, self.croupier.upcard, others),
-                    None,
-                )
+                idle = tuple(self.croupier.config.kind.actions or ())[:1] or ONLY_STAND
+                self.question, self.ending = Turn(hand, idle, self.croupier.upcard, others), None
 
     def answer(self, answer: object) -> None:
-        if self._round.question:
-            self._round.answer(answer)
+        if question := self._round.question:
+            self._round.answer(question.accept(answer))
         self._go_on()
 
     def reward(self, seat: int) -> float:
@@ -99,7 +95,9 @@ class Episodes:
     def _is_for_a_learner(self, question: Question) -> bool:
         if isinstance(question, Turn):
             return question.seat != DEALER
-        return self._asks.insurance if isinstance(question, InsuranceRequest) else self._asks.bets
+        if isinstance(question, InsuranceRequest):
+            return self._asks.insurance
+        return isinstance(question, BetRequest) and self._asks.bets
 
     def _note(self, message: Message) -> None:
         if isinstance(message, CardShown):

@@ -38,7 +38,7 @@ class BlackjackEnv(gymnasium.Env[Observation, Any]):
         with own_imports():
             config = read_game(game, players=1, rules=rules, penetration=penetration, limits=limits)
             self._table = Encoded(config, dealer, seen_cards, bets, insurance)
-        self._seeded = False
+        self._seeded_by: np.random.Generator | None = None
         self.action_space = self._table.action_space()
         self.observation_space = self._table.observation_space()
         self.render_mode = render_mode
@@ -47,10 +47,10 @@ class BlackjackEnv(gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        if seed is not None or not self._seeded:
+        if self.np_random is not self._seeded_by:  # after a seed, or if the user has set it
             drawn = int(self.np_random.integers(2**63)) if seed is None else seed
             self._table.episodes.reseed(drawn & MAX_SEED)
-            self._seeded = True
+            self._seeded_by = self.np_random
         self._table.episodes.start_round()
         observation = self._table.observe(_SEAT)
         return observation, {"action_mask": observation["action_mask"].copy()}

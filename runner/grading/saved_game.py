@@ -157,7 +157,7 @@ class _SavedShoe(Shoe):
     """Deals whichever card the file shows next, if the shoe still has one like it."""
 
     def __init__(self, lines: SavedLines, number: int, decks: int, is_stacked: bool) -> None:
-        super().__init__(number, iter(()), len(DECK) * decks, None if is_stacked else 0)
+        super().__init__(number, iter(()), len(DECK) * decks, 0, is_stacked)
         self._lines = lines
         self._left = Counter(DECK * decks)
         self._upcard = 0

@@ -13,7 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
-from pitboss.runner.output.results import Estimate, printable
+from pitboss.runner.output.results import Estimate
+from pitboss.table.records import printable
 
 _WIDTH = 8  # inches
 

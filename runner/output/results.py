@@ -1,12 +1,11 @@
 """What every result has: estimates, rows for pandas, a table in a notebook, and plain words."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from pitboss.table.records import Record, plain
+from pitboss.table.records import Record, plain, printable
 
 
 @dataclass(frozen=True)
@@ -40,9 +39,6 @@ def columns(name: str, estimate: Estimate | None) -> dict[str, float | None]:
     """Its three cells in a flat row."""
     estimate = estimate or Estimate()
     return {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
-
-
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Tabular(ABC):
@@ -86,11 +82,6 @@ def _cell(value: object) -> str:
 def listed(words: list[str], last: str) -> str:
     """Such as "hit, stand or double"."""
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if words[1:] else words[0]
-
-
-def printable(text: str) -> str:
-    """With control characters and undecodable bytes spelt out, so that a name stays text."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def counted(number: int, noun: str) -> str:

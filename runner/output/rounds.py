@@ -46,6 +46,8 @@ def card_text(card: Card) -> Text:
 
 
 def hand_text(hand: Hand) -> Text:
+    if not hand.cards:
+        return Text("no cards", "dim")
     cards = Text(", ").join(map(card_text, hand.cards))
     return Text.assemble(cards, " = ", (str(hand.total), "bold"))
 
@@ -66,8 +68,10 @@ def result_lines(ending: Ending, game: GameConfig) -> list[Text]:
         close = " There is no winner." if game.scored_by == "shared wins" else ""
         text = f"Round {ending.round} is abandoned: the shoe ran out of cards.{close}"
         return [Text(text, "bold yellow")]
-    if ending.dealer is None:
+    if game.scored_by == "shared wins":
         return _winners(ending)
+    if ending.dealer is None:
+        return [*_players_hands(ending), *map(_units_won, ending.seats)]
     if game.scored_by == "success rate":
         (player,) = ending.seats
         result = Text(f"Result: {_DUEL_RESULTS[player.outcome]}", OUTCOME_STYLES[player.outcome])
@@ -95,6 +99,7 @@ def _players_hands(ended: RoundEnded) -> list[Text]:
         )
         for result in ended.seats
         for n, hand in enumerate(result.hands, start=1)
+        if hand.cards
     ]
 
 
@@ -106,7 +111,8 @@ def _winners(ended: RoundEnded) -> list[Text]:
     names = listed([f"Player {result.seat}" for result in winners], "and")
     title = "Joint winners" if winners[1:] else "Winner"
     total, *others = {result.hands[0].total for result in winners}
-    verdict = Text(f"{title}: {names}" + ("" if others else f" with {total}"), "bold green")
+    has_one_total = not others and winners[0].hands[0].cards
+    verdict = Text(f"{title}: {names}" + (f" with {total}" if has_one_total else ""), "bold green")
     return [*_players_hands(ended), verdict]
 
 

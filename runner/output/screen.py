@@ -16,9 +16,9 @@ from rich.segment import Segment
 from rich.text import Text
 
 from pitboss.runner.caller import Caller
-from pitboss.runner.output.results import printable
 from pitboss.runner.watchdog.leaving import leave_now
 from pitboss.table.errors import InputError
+from pitboss.table.records import printable
 
 _UNLIMITED_WIDTH = 100_000
 

@@ -114,7 +114,7 @@ def _find_game(game: object, seed: int) -> GameConfig:
         raise InputError(f"The game must be {allowed} that extends pitboss.Game, not {game!r}.")
     if kind in GAMES.values():
         return GameConfig(kind, kind.default_players, spec=kind.name)
-    from pitboss.table.games.checking import check_facts
+    from pitboss.table.games.facts import check_facts
 
     check_facts(kind, GAMES)
     return GameConfig(kind, kind.default_players, spec=text or spec_of(kind), origin=origin)

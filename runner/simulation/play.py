@@ -24,7 +24,6 @@ from pitboss.runner.simulation.inputs import (
     read_table_and_shoe,
 )
 from pitboss.runner.simulation.seating import Stint, seat_table
-from pitboss.table.cards import parse_cards
 from pitboss.table.context import leave_note
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import PlayerLeft
@@ -32,6 +31,7 @@ from pitboss.table.failures import AgentError
 from pitboss.table.messages import Message, RoundAbandoned, RoundEnded
 from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
+from pitboss.table.scoring import read_stack
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ class _OneTable:
         config = read_game(
             game, **of_game, dealer=dealer, seats_needed=len(specs), counters=specs, seed=number
         )
-        stack = None if cards is None else parse_cards(cards, config.decks)
+        stack = None if cards is None else read_stack(cards, config.kind, config.decks)
         seated = read_table(
             config, number, [specs], dealer=dealer, timeout=timeout, backend=backend
         )

@@ -96,8 +96,8 @@ class TableConfig:
 
     def new_shoe(self, table: int, number: int) -> Shoe:
         if self.cards:
-            return Shoe.stack(self.cards)
-        return Shoe.shuffle(self.game.decks, self.seed, table, number)
+            return Shoe.stack(self.cards, self.seed)
+        return self.game.new_shoe(self.seed, table, number)
 
 
 def replay_command(config: TableConfig, table: int, shoe: int) -> str:

@@ -11,18 +11,23 @@ that listens gets a last delivery with no question in it.
 Every delivery gets exactly one reply, and the coordinator waits for that reply before it does
 anything else. Three things follow:
 
-- Only one agent at a table is ever at work, so a seed repeats a game on any event loop.
+- Only one agent at a table is at work, so a seed repeats a game on any event loop.
 - No seat can answer out of turn or fall a round behind, and no channel can fill up.
 - The table waits only in `Seat.deliver`, which is where the event loop runs other tables.
+
+When a game asks several seats at once, the coordinator opens a task group with one task for each
+delivery, and waits for the group. It takes the answers in seat order, whichever came first.
 
 The seats' tasks belong to the table's task group (see `live_table.py`), so none outlives the table.
 Closing a seat's channel ends its `async for`, and so its task. If an agent fails or is late, the
 supervisor cancels the whole run, and each task closes its agent on the way out.
 """
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 
-from anyio.abc import TaskGroup
+import anyio
+import anyio.lowlevel
+from anyio.abc import TaskGroup, TaskStatus
 
 from pitboss.table.coordination.seat import Occupant, Seat
 from pitboss.table.coordination.supervisor import Supervisor
@@ -50,6 +55,7 @@ class Coordinator:
         self.croupier = new_croupier(game, log.write)
         self.seats = {n: Seat(n, occupant, log, supervisor) for n, occupant in occupants.items()}
         self._game = game
+        self._supervisor = supervisor
         self._linger = linger
 
     async def open(self, tasks: TaskGroup) -> None:
@@ -72,6 +78,11 @@ class Coordinator:
         try:
             play = croupier.start_round()
             while question := play.question:
+                if croupier.asked_together:
+                    for answer in await self._ask_together(croupier.asked_together):
+                        log.write(answer)
+                        play.answer(answer.value)
+                    continue
                 log.write(question)
                 if self._linger:
                     await self._linger()
@@ -95,6 +106,28 @@ class Coordinator:
     async def close(self) -> None:
         for seat in self.seats.values():
             await seat.dismiss()
+
+    async def _ask_together(self, questions: Sequence[Question]) -> list[Answer]:
+        """If one seat fails, the supervisor cancels the others, and keeps only that first fault."""
+        answers: dict[int, Answer] = {}
+
+        async def ask(question: Question, task_status: TaskStatus[None]) -> None:
+            reply = self.seats[question.seat].deliver(question)
+            task_status.started()
+            with self._supervisor.guard():
+                answers[question.seat] = self._legal(question, await reply)
+
+        for question in questions:
+            self.log.write(question)
+        if self._linger:
+            await self._linger()
+        async with anyio.create_task_group() as tasks:
+            for question in questions:
+                # Unlike `start_soon`, this starts the seats in order on trio too, so that bots
+                # which never wait draw on `random` in the same order in each run.
+                await tasks.start(ask, question)
+        await anyio.lowlevel.checkpoint()  # where a run that a fault has cancelled stops
+        return [answers[question.seat] for question in questions]
 
     def _legal(self, question: Question, answer: Answer | None) -> Answer:
         """The answer with its value in the proper type, such as an `Action` for "hit"."""

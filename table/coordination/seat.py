@@ -61,7 +61,7 @@ class Seat:
         """Send the news and any question. Awaiting the result gives the seat's reply."""
         news: Sequence[Message] = ()
         if self.occupant.listens:
-            news, self.heard = self.log.announcements(self.heard), len(self.log.messages)
+            news, self.heard = self.log.news_for(self.number, self.heard), len(self.log.messages)
         # The channel is empty, so there is nothing to wait for. `await send()` would still give
         # the event loop a turn, and that would halve the speed of a table.
         self._deliveries.send_nowait((news, question))

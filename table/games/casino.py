@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
 from pitboss.table.cards import ACE, Card
+from pitboss.table.choices import NO_INFO
 from pitboss.table.games.croupier import (
     CARDS_SHOWN,
     Announce,
@@ -195,7 +196,9 @@ class CasinoCroupier(Croupier):
     def turn(self, seat: int, hand: Hand, legal: frozenset[Action]) -> Turn:
         others = () if seat == len(self.boxes) == 1 else self.hands_beside(seat)
         number = next(self.question_numbers)
-        return new_turn(hand, legal, self.upcard, others, None, None, seat=seat, number=number)
+        return new_turn(
+            hand, legal, self.upcard, others, None, None, "", NO_INFO, seat=seat, number=number
+        )
 
     def show_second_card(self) -> None:
         if self.rules.peek:

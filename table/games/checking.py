@@ -7,75 +7,37 @@ import inspect
 import math
 import reprlib
 import traceback
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from numbers import Integral, Real
+from numbers import Real
 from types import FrameType, GeneratorType
 from typing import Any, TypeVar
 
 from pitboss.authorship import is_users, user_traceback
-from pitboss.table.cards import MAX_DECKS
+from pitboss.table.choices import is_whole
 from pitboss.table.context import AT_WORK, PULSE
 from pitboss.table.errors import Foul, GameError
 from pitboss.table.failures import describe_failure
 from pitboss.table.games.croupier import Announce, Croupier
-from pitboss.table.games.dealing import GameCroupier
-from pitboss.table.games.game import MAX_SEATS, Game, GameConfig, Steps
+from pitboss.table.games.facts import SourceLine, game_error
+from pitboss.table.games.game import Game, GameConfig, Steps
+from pitboss.table.games.own_moves import OwnCroupier, checked_seat
 from pitboss.table.messages import DEALER, GameEnded, Message, RoundEnded
 from pitboss.table.money import CHIPS, MAX_BET
 from pitboss.table.questions import Question
+from pitboss.table.scoring import MAX_DRAWS
 from pitboss.table.shoe import OutOfCards
-from pitboss.table.spots import ACTION_WORDS, STAND, Action
+from pitboss.table.spots import HIT, STAND, Action
 
 MOST_ASKS = 10_000  # in one round
 _MOST_ABANDONED = 100  # in a row
-_FORGOT = "forgot `yield from` before `self.ask`, `self.hit_until_done` or a method that asks."
+_ASKING = ("ask", "hit_until_done", "choose", "choose_all", "say")
+_FORGOT = f"forgot `yield from` before `self.{'`, `self.'.join(_ASKING)}` or a method that asks."
 
 T = TypeVar("T")
-SourceLine = tuple[str, int]  # a file, and a line in it
 
 
-def check_facts(kind: type[Game], taken: Iterable[str]) -> None:
-    """`taken` are the names of the built-in games."""
-
-    def is_text(value: object) -> bool:
-        return isinstance(value, str) and value.strip() != "" and value.isprintable()
-
-    def is_counts(counts: object) -> bool:
-        if not isinstance(counts, range) or counts.step != 1 or not counts:
-            return False
-        return least <= counts[0] <= counts[-1] <= most
-
-    least, most = (1, MAX_SEATS) if kind.default_dealer else (2, 6)
-    rules: list[tuple[str, str, Any]] = [
-        ("name", "text, and no built-in game's", lambda v: is_text(v) and v.lower() not in taken),
-        ("default_player", "a SPEC", is_text),
-        ("default_dealer", "a SPEC or None", lambda v: v is None or is_text(v)),
-        ("player_counts", f"a range within range({least}, {most + 1})", is_counts),
-        (
-            "default_players",
-            "in `player_counts`",
-            lambda v: type(v) is int and v in kind.player_counts,
-        ),
-        ("decks", f"from 1 to {MAX_DECKS}", lambda v: type(v) is int and 1 <= v <= MAX_DECKS),
-        ("whole_shoe", "True or False", lambda v: type(v) is bool),
-        ("aces_drop", "True or False", lambda v: type(v) is bool),
-        (
-            "stand_word",
-            "a word, and no other action's",
-            lambda v: is_text(v) and ACTION_WORDS.get(v.lower(), STAND) is STAND,
-        ),
-    ]
-    if kind.play is Game.play:
-        raise _error(kind, "has no `def play(self)`.")
-    for fact, allowed, is_allowed in rules:
-        if not is_allowed(value := getattr(kind, fact)):
-            raise _error(
-                kind, f"has {reprlib.repr(value)} as its `{fact}`, which must be {allowed}."
-            )
-
-
-class CheckedCroupier(GameCroupier):
+class CheckedCroupier(OwnCroupier):
     """Buffers announcements while the game's code runs.
 
     Otherwise an observer's error would be raised inside `play`, and blamed on the game.
@@ -88,13 +50,12 @@ class CheckedCroupier(GameCroupier):
         self._pass_on = announce
         self._abandoned = self._asks = 0
         self._question: Question | None = None
-        self._unstarted: dict[
-            object, SourceLine
-        ] = {}  # each `ask` that still lacks its `yield from`
+        # Each call that asks, until its `yield from` starts it.
+        self._unstarted: dict[object, SourceLine] = {}
 
     def blocked(self, where: str) -> GameError:
         deed = "blocked the event loop, past the time limit (see --timeout)."
-        return _error(self.config.kind, deed, trace=where)
+        return game_error(self.config.kind, deed, trace=where)
 
     def play(self) -> Steps[RoundEnded]:
         steps, answer = self._checked_round(), None
@@ -117,25 +78,38 @@ class CheckedCroupier(GameCroupier):
 
     ending_of = Croupier.ending_of  # `play` has settled it, where mistakes are caught
 
-    def deal(self, seat: int, face_down: bool = False) -> None:
-        super().deal(_seat(seat, self.hands, "deal"), face_down)
-
-    def reveal(self, seat: int) -> None:
-        super().reveal(_seat(seat, self.hands, "reveal"))
-
     def ask(self, seat: int, to_beat: int | None) -> Steps[Action]:
-        seat = _seat(seat, self.hands, "ask")
+        seat = self._seat_that_hits(seat, "ask")
         return self._asking(super().ask(seat, self._total(seat, to_beat)))
 
     def hit_until_done(self, seat: int, to_beat: int | None) -> Steps[None]:
-        seat = _seat(seat, self.hands, "hit_until_done")
+        seat = self._seat_that_hits(seat, "hit_until_done")
         return self._asking(super().hit_until_done(seat, self._total(seat, to_beat)))
 
-    def tell(self, message: Message) -> None:
+    def choose(self, *arguments: Any) -> Steps[Any]:
+        return self._asking(super().choose(*arguments))
+
+    def choose_all(self, *arguments: Any) -> Steps[dict[int, Any]]:
+        return self._asking(super().choose_all(*arguments))
+
+    def say(self, *arguments: Any) -> Steps[str]:
+        return self._asking(super().say(*arguments))
+
+    def tell(self, text: Any, to: Any) -> None:
+        self._count_ask()
+        super().tell(text, to)
+
+    def announce_end(self, message: Message) -> None:
         if type(message) is not GameEnded or not isinstance(message.reason, str):
             raise Foul(f'announced {reprlib.repr(message)}. It may announce GameEnded("why").')
         self._count_ask()
-        super().tell(message)
+        super().announce_end(message)
+
+    def _seat_that_hits(self, seat: Any, where: str) -> int:
+        seat = self._seat(seat, where)
+        if self.config.has_learners and seat != DEALER and self.config.kind.actions:
+            self._check_listed(seat, (HIT, STAND))
+        return int(seat)
 
     def _checked_round(self) -> Steps[RoundEnded]:
         self._asks, dealt, frame = 0, len(self.shoe.dealt), None
@@ -150,15 +124,17 @@ class CheckedCroupier(GameCroupier):
                 raise OutOfCards
             if self._question:
                 raise Foul(_FORGOT)
-            if self._unstarted or len(self.shoe.dealt) == dealt:
-                raise Foul("dealt no card in a round.")
+            if self._unstarted:
+                raise Foul(_FORGOT)
+            if self.config.kind.whole_shoe and len(self.shoe.dealt) == dealt:
+                raise Foul("dealt no card in a round, so its `whole_shoe` would never end.")
             ending = super().ending_of(self._checked_result(result))
         except (KeyboardInterrupt, GeneratorExit):
             raise
         except BaseException as error:
             self._abandoned += 1
             is_excusable = self._abandoned < _MOST_ABANDONED and not self._unstarted
-            if isinstance(error, OutOfCards) and is_excusable:
+            if isinstance(error, OutOfCards) and self._may_run_out and is_excusable:
                 raise
             raise self._blame(error, frame) from error
         self._abandoned = 0
@@ -173,13 +149,10 @@ class CheckedCroupier(GameCroupier):
     def _call(self, method: Callable[..., Steps[T]], /, *given: Any, **named: Any) -> Steps[T]:
         return self._awaited(method(*given, **named))
 
-    def _turn(self, seat: int, to_beat: int | None) -> Any:
+    def _put_to_the_game(self, question: Question) -> Steps[object]:
         if self._question:
             raise Foul(_FORGOT)
-        self._question = super()._turn(seat, to_beat)
-        return self._question
-
-    def _put_to_the_game(self, question: Question) -> Steps[object]:
+        self._question = question
         answer = yield question
         if self._question:  # the game went on by itself, as with a `for` loop
             raise Foul(_FORGOT)
@@ -207,7 +180,7 @@ class CheckedCroupier(GameCroupier):
     def _total(self, seat: int, to_beat: Any) -> int | None:
         if to_beat is None and seat == DEALER and self.config.dealer_chases:
             raise Foul("asked the dealer with no `to_beat`, but this dealer chases one.")
-        if to_beat is not None and not _is_whole(to_beat):
+        if to_beat is not None and not is_whole(to_beat):
             raise Foul(f"gave {reprlib.repr(to_beat)} as `to_beat`, which must be a total.")
         return None if to_beat is None else int(to_beat)
 
@@ -220,34 +193,50 @@ class CheckedCroupier(GameCroupier):
         if inspect.iscoroutine(result):
             result.close()
             raise Foul("has an `async def play`. Write `def play`.")
-        if self.config.has_dealer and isinstance(result, Mapping):
+        if self.config.has_stakes and isinstance(result, Mapping):
             return {
-                _seat(seat, self.seats, "its result"): _units(won) for seat, won in result.items()
+                checked_seat(seat, self.seats, "its result"): _units(won)
+                for seat, won in result.items()
             }
         is_list = isinstance(result, Iterable) and not isinstance(result, Mapping | str)
-        if is_list and not self.config.has_dealer:
-            return {_seat(seat, self.seats, "its result") for seat in result}
+        if is_list and not self.config.has_stakes:
+            return {checked_seat(seat, self.seats, "its result") for seat in result}
         wanted = "the winning seats, as in [1]"
-        if self.config.has_dealer:
+        if self.config.has_stakes:
             wanted = "the units that each seat won, as in {1: -1}"
+        elif isinstance(result, Mapping):
+            wanted += ", unless the game sets `stakes = True`"
         raise Foul(f"returned {reprlib.repr(result)}. `play` must return {wanted}.")
+
+    @property
+    def _may_run_out(self) -> bool:
+        """With a fresh shoe for each round, leaving the longest rounds out is a bias."""
+        return self.config.kind.whole_shoe or self.shoe.stacked
+
+    def _shortage(self) -> str:
+        if self._may_run_out:
+            return f"ran out of cards in {_MOST_ABANDONED} rounds in a row."
+        if self.config.kind.endless:
+            return f"dealt {MAX_DRAWS:,} cards in one round. Does its loop end?"
+        return (
+            "ran out of cards in a fresh shoe. Give it more `decks`, make it `endless`, or look "
+            "with `peek` before you deal."
+        )
 
     def _blame(self, error: BaseException, play: FrameType | None) -> GameError:
         """`play` is the frame of that method, which stays at the line where it ended."""
         kind = self.config.kind
         for forgotten in self._unstarted.values():  # whatever else went wrong follows from this
-            return _error(kind, _FORGOT, forgotten)
+            return game_error(kind, _FORGOT, forgotten)
         if isinstance(error, OutOfCards):
-            error = Foul(f"ran out of cards in {_MOST_ABANDONED} rounds in a row.").with_traceback(
-                error.__traceback__
-            )
+            error = Foul(self._shortage()).with_traceback(error.__traceback__)
         frames = traceback.extract_tb(error.__traceback__)
         places = [
             (frame.filename, frame.lineno or 0) for frame in frames if is_users(frame.filename)
         ]
         place = places[-1] if places else _line_of(play) if play else None
         trace = "" if isinstance(error, Foul) else user_traceback(error)
-        return _error(kind, describe_failure(error), place, trace)
+        return game_error(kind, describe_failure(error), place, trace)
 
 
 def _relayed(steps: Steps[T], put: Callable[[Question], Steps[object]]) -> Steps[T]:
@@ -266,21 +255,10 @@ def _methods_that_ask(kind: type[Game]) -> list[str]:
     """Its generators, other than `play`, that name a way to ask or another such generator."""
     generators = dict(inspect.getmembers(kind, inspect.isgeneratorfunction))
     generators.pop("play", None)
-    asking = {"ask", "hit_until_done"}
+    asking = set(_ASKING)
     for _ in generators:
         asking |= {n for n, it in generators.items() if asking & {*it.__code__.co_names}}
     return sorted(asking & generators.keys())
-
-
-def _seat(seat: Any, seats: Collection[int], where: str) -> int:
-    if not _is_whole(seat) or seat not in seats:
-        there = ", ".join("DEALER" if it == DEALER else str(it) for it in seats)
-        raise Foul(f"named the seat {reprlib.repr(seat)} in {where}. The seats are {there}.")
-    return int(seat)
-
-
-def _is_whole(number: object) -> bool:
-    return isinstance(number, Integral) and not isinstance(number, bool)
 
 
 def _units(won: Any) -> float:
@@ -298,17 +276,3 @@ def _is_ours(frame: FrameType) -> bool:
 
 def _line_of(frame: FrameType) -> SourceLine:
     return frame.f_code.co_filename, frame.f_lineno or frame.f_code.co_firstlineno
-
-
-def _error(
-    kind: type[Game], deed: str, place: SourceLine | None = None, trace: str = ""
-) -> GameError:
-    where = f"{place[0]}, line {place[1]}" if place else _file_of(kind)
-    return GameError(f"{where}: the game {kind.__name__} {deed}\n{trace}".rstrip())
-
-
-def _file_of(kind: type[Game]) -> str:
-    try:
-        return inspect.getfile(kind)
-    except (OSError, TypeError):  # as in a notebook
-        return kind.__module__

@@ -4,7 +4,7 @@ It announces each event to a callback, and yields each question.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import count
 from typing import Any, TypeVar
@@ -79,12 +79,15 @@ class Croupier(ABC):
         self.round = 0
         self.upcard: Card | None = None
         self.question_numbers = count(1)
+        # Questions that may be put at the same time. They are yielded one after another, and
+        # nothing is announced in between, so whoever cannot ask them at once need not know.
+        self.asked_together: Sequence[Question] = ()
 
     def start_shoe(self, shoe: Shoe) -> None:
         config = self.config
         self.shoe, self.round = shoe, 0
         self._cut = shoe.size if shoe.stacked and config.kind.whole_shoe else config.cut
-        size, rules = config.decks * len(DECK), config.house_rules
+        size, rules = len(config.cards), config.house_rules
         self.announce(
             ShoeStarted(size, rules, shoe.number, "stacked" if shoe.stacked else "shuffled")
         )

@@ -4,9 +4,10 @@ import weakref
 from fractions import Fraction
 from functools import cache, lru_cache
 from types import MappingProxyType
-from typing import Any
+from typing import Any, cast
 
 from pitboss.table.cards import DECK, Card
+from pitboss.table.choices import NO_INFO
 from pitboss.table.games.croupier import (
     CARDS_SHOWN,
     Announce,
@@ -18,12 +19,12 @@ from pitboss.table.games.croupier import (
     went_bust,
 )
 from pitboss.table.games.game import Game, GameConfig, Steps
-from pitboss.table.hands import BLACKJACK, NO_CARDS, Hand
+from pitboss.table.hands import NO_CARDS, Hand
 from pitboss.table.messages import DEALER, Message, Outcome, RoundEnded, new_result, new_round_ended
 from pitboss.table.money import CHIPS, to_units
-from pitboss.table.questions import Turn, new_turn, rivals_among
+from pitboss.table.questions import Turn, new_turn
 from pitboss.table.shoe import Shoe
-from pitboss.table.spots import HIT, HIT_OR_STAND, STAND, Action, Rivals
+from pitboss.table.spots import HIT, HIT_OR_STAND, STAND, Action, Rivals, rivals_among
 
 
 class GameCroupier(Croupier):
@@ -33,13 +34,15 @@ class GameCroupier(Croupier):
         super().__init__(config, announce)
         self._has_dealer, self._aces_drop = config.has_dealer, config.kind.aces_drop
         seats = [DEALER, *self.seats] if self._has_dealer else self.seats
-        self._no_cards = dict.fromkeys(seats, NO_CARDS)
+        self._has_stakes, self._target = config.has_stakes, config.scoring.target
+        self._no_cards = dict.fromkeys(seats, config.scoring.hand())
         self.hands = self._no_cards.copy()
         self._first_cards = _one_card_hands(self._aces_drop)
         self._lone_player = 1 if config.players == 1 else None
         self._face_down: dict[int, list[Card]] = {}
         self._faces: dict[int, Hand] = {}  # what shows of each hand that has such cards
-        self._busts_to_tell: set[int] = set()
+        self._busts_to_tell: set[int] = set()  # the seats that may be newly bust, or no longer
+        self._busts_told: set[int] = set()
         self._hitters: set[int] = set()  # in this lap
         self._last_asked = 0
         self._game: Game | None = None
@@ -47,11 +50,12 @@ class GameCroupier(Croupier):
     def start_shoe(self, shoe: Shoe) -> None:
         super().start_shoe(shoe)
         for unfinished in (self._face_down, self._faces, self._busts_to_tell):
-            unfinished.clear()  # which only a round that ran out of cards leaves
+            unfinished.clear()  # which only a round that was cut short leaves
 
     def play(self) -> Steps[Any]:
         self.hands.update(self._no_cards)
         self._hitters.clear()
+        self._busts_told.clear()
         self.upcard = None
         return (self._game or self._new_game()).play()
 
@@ -61,7 +65,7 @@ class GameCroupier(Croupier):
             self.hands[seat] = self._first_cards[card.code]
         else:
             hand = self.hands[seat] = before.with_card(card, self._aces_drop)
-            if hand.total > BLACKJACK >= before.total:
+            if hand.total > self._target:
                 self._busts_to_tell.add(seat)
         if face_down:
             self._faces.setdefault(seat, before)
@@ -86,7 +90,7 @@ class GameCroupier(Croupier):
             self.announce(card_turned_over(card.code, seat))
 
     def ask(self, seat: int, to_beat: int | None) -> Steps[Action]:
-        if self.hands[seat].total >= BLACKJACK:
+        if self.hands[seat].total >= self._target:
             return STAND
         action: Action = yield self._turn(seat, to_beat)
         self.announce(action_taken(seat, action))
@@ -95,7 +99,7 @@ class GameCroupier(Croupier):
         return action
 
     def hit_until_done(self, seat: int, to_beat: int | None) -> Steps[None]:
-        while self.hands[seat].total < BLACKJACK:
+        while self.hands[seat].total < self._target:
             action = yield self._turn(seat, to_beat)  # `ask`, a step quicker
             self.announce(action_taken(seat, action))
             if action is STAND:
@@ -103,7 +107,7 @@ class GameCroupier(Croupier):
             self._hitters.add(seat)
             self.deal(seat)
 
-    def tell(self, message: Message) -> None:
+    def announce_end(self, message: Message) -> None:
         self._tell_busts()
         self.announce(message)
 
@@ -114,8 +118,8 @@ class GameCroupier(Croupier):
             self._tell_busts()
         results = []
         for seat in self.seats:
-            if self._has_dealer:
-                outcome, net = _against_dealer(result.get(seat, 0))
+            if self._has_stakes:
+                outcome, net = _units_won(result.get(seat, 0))
             else:
                 outcome, net = _share_of_win(len(result) if seat in result else 0)
             results.append(new_result(seat, (self.hands[seat],), outcome, net))
@@ -133,19 +137,21 @@ class GameCroupier(Croupier):
         return tuple(hands)
 
     def _new_game(self) -> Game:
-        game = self._game = self.config.kind()
-        game.seats, game.hands = self.seats, MappingProxyType(self.hands)
+        game: Any = object.__new__(self.config.kind)
         game._croupier = weakref.proxy(self)  # or each table would wait for the garbage collector
-        return game
+        game.__init__()  # only now, so that it may use `rng`
+        game.seats, game.hands = self.seats, MappingProxyType(self.hands)
+        self._game = game
+        return cast(Game, game)
 
     def _turn(self, seat: int, to_beat: int | None) -> Turn:
         if self._busts_to_tell:
             self._tell_busts()
-        hand, number = self.hands[seat], next(self.question_numbers)
+        hand, up, number = self.hands[seat], self.upcard, next(self.question_numbers)
         others = () if seat == self._lone_player else self.hands_beside(seat)
         rivals = None if self._has_dealer else self._rivals_of(seat, others)
         return new_turn(
-            hand, HIT_OR_STAND, self.upcard, others, to_beat, rivals, seat=seat, number=number
+            hand, HIT_OR_STAND, up, others, to_beat, rivals, "", NO_INFO, seat=seat, number=number
         )
 
     def _rivals_of(self, seat: int, others: tuple[Hand, ...]) -> Rivals:
@@ -154,15 +160,19 @@ class GameCroupier(Croupier):
         self._last_asked = seat
         have_hit = False
         for hitter in self._hitters:  # who all sit before this seat
-            have_hit |= others[hitter - 1].total <= BLACKJACK
-        return rivals_among(others, seat, have_hit)
+            have_hit |= others[hitter - 1].total <= self._target
+        return rivals_among(others, seat, have_hit, self._target)
 
     def _tell_busts(self) -> None:
         """One that a face-down card has a part in waits until that is revealed."""
         for seat in sorted(self._busts_to_tell):
             if seat not in self._face_down:
                 self._busts_to_tell.remove(seat)
-                self.announce(went_bust(seat, self.hands[seat].total))
+                if not self.hands[seat].bust:
+                    self._busts_told.discard(seat)
+                elif seat not in self._busts_told:
+                    self._busts_told.add(seat)
+                    self.announce(went_bust(seat, self.hands[seat].total))
 
 
 @cache
@@ -171,7 +181,7 @@ def _one_card_hands(aces_drop: bool) -> dict[str, Hand]:
 
 
 @lru_cache(maxsize=1024)
-def _against_dealer(units: float) -> tuple[Outcome, Fraction]:
+def _units_won(units: float) -> tuple[Outcome, Fraction]:
     chips = round(units * CHIPS)
     return outcome_of(chips), to_units(chips)
 

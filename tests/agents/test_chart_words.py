@@ -2,7 +2,8 @@
 
 import pytest
 
-from pitboss import InputError, chart
+from pitboss import InputError, Rules, chart
+from pitboss.agents.charts.reader import read_chart
 from tests.support import DATA
 
 CHARTS = DATA / "charts"
@@ -11,7 +12,7 @@ BASIC = (CHARTS / "basic-s17.csv").read_text()
 
 def cells_of(tmp_path, text, encoding="utf-8"):
     (tmp_path / "mine.csv").write_text(text, encoding)
-    return chart(tmp_path / "mine.csv", rules="6D LS").cells
+    return read_chart(str(tmp_path / "mine.csv"), Rules("6D LS")).cells
 
 
 @pytest.mark.parametrize("file", sorted((CHARTS / "labels").iterdir()), ids=lambda file: file.name)

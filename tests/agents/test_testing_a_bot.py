@@ -56,7 +56,7 @@ def test_every_announcement_is_public():
         for name, kind in vars(messages).items()
         if getattr(kind, "__bases__", 0) == (messages.Message,)
     }
-    assert kinds - set(pitboss.__all__) == {"Question", "Answer"}
+    assert {"Said", "CardShown"} < kinds <= set(pitboss.__all__)
 
 
 class Tidy(bots.Timid):

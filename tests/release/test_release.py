@@ -13,7 +13,13 @@ FREE = {"seconds", "notes", "basis", "low", "high"}
 # A seat's figures that the changelog says are now withheld, or rest on another figure.
 CHANGED = re.compile(r"\.seats\[\d\]\.(n0|score|risk_of_ruin)")
 RUNS = [
-    pytest.param(file.parent, line, then, id=f"{file.parent.name} {line}")
+    pytest.param(
+        file.parent,
+        line,
+        then,
+        id=f"{file.parent.name} {line}",
+        marks=pytest.mark.long if re.search("indices|bets|zen|tournament", line) else [],
+    )
     for file in sorted(RELEASES.glob("*/runs.json"))
     for line, then in json.loads(file.read_text()).items()
 ]

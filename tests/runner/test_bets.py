@@ -108,6 +108,7 @@ def test_without_numba_it_says_what_it_could_not_do(monkeypatch):
 
 
 @pytest.mark.parametrize("more", ["--spread 1-2", "--spread 1-2 --sit-out --penetration 0", ""])
+@pytest.mark.long
 def test_a_game_that_cannot_be_beaten_has_no_score(cli, more):
     line = f"bets hilo --rules 1:1 --rounds 1e5 --seed 1 --bankroll 9 --hours 2 {more}"
     report, text = json.loads(cli(f"{line} --format json").out), cli(line).out

@@ -68,7 +68,7 @@ def test_functions_meet_as_classes_would():
     assert standings(function()) == standings(agent())
 
 
-@pytest.mark.parametrize("game", ["showdown", "duel"])
+@pytest.mark.parametrize("game", [pytest.param("showdown", marks=pytest.mark.long), "duel"])
 def test_every_question_is_asked_and_a_seed_repeats_a_coin(game):
     coin = "open('asked', 'a').write('?'); return random.choice(['hit', 'stand'])"
     write({"a.py": function(step=coin), "b.py": function(step=coin), "c.py": agent()})
@@ -108,6 +108,7 @@ def test_an_entrant_cannot_hide_a_module_from_a_rival(folder):
     assert (len(result["standings"]), result["disqualified"]) == (2, [])
 
 
+@pytest.mark.long
 def test_a_low_limit_on_open_files_blames_nobody():
     write({f"class/{n}.py": function(12 + n) for n in range(8)})
     limited = ("sh", "-c", 'ulimit -n 64; exec "$@"', "sh", *COMMAND, "tournament")
@@ -166,7 +167,7 @@ def test_a_subfolder_is_an_entrant_with_its_own_files(cli):
     assert "hosted:class/di" in str(tournament("duel", ["class/di", "random"], rounds=9).notes)
 
 
-@pytest.mark.parametrize("game", ["duel", "showdown"])
+@pytest.mark.parametrize("game", ["duel", pytest.param("showdown", marks=pytest.mark.long)])
 def test_a_budget_puts_out_those_who_dawdle(game):
     after_qualifying = "time.sleep(0.02 * (time.monotonic() > START + 0.5))"
     start = "START = time.monotonic()"
@@ -181,6 +182,7 @@ def test_a_budget_puts_out_those_who_dawdle(game):
         assert re.fullmatch(r"pitboss tournament .* --budget 0.7.*", out.replay)
 
 
+@pytest.mark.long
 def test_a_budget_is_not_charged_for_the_company_that_a_bot_keeps():
     """Beside a class, a function is asked the slow way, which costs its host far more than this."""
     write({"a.py": function(), "b.py": function()})
@@ -252,7 +254,7 @@ class Page(HTMLParser):
         self.text += data
 
 
-@pytest.mark.parametrize("game", ["showdown", "casino"])
+@pytest.mark.parametrize("game", ["showdown", pytest.param("casino", marks=pytest.mark.long)])
 def test_a_report_is_ready_to_publish(cli, game):
     names = ["=cmd.py", "<img src=x>.py", "小明.py", "index.py"]
     write({name: function(12 + n) for n, name in enumerate(names)})

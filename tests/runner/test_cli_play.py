@@ -224,6 +224,7 @@ def test_a_closed_pipe_ends_quietly(line):
 
 @pytest.mark.skipif(os.name == "nt", reason="only POSIX can tell that a pipe is full")
 @pytest.mark.parametrize("workers", ["1", "2"])
+@pytest.mark.long
 def test_a_slow_reader_is_not_a_bots_fault(workers):
     limit, (reader, writer) = 0.2, os.pipe()
     options = f"--rounds 6000 --seed 1 --timeout {limit} --workers {workers}".split()

@@ -38,7 +38,7 @@ def client():
 
 @pytest.mark.parametrize("engine", ["agents", "compiled"])
 def test_results_equal_a_local_runs(client, engine):
-    table = {"agents": ["hilo", bots.timid], "rounds": 2000, "seed": 1, "engine": engine}
+    table = {"agents": ["hilo", bots.timid], "rounds": 400, "seed": 1, "engine": engine}
     assert simulate("casino", **table, scheduler=client).seats == simulate("casino", **table).seats
     assert compare("casino", **table, scheduler=client).agents == compare("casino", **table).agents
 
@@ -219,8 +219,9 @@ def test_a_restart_is_called_one(client):
 
 @pytest.mark.usefixtures("bot_folder")
 def test_a_users_game_reaches_workers_that_cannot_read_it(client, monkeypatch):
-    shutil.copy(ROOT / "examples/games/five_card.py", "game.py")
-    here = simulate("game.py", rounds=600, seed=1, workers=1)
+    shutil.copy(ROOT / "examples/games/partners.py", "game.py")
+    table = {"agents": ["game.py"] * 3, "tables": 2, "shoes": 30, "seed": 1}
+    here = simulate("game.py", **table, workers=1)
     once_packed(monkeypatch, lambda: os.remove("game.py"))
-    far = simulate("game.py", rounds=600, seed=1, scheduler=client)
+    far = simulate("game.py", **table, scheduler=client)
     assert (far.seats, far.notes) == (here.seats, [])

@@ -1,4 +1,5 @@
 import gymnasium
+import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
@@ -117,3 +118,21 @@ def test_a_bet_is_made_blind_and_scales_the_reward():
 def test_options_of_another_game_are_refused():
     with pytest.raises(InputError, match="do not apply to duel"):
         make("Duel", bets=[1])
+
+
+def test_casino_with_several_seats_shows_the_other_totals():
+    env = aec_env("casino", players=3)
+    env.reset(seed=1)
+    seen = [env.observe(agent)["observation"].tolist() for agent in env.agents]
+    first, second, third = (own[0] for own in seen)
+    assert [own[5:] for own in seen] == [[second, third], [first, third], [first, second]]
+
+
+def test_a_generator_that_is_set_later_is_obeyed():
+    def hands_after(env):
+        env.np_random = np.random.default_rng(7)
+        return [env.reset()[0]["observation"].tolist() for _ in range(5)]
+
+    used, fresh = (gymnasium.make("pitboss/Duel-v0") for _ in range(2))
+    used.reset()
+    assert hands_after(used) == hands_after(fresh)

@@ -197,7 +197,9 @@ class Wild(Agent):
         return True
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.long) for n in range(1, 6))]
+)
 def test_long_rounds_do_not_overspend(seed):
     made = [
         grade("casino", agent=Wild, decisions=200, seed=seed, concurrency=at_once).decisions

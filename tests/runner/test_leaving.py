@@ -87,6 +87,7 @@ def test_sigterm_ends_a_pool_that_stays_busy(tmp_path):
 
 
 @pytest.mark.parametrize(("workers", "processes"), [(1, 1), (2, 3)])
+@pytest.mark.long
 def test_a_bots_thread_and_pool_do_not_hold_up_the_exit(tmp_path, workers, processes):
     (tmp_path / "bot.py").write_text(
         "import atexit, multiprocessing, threading\n"

@@ -21,6 +21,7 @@ from pitboss.runner.simulation.job import DEFAULT_PROGRAMS
 from pitboss.table.games import GAMES
 from pitboss.table.questions import Answer
 from pitboss.table.records import message_record
+from pitboss.table.scoring import Scoring
 from tests.runner.programs import PYTHON, program, running, started
 from tests.support import COMMAND, PATIENCE, ROOT, rule_sets, seeds, wait_until
 
@@ -112,7 +113,7 @@ def test_a_hosted_bot_plays_as_it_does_at_the_table():
 @given(rule_sets, seeds)
 def test_a_line_is_the_json_of_play_and_reads_back(rules, seed):
     for game, options in (("showdown", {}), ("duel", {}), ("casino", {"rules": rules})):
-        decoder = Decoder(GAMES[game])
+        decoder = Decoder(Scoring.of(GAMES[game]))
         for message in play(game, agents=["random"], seed=seed, **options).messages:
             if not isinstance(message, Answer):
                 record = json.loads(line_of(message))

@@ -41,7 +41,7 @@ def bot(spot):
 """
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [1, pytest.param(2, marks=pytest.mark.long)])
 @pytest.mark.parametrize(
     ("source", "place"),
     [
@@ -73,6 +73,7 @@ def bot(spot):
 """
 
 
+@pytest.mark.long
 def test_a_slow_reader_does_not_shield_a_bot_that_prints_for_ever(tmp_path):
     (tmp_path / "bot.py").write_text(FLOODS)
     line = [*COMMAND, "play", "duel", "--seed", "1", "--timeout", "0.2", "--agent", "bot.py"]
@@ -86,6 +87,7 @@ def test_a_slow_reader_does_not_shield_a_bot_that_prints_for_ever(tmp_path):
     assert process.returncode == 1
 
 
+@pytest.mark.long
 def test_a_suspended_run_goes_on(tmp_path):
     line = (*LONG_RUN, "--workers", "1", "--timeout", "0.3")
     with under_way(tmp_path, *line) as (process, _):

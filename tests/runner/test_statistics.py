@@ -23,6 +23,7 @@ def test_showdown_agrees_with_the_reference(players, truth, engine, rounds):
 
 @pytest.mark.parametrize(("engine", "rounds"), SIZES)
 @pytest.mark.parametrize("dealer", ["chase", "chase-ties"])
+@pytest.mark.long
 def test_duel_agrees_with_the_reference(dealer, engine, rounds):
     truth = REFERENCE["duel_whole_shoe"][dealer]
     run = simulate("duel", dealer=dealer, rounds=rounds, seed=1, engine=engine, workers=1)

@@ -36,6 +36,7 @@ def scores(result):
     return {standing.agent: standing.score for standing in result.standings}
 
 
+@pytest.mark.long
 def test_the_examples_meet_and_are_drawn(cli):
     folder = ROOT / "examples" / "contest"
     status, out, _ = cli(
@@ -102,7 +103,11 @@ def test_each_kind_of_failure_is_put_out_with_its_reason():
 
 @pytest.mark.parametrize(
     ("game", "honest", "backend"),
-    [("duel", 2, "trio"), ("showdown", 3, "asyncio"), ("showdown", 2, "trio")],
+    [
+        ("duel", 2, "trio"),
+        pytest.param("showdown", 3, "asyncio", marks=pytest.mark.long),
+        pytest.param("showdown", 2, "trio", marks=pytest.mark.long),
+    ],
 )
 def test_a_late_failure_leaves_no_trace_and_replays(cli, game, honest, backend):
     # It remembers earlier tables, so it would show any game that was played and then dropped.

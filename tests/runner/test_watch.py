@@ -15,6 +15,7 @@ from pitboss.runner.cli.watch.scene import Scene
 from pitboss.table.games import GAMES
 from pitboss.table.games.game import GameConfig
 from tests.support import COMMAND, PATIENCE, wait_until
+from tests.table.games import EASY21, PARTNERS
 
 termios = pytest.importorskip("termios")
 
@@ -89,6 +90,7 @@ def test_a_coached_person_plays_through_a_resize():
         assert term.raw.count(b"\x1b[?1049h") == term.raw.count(b"\x1b[?1049l") == 1
 
 
+@pytest.mark.long
 def test_the_pace_is_on_no_bots_clock():
     with terminal("play duel --watch --pace 0.3 --timeout 0.2 --cards", "10 10 9 10") as term:
         term.wait_for("Number of games: 1")
@@ -127,3 +129,9 @@ def test_bad_options(cli, line, said):
     status, out, err = cli(line)
     assert (status, out) == (2, "")
     assert said in err
+
+
+@pytest.mark.parametrize("game", [EASY21, PARTNERS])
+def test_a_users_game_is_drawn_by_its_own_rules(game):
+    with terminal("play --watch --pace 0 --seed 3 --rounds 4", game) as term:
+        term.wait_for("Number of rounds: 4")

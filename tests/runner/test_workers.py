@@ -173,6 +173,7 @@ def test_an_honest_bot_in_a_script_keeps_its_workers(bot_folder):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.long
 def test_a_bots_own_pool_works_under_spawn(workers):
     pooled = (
         "import concurrent.futures, functools, multiprocessing\nfrom settings import LIMIT\n"

@@ -8,6 +8,7 @@ from pitboss import (
     play,
     simulate,
 )
+from pitboss.runner.envs import aec_env
 from tests import bots
 from tests.support import run_pitboss
 from tests.table.games import game_file
@@ -35,7 +36,33 @@ from tests.table.games import game_file
         ),
         (["yield 'hit'"], 6, "yielded 'hit'"),
         (["while True: yield from self.ask(DEALER)"], 6, "10,000 times"),
-        (["while True: self.deal(1)"], 6, "ran out of cards in 100 rounds"),
+        (["while True: self.deal(1)"], 6, "`decks`, make it `endless`, or look with `peek`"),
+        (["self.choose(1, ['a'])", "return {}"], 6, "forgot `yield from`"),
+        (["self.choose_all({1: ['a']})", "return {}"], 6, "forgot `yield from`"),
+        (["self.say(1)", "return {}"], 6, "forgot `yield from`"),
+        (["yield from self.choose(2, ['a'])"], 6, "named the seat 2 in choose"),
+        (["yield from self.choose(1, [])"], 6, "a list of 1 to 1,000 words"),
+        (["yield from self.choose(1, range(10**12))"], 6, "a list of 1 to 1,000 words"),
+        (["yield from self.choose(1, 'ab')"], 6, "a list of 1 to 1,000 words"),
+        (["yield from self.choose(1, {'a', 'b'})"], 6, "a list of 1 to 1,000 words"),
+        (["yield from self.choose(1, ['Go', 'go'])"], 6, "all different"),
+        (["yield from self.choose(1, [1, '1'])"], 6, "all different"),
+        (["yield from self.choose(1, [True])"], 6, "a word or a whole number"),
+        (["yield from self.choose(1, [1.5])"], 6, "a word or a whole number"),
+        (["yield from self.choose(1, ['a\\n'])"], 6, "a word or a whole number"),
+        (["yield from self.choose(1, ['a'], question=3)"], 6, "as `question`"),
+        (["yield from self.choose(1, ['a'], secret='no')"], 6, "as `secret`"),
+        (["yield from self.choose(1, ['a'], info=[1])"], 6, "as `info`"),
+        (["yield from self.choose(1, ['a'], info={'a': [1]})"], 6, "a value in `info`"),
+        (["yield from self.choose(1, ['a'], info={'a': 1e999})"], 6, "a value in `info`"),
+        (["yield from self.choose_all([1])"], 6, "takes {seat: options}"),
+        (["yield from self.choose_all({1: ['a']}, info={'pot': 2})"], 6, "{seat: mapping}"),
+        (["yield from self.say(1, to=1)"], 6, "must list seats"),
+        (["yield from self.say(1, to=[5])"], 6, "named the seat 5 in say"),
+        (["self.tell(5)"], 6, "as `text`"),
+        (["self.tell('a' * 1001)"], 6, "up to 1,000 characters"),
+        (["while True: self.tell('a')"], 6, "10,000 times"),
+        (["self.discard(1, self.peek())"], 6, "no Card in the hand of seat 1"),
         (["self.announce(CardHidden(1))"], 6, "It may announce GameEnded"),
         (["self.hands[1] = Hand()"], 6, "raised TypeError"),
     ],
@@ -84,11 +111,13 @@ def test_a_dealer_that_chases_must_be_given_a_total(tmp_path):
     assert len(play(file, dealer="stand-on:17").rounds) == 1
 
 
-def test_a_round_must_deal():
+def test_a_round_must_deal_if_the_shoe_is_to_end():
     class Idle(Game):
         def play(self):
             return [1]
 
+    assert len(play(Idle).rounds) == 1
+    Idle.whole_shoe = True
     with pytest.raises(InputError, match=r"test_game_mistakes.py.*Idle dealt no card"):
         play(Idle)
 
@@ -106,10 +135,24 @@ def test_a_round_must_deal():
         "default_player = 'stand-on17'",
         "default_dealer = 'basic'",
         "stand_word = 'Hit'",
+        "deck = 'AS'",
+        "deck = 'AS ZZ'",
+        "deck = ['AS', 'KS']",
+        "deck = 'A ' * 251",
+        "values = {'J': 1001}",
+        "values = {'X': 1}",
+        "values = {'T': 1, '10': 2}",
+        "values = {'J': 0.5}",
+        "target = '21'",
+        "endless = whole_shoe = True",
+        "stakes = 1",
+        "actions = 'hit'",
+        "actions = ['hit', 'HIT']",
     ],
 )
 def test_a_bad_fact_is_named(tmp_path, fact):
-    with pytest.raises(InputError, match=f"mine.py: the game Mine has .* `{fact.split()[0]}`"):
+    named = f"mine.py, line 3: the game Mine has .* `{fact.split()[0]}`"
+    with pytest.raises(InputError, match=named):
         play(game_file(tmp_path, facts=fact))
 
 
@@ -128,3 +171,22 @@ def test_a_game_that_blocks_is_stopped(tmp_path, workers):
     assert status == 2
     assert "the game Mine blocked the event loop" in err
     assert 'mine.py", line 6' in err
+
+
+def test_an_endless_deck_has_an_end_to_its_patience(tmp_path):
+    with pytest.raises(InputError, match="line 6: the game Mine dealt 10,000 cards in one round"):
+        play(game_file(tmp_path, "while True: self.deal(1)", facts="endless = True"))
+
+
+@pytest.mark.parametrize(
+    ("facts", "line", "cause"),
+    [
+        ("pass", "choose(1, ['a'])", "must list every option in `actions`"),
+        ("actions = ['b']", "choose(1, ['a'])", "offered 'a', which is not among its `actions`"),
+        ("actions = ['b']", "ask(1)", "offered 'hit', which is not among its `actions`"),
+    ],
+)
+def test_an_environment_needs_every_option_listed(tmp_path, facts, line, cause):
+    env = aec_env(game_file(tmp_path, f"yield from self.{line}", facts=facts))
+    with pytest.raises(InputError, match=f"line 6: the game Mine .*{cause}"):
+        env.reset()

@@ -1,29 +1,23 @@
-"""A card that is face down reaches no other seat."""
+"""How cards that are face down are announced. test_secrets.py holds that none leaks."""
 
-import random
 import runpy
 
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 from pitboss import (
+    ActionTaken,
     CardHidden,
     CardShown,
     Game,
     GameEnded,
     RoundEnded,
-    Turn,
     WentBust,
     play,
 )
-from pitboss.runner.bots.programs.wire import line_of
 from pitboss.runner.envs import aec_env
-from pitboss.table.cards import DECK
-from pitboss.table.onlooker import Onlooker
-from tests import bots
 from tests.support import run_pitboss, seeds
-from tests.table.games import HIDDEN
+from tests.table.games import HIDDEN, game_of
 
 
 def test_busts_follow_the_deal_in_seat_order_and_a_hidden_one_waits():
@@ -43,70 +37,6 @@ def test_busts_follow_the_deal_in_seat_order_and_a_hidden_one_waits():
     assert [type(message) for message in told[7:]] == [
         *(CardHidden, GameEnded, CardShown, WentBust, RoundEnded)
     ]
-
-
-def secretive(plan):
-    """A game that follows a plan of (step, seat), and records each card while it is face down."""
-
-    class Secretive(Game):
-        player_counts = range(3, 4)
-
-        def play(self):
-            for step, seat in [("down", 1), ("up", 2), *plan]:
-                if step == "ask":
-                    yield from self.hit_until_done(seat)
-                elif step == "reveal":
-                    self.reveal(seat)
-                else:
-                    self.deal(seat, face_down=step == "down")
-            return [1]
-
-    return Secretive
-
-
-plans = st.lists(
-    st.tuples(st.sampled_from(["up", "down", "down", "ask", "ask", "reveal"]), st.integers(1, 3)),
-    max_size=10,
-)
-
-
-@given(plans, seeds, st.booleans())
-def test_a_face_down_card_reaches_no_other_seat(plan, seed, has_dealer):
-    """Swapping seat 1's first card changes nothing that seat 2 is given, until it is revealed."""
-    game = type("Secret", (secretive(plan),), {"default_dealer": "stand-on:0" * has_dealer or None})
-    game.play = game.play if not has_dealer else lambda self: paid(secretive(plan).play(self))
-    deck = random.Random(seed).sample(DECK, len(DECK))
-
-    def heard(cards):
-        class Listener(bots.Timid):
-            async def observe(self, message):
-                told.append(message)
-
-            async def decide(self, turn):
-                told.append(turn)
-                return await super().decide(turn)
-
-        told, screen = [], Onlooker([2], True)
-        stack = " ".join(card.code for card in cards)
-        result = play(game, agents=["stand-on:0", Listener, "stand-on:0"], cards=stack)
-        shown = [screen.view_of(message) for message in result.messages]
-        asked = sum(isinstance(message, Turn) and message.seat == 1 for message in shown)
-        roads = [until_revealed(road, cards[0]) for road in (told, shown)]
-        return asked, [[(m, line_of(m)) for m in road if m != road[0]] for road in roads]
-
-    (asked, roads), (asked_too, roads_too) = heard(deck), heard([deck[-1], *deck[1:-1]])
-    if asked == asked_too:  # that a seat is no longer asked is public
-        assert roads == roads_too
-    assert all(deck[0].code not in line for road in roads for _, line in road)
-
-
-def paid(steps):
-    yield from steps
-    return {}
-
-
-def until_revealed(messages, card):
-    return messages[: messages.index(CardShown(card, 1))]
 
 
 @pytest.fixture(scope="module")
@@ -137,3 +67,19 @@ def test_a_human_is_shown_no_other_hidden_card(form):
     assert "9 Spades" not in before + err
     assert "9S" not in before
     assert "9 Spades, K Diamonds" in run_pitboss(*line[:2], *line[3:], "--agent=stand-on:0").out
+
+
+@pytest.mark.parametrize(
+    ("cards", "is_heard"),
+    [("K 9 5", True), ("2 9 5", True), ("K A Q", True), ("2 K Q 5", False)],
+    ids=["bust in secret", "asked", "a soft 21 shows", "bust for all to see"],
+)
+def test_a_seat_is_heard_to_stand_unless_all_can_see_why_it_is_not_asked(cards, is_heard):
+    def deal_all(self):
+        self.deal(1, face_down=True)
+        while self.peek():
+            self.deal(1)
+        yield from self.hit_until_done(1)
+
+    told = play(game_of(deal_all), agents=["stand-on:0"], cards=cards).messages
+    assert (ActionTaken(1, "stand") in told) == is_heard

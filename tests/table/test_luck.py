@@ -131,6 +131,7 @@ class Peeks(Agent):
         return "hit" if turn.hand.total < (12 if dealer < 17 else min(dealer + 1, 21)) else "stand"
 
 
+@pytest.mark.long
 def test_a_bot_that_sees_hidden_cards_is_suspected():
     run = {"rounds": 6000, "tables": 1, "seed": 1, "remove_luck": True}
     (note,) = compare("duel", agents=[bots.timid, Peeks], **run).notes

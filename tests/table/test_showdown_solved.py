@@ -178,6 +178,7 @@ def test_luck_sums_to_zero_over_every_order_of_a_small_deck(players, deck, bot):
 @pytest.mark.parametrize(
     "players", [2, 3, *(pytest.param(n, marks=pytest.mark.long) for n in (4, 5, 6))]
 )
+@pytest.mark.long
 def test_removing_luck_narrows_the_interval_fourfold(players, agent):
     run = {"agents": [agent], "players": players, "rounds": 4000, "seed": 1, "workers": 1}
     seats = simulate("showdown", **run, remove_luck=True).seats
@@ -203,6 +204,7 @@ def test_best_makes_no_mistake(players, seat):
     assert (found.ungraded > 0, found.best_ev is None) == (players > 4, players > 4)
 
 
+@pytest.mark.long
 def test_a_grade_agrees_with_the_odds_and_tells_habits(cli):
     found = grade("showdown", agent="stand-on:15", seat=2, decisions=6000, seed=1)
     assert found.expected_ev.low < shares(*in_seat(2, 3, "stand-on:15"))[1] < found.expected_ev.high

@@ -11,8 +11,10 @@ from pitboss.authorship import is_built_in, may_hold_bots
 from pitboss.runner.bots.programs import EXEC
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import Game, GameConfig
+from pitboss.table.scoring import Scoring
 
 PICKLED = "pickled:"  # with a file's path, a host takes this in place of a SPEC
+_PLAIN_FACTS = ("name", "default_dealer", "aces_drop", "stand_word")
 _BOT_FILE = "bot.py"
 _START_HOST = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
@@ -102,9 +104,12 @@ def _outline(kind: type[Game]) -> str | dict[str, object]:
     """
     if is_built_in(kind):
         return f"{kind.__module__}:{kind.__name__}"
-    return {
-        fact: getattr(kind, fact) for fact in ("name", "default_dealer", "aces_drop", "stand_word")
+    scoring = Scoring.of(kind)
+    facts: dict[str, object] = {
+        "values": {card.code: value for card, value in scoring.values.items()},
+        "target": None if kind.target is None else int(kind.target),
     }
+    return facts | {fact: getattr(kind, fact) for fact in _PLAIN_FACTS}
 
 
 def exec_spec(*words: str) -> str:

@@ -95,10 +95,7 @@ class Exchange:
                 f"answered with the wrong `number`: {_shown(line)}\nThe question's number was "
                 f"{question.number}. Answer each question once, and nothing else."
             )
-        value = reply["value"]
-        if _is_long(value):
-            value = _shown(value.encode(errors="replace"))
-        return self._game.accept(question, value)
+        return self._game.accept(question, reply["value"])
 
     async def _reply(self, process: BotProcess) -> tuple[Any, bytes]:
         is_host = self._command.is_host
@@ -135,10 +132,6 @@ def _decoded(line: bytes) -> Any:
         return json.loads(line)
     except (ValueError, RecursionError):
         raise Foul(f"wrote a line that is not JSON: {_shown(line)}{_PRINT_HINT}") from None
-
-
-def _is_long(value: object) -> bool:
-    return isinstance(value, str) and len(value) > _SHOWN
 
 
 def _shown(line: bytes) -> str:

@@ -13,7 +13,7 @@ from pitboss.runner.caller import WorkerError
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import Message, ShoeStarted
-from pitboss.table.questions import Answer, BetRequest, Question, default_answer, new_answer
+from pitboss.table.questions import Answer, BetRequest, Question, Turn, default_answer, new_answer
 
 _MOST_HELD_BACK = 16_000  # characters
 
@@ -69,7 +69,7 @@ class SeatedProgram:
         if type(question) is BetRequest and not self._exchange.bets:
             value = default_answer(question)  # which is what its host would say
         else:
-            self._unsent += line_of(question)
+            self._unsent += self._question_line(question)
             value = await self._send(question)
         return new_answer(question.seat, question.number, value)
 
@@ -87,6 +87,13 @@ class SeatedProgram:
             await self._send(HostsQuestion(number=0))
         elif self._unsent:
             await self._send(None)
+
+    def _question_line(self, question: Question) -> str:
+        """In a user's game, a program may count on a `question` and `info` in every turn."""
+        is_bare = isinstance(question, Turn) and not question.is_choice
+        if is_bare and not (self._is_host or self._sitting.game.is_built_in):
+            return line_of(question, question="", info={})
+        return line_of(question)
 
     def _shoe_line(self, message: ShoeStarted) -> str:
         sitting, is_new, self._is_new = self._sitting, self._is_new, False

@@ -9,13 +9,14 @@ from typing import Any
 
 from pitboss.table import messages, questions
 from pitboss.table.cards import BY_CODE
-from pitboss.table.games.game import Game
-from pitboss.table.hands import NO_CARDS, Hand
+from pitboss.table.choices import Info
+from pitboss.table.hands import Hand
 from pitboss.table.messages import CasinoResult, Message, RoundEnded, SeatResult
 from pitboss.table.money import CHIPS, to_units
 from pitboss.table.questions import Question, Turn
 from pitboss.table.records import Record, json_fields, message_record, record_type
 from pitboss.table.rules import Rules
+from pitboss.table.scoring import Scoring
 from pitboss.table.spots import Action, Rivals, Spot
 
 # What only a host is told: to say what it holds; to answer for a function at many tables; and that
@@ -24,6 +25,7 @@ GREETING, SPOTS, TABLE_CLOSED = "greeting", "spots", "table_closed"
 STARTED = b"started"  # the line with which a host says that it has made a table's agent
 PLACE_BYTES = 4  # of the file in which a host counts its way through the spots
 OVERHEAD_BYTES = 8  # of the file in which it counts the nanoseconds of its own work
+_ACTIONS = {action.value: action for action in Action}
 _TYPES = {
     record_type(kind): kind
     for kind in (*vars(messages).values(), *vars(questions).values())
@@ -47,20 +49,19 @@ def _announcement_line(message: Message) -> str:
 
 
 def spots_line(turns: Sequence[Turn], seed: str | None) -> str:
-    spots = [
-        (
-            (turn.hand.total, turn.hand.soft, turn.hand.pair, turn.upcard and turn.upcard.value),
-            (_legal_text(turn.legal), turn.to_beat),
-            turn.rivals and (turn.rivals.totals, turn.rivals.to_act, turn.rivals.have_hit),
-        )
-        for turn in turns
-    ]
-    return json.dumps({"type": SPOTS, "seed": seed, "spots": spots}) + "\n"
+    return json.dumps({"type": SPOTS, "seed": seed, "spots": [*map(_short_form, turns)]}) + "\n"
 
 
-def spots_in(record: Record) -> Iterator[tuple[Spot, Rivals | None]]:
-    for hand, rest, rivals in record["spots"]:
-        yield _spot(*hand, *rest), rivals and Rivals(tuple(rivals[0]), *rivals[1:])
+def _short_form(turn: Turn) -> object:
+    """A turn with a game's own options or values has none, and goes whole."""
+    hand, rivals = turn.hand, turn.rivals
+    if type(hand) is not Hand or type(turn.legal) is tuple:
+        return message_record(turn)
+    return (
+        (hand.total, hand.soft, hand.pair, turn.upcard and turn.upcard.value),
+        (_legal_text(turn.legal), turn.to_beat),
+        rivals and (rivals.totals, rivals.to_act, rivals.have_hit),
+    )
 
 
 @cache
@@ -77,18 +78,17 @@ def _spot(*fields: Any) -> Spot:
 class Decoder:
     """Makes each record the message that it was made from."""
 
-    def __init__(self, game: type[Game]) -> None:
+    def __init__(self, scoring: Scoring) -> None:
         @lru_cache(4096)
         def hand_of(*codes: str) -> Hand:
-            if not codes:
-                return NO_CARDS
-            return hand_of(*codes[:-1]).with_card(BY_CODE[codes[-1]], game.aces_drop)
+            return scoring.hand(BY_CODE[code] for code in codes)
 
         def hand(record: Record) -> Hand:
             return hand_of(*record["cards"])
 
         def result(record: Record) -> object:
-            return self._make(CasinoResult if "bet" in record else SeatResult, record)
+            kind = CasinoResult if "bet" in record else SeatResult
+            return kind(**self._fields(kind, record))
 
         readers: dict[str, Callable[[Any], object]] = {
             "card upcard": BY_CODE.__getitem__,
@@ -96,24 +96,48 @@ class Decoder:
             "hands others": lambda hands: tuple(map(hand, hands)),
             "seats": lambda seats: tuple(map(result, seats)),
             "net unit_net": _units,
-            "legal": lambda actions: frozenset(map(Action, actions)),
             "rivals": lambda it: Rivals(tuple(it["totals"]), it["to_act"], it["have_hit"]),
-            "action": Action,
+            "action": lambda word: _ACTIONS.get(word, word),
             "rules": cache(Rules),
-            "hand_outcomes": tuple,
+            "hand_outcomes to legal": tuple,
+            "info": _info,
         }
         self._readers = {name: read for names, read in readers.items() for name in names.split()}
 
     def message(self, record: Record) -> Message:
-        message: Message = self._make(_TYPES[record["type"]], record)
+        kind: Any = _TYPES[record["type"]]
+        fields = self._fields(kind, record)
+        if kind is Turn and "question" in record:  # which only a choice has
+            fields |= {"question": record["question"], "info": _info(record["info"])}
+        elif kind is Turn:
+            fields["legal"] = frozenset(map(Action, record["legal"]))
+        message: Message = kind(**fields)
         return message
 
-    def _make(self, kind: Any, record: Record) -> Any:
+    def spots(self, record: Record) -> Iterator[tuple[Spot, Rivals | None]]:
+        """Those of a `spots_line`."""
+        for item in record["spots"]:
+            if isinstance(item, dict):
+                turn = self.message(item)
+                assert isinstance(turn, Turn)
+                yield turn.spot, turn.rivals
+            else:
+                hand, rest, rivals = item
+                yield _spot(*hand, *rest), rivals and Rivals(tuple(rivals[0]), *rivals[1:])
+
+    def _fields(self, kind: Any, record: Record) -> Record:
         values: Record = {}
         for name in json_fields(kind):
             value, read = record[name], self._readers.get(name)
             values[name] = read(value) if read and value is not None else value
-        return kind(**values)
+        return values
+
+
+def _info(facts: Record) -> Info:
+    def frozen(fact: object) -> object:
+        return tuple(map(frozen, fact)) if isinstance(fact, list) else fact
+
+    return Info({name: frozen(fact) for name, fact in facts.items()})
 
 
 def _units(number: float) -> Fraction:

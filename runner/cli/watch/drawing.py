@@ -73,8 +73,8 @@ def message_lines(scene: Scene, count: int) -> Lines:
     lines: Lines = []
     for message in [*scene.messages][-count:] if count > 0 else ():
         lines.append(traffic_line(message, scene.game, "→"))
-        if isinstance(message, Ending):  # without the hands, which are in view
-            lines += result_lines(message, scene.game)[-1:] * (scene.game.scored_by != "money")
+        if isinstance(message, Ending) and scene.game.scored_by != "money":
+            lines += result_lines(message, scene.game)[-1:]  # without the hands, which are in view
     return lines[-count:]
 
 
@@ -100,7 +100,9 @@ def _status(scene: Scene, area: SeatArea) -> Text:
     facts = [] if area.bet is None else [f"bets {area.bet:,}"]
     if area.insured:
         facts.append("insured")
-    if area.last_action in (Action.DOUBLE, Action.SURRENDER):
+    if area.last_action is not None and not isinstance(area.last_action, Action):
+        facts.append(f"chose {area.last_action}")
+    elif area.last_action in (Action.DOUBLE, Action.SURRENDER):
         facts.append(f"{area.last_action}s")
     elif area.last_action is Action.STAND and not scene.game.has_bets:
         facts.append(does(scene.game.kind.stand_word))
@@ -110,7 +112,7 @@ def _status(scene: Scene, area: SeatArea) -> Text:
 def _total(hand: Hand) -> Text:
     if hand.bust:
         return Text(f"{hand.total} bust", "bold red")
-    return Text(str(hand.total or ""), "bold")
+    return Text(str(hand.total) if hand.cards else "", "bold")
 
 
 def _sum(hand: Hand) -> Lines:

@@ -1,12 +1,14 @@
 """What lies on one table, as its messages have told it."""
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from pitboss.table import messages as m
+from pitboss.table.cards import Card
+from pitboss.table.choices import Option
 from pitboss.table.games.game import GameConfig
 from pitboss.table.hands import NO_CARDS, Hand
-from pitboss.table.questions import Question
+from pitboss.table.questions import Answer, BetRequest, Question
 from pitboss.table.spots import Action
 
 _MESSAGES_KEPT = 200
@@ -16,11 +18,11 @@ _MESSAGES_KEPT = 200
 class SeatArea:
     """One seat's part of the table."""
 
-    hands: list[Hand] = field(default_factory=lambda: [NO_CARDS])
+    hands: list[Hand]
     face_down: int = 0
     bet: int | None = None
     insured: bool = False
-    last_action: Action | None = None
+    last_action: Option | None = None
     result: m.SeatResult | None = None
 
     @property
@@ -32,7 +34,7 @@ class SeatArea:
 class Scene:
     def __init__(self, table: int, game: GameConfig, names: dict[int, str]) -> None:
         self.table, self.game, self.names = table, game, names
-        self.areas = {seat: SeatArea() for seat in sorted(names)}
+        self.areas = self._cleared()
         self.shoe = self.round = 1
         self.turn: int | None = None
         self.messages: deque[m.Message] = deque(maxlen=_MESSAGES_KEPT)
@@ -41,8 +43,8 @@ class Scene:
 
     def follow(self, message: m.Message) -> None:
         self.messages.append(message)
-        if self._is_stale and isinstance(message, m.BetPlaced | m.CardShown | m.CardHidden):
-            self.areas, self._is_stale = {seat: SeatArea() for seat in self.areas}, False
+        if self._is_stale and not isinstance(message, BetRequest | Answer):
+            self.areas, self._is_stale = self._cleared(), False
         match message:
             case m.ShoeStarted():
                 self.shoe = message.shoe
@@ -58,6 +60,8 @@ class Scene:
                 self.areas[seat].face_down += 1
             case m.CardShown(_, int(seat)):
                 self._deal(seat, message)
+            case m.CardDiscarded(seat, card):
+                self._discard(self.areas[seat], card)
             case m.ActionTaken(seat, action):
                 self._act(self.areas[seat], action)
             case m.RoundEnded():
@@ -66,6 +70,17 @@ class Scene:
                     self.areas[result.seat].result = result
             case m.RoundAbandoned() | m.GameEnded() | m.DealerPeeked() | m.WentBust():
                 self.turn = None
+
+    def _cleared(self) -> dict[int, SeatArea]:
+        return {seat: SeatArea([self.game.scoring.hand()]) for seat in sorted(self.names)}
+
+    def _discard(self, area: SeatArea, card: Card | None) -> None:
+        if card is None:
+            area.face_down -= 1
+            return
+        cards = list(area.hands[0].cards)
+        cards.remove(card)
+        area.hands[0] = self.game.scoring.hand(cards)
 
     def _deal(self, seat: int, shown: m.CardShown) -> None:
         area = self.areas[seat]
@@ -77,7 +92,7 @@ class Scene:
         if seat != self.turn:
             self.turn = None
 
-    def _act(self, area: SeatArea, action: Action) -> None:
+    def _act(self, area: SeatArea, action: Option | None) -> None:
         area.last_action = action
         self._draws = action in (Action.HIT, Action.DOUBLE)
         if action is Action.SPLIT:

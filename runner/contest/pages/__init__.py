@@ -16,8 +16,8 @@ from pitboss.runner.checks import FilePath
 from pitboss.runner.contest import reports as standings
 from pitboss.runner.contest.reports import Disqualification, Habits, Standing, Tournament
 from pitboss.runner.output.files import WriteError
-from pitboss.runner.output.results import printable
 from pitboss.table.errors import InputError
+from pitboss.table.records import printable
 
 # Each column of the CSV, with its name in `Tournament.to_rows`.
 _COLUMNS = {
