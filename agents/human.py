@@ -28,7 +28,7 @@ class Aside(NamedTuple):
 
 
 class Prompter:
-    """Talks on standard error. Reading blocks the event loop: the table waits in any case."""
+    """Talks on standard error. Reading blocks the event loop, and so stops the bots' clocks too."""
 
     def say(self, text: str) -> None:
         print(text, file=sys.stderr)

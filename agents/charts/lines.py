@@ -169,8 +169,8 @@ def _with_pairs_among_totals(grid: Grid) -> Grid:
         totals = [c for c, cell in enumerate(header) if re.search("hand|total|sum", tidy(cell))]
         if len(pairs) == len(totals) == 1 and pairs != totals:
             below = [_with_pair_named(line, pairs[0], totals[0]) for line in grid[number + 1 :]]
-            named = {line.cells[totals[0]] for line in below if line.cells[totals[0] :]}
-            if sum(label.startswith("pair ") for label in named) >= MOST:  # so it is no yes or no
+            named = {cell for line in below for cell in line.cells if cell.startswith("pair ")}
+            if len(named) >= MOST:  # so the column holds cards, and no yes or no
                 top = Line(grid[number].place, _without(header, pairs))
                 return [*grid[:number], top, *below]
             break

@@ -207,10 +207,10 @@ def _stand_on(total: str | None, role: Role) -> object:
 
 
 def _script(answers: str | None, role: Role) -> object:
-    words = split_words((answers or "").lower())
     if not role.game.is_built_in:  # whose options are known only in play, and may have spaces
-        parts = [part.strip() for part in (answers or "").split(",") if part.strip()]
-        return partial(Scripted, parts if len(parts) > 1 else words)
+        words = [word.strip() for word in (answers or "").split(",")]
+        return partial(Scripted, list(filter(None, words)))
+    words = split_words((answers or "").lower())
     allowed = [*action_words(role.game.kind.stand_word), INSURE, DECLINE]
     for word in words:
         if word not in allowed:

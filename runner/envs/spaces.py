@@ -146,7 +146,7 @@ class Encoded:
 
 def _bounds(config: GameConfig) -> tuple[tuple[int, int], tuple[int, int]]:
     """The least and the most that a total can be, and the same for a card's value."""
-    if config.scoring.is_usual:
+    if config.scoring.is_usual and not config.kind.actions:  # where no bust hand is asked
         return (0, _HIGHEST_TOTAL), (0, ACE)
     values = [config.scoring.value_of(card) for card in config.cards]
     least, most = min(0, *values), max(1, *values)

@@ -109,8 +109,11 @@ def replay_command(config: TableConfig, table: int, shoe: int) -> str:
         words += ["--cards", " ".join(card.code for card in config.cards)]
     elif config.one_round_a_shoe:
         words += ["--table", table, "--shoe", shoe, "--rounds", 1]
-    elif config.programs and command == "play" and shoe > 1:
-        # A program's failure shows only at its next question, which may be shoes later.
+    elif not game.is_built_in and command == "compare" and shoe > 1:
+        words += ["--tables", table, "--shoes", shoe]
+    elif (config.programs or not game.is_built_in) and command == "play" and shoe > 1:
+        # A program's failure shows only at its next question, which may be shoes later. And a
+        # user's game may remember earlier shoes, as when the first bet goes round the table.
         most_rounds = shoe * config.most_rounds_a_shoe
         words += ["--table", table, "--shoe", 1, "--rounds", most_rounds]
     else:

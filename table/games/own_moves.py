@@ -8,6 +8,7 @@ import random
 import reprlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
@@ -56,34 +57,36 @@ class OwnCroupier(GameCroupier):
         return random.Random(self._seed_of_round())
 
     def deal(self, seat: int, face_down: bool = False) -> None:
-        super().deal(self._seat(seat, "deal"), face_down)
-        self._busts_to_tell.add(int(seat))  # since a card of its own value may also end a bust
+        seat = self._seat(seat, "deal")
+        before = self.hands[seat]
+        super().deal(seat, face_down)
+        self._busts_to_tell.add(seat)  # since a card of its own value may also end a bust
+        if face_down:  # it gets an object of its own, by which `discard` tells it from a twin
+            card = self._face_down[seat][-1] = copy(self._face_down[seat][-1])
+            self.hands[seat] = before.with_card(card, self._aces_drop)
 
     def reveal(self, seat: int) -> None:
         super().reveal(self._seat(seat, "reveal"))
 
     def discard(self, seat: int, card: Card) -> None:
         seat = self._seat(seat, "discard")
-        held = self.hands[seat].cards
+        held = list(self.hands[seat].cards)
         if not isinstance(card, Card) or card not in held:
-            raise Foul(
-                f"discarded {reprlib.repr(card)}, which is no Card in the hand of seat {seat}."
-            )
+            shown = reprlib.repr(card)
+            raise Foul(f"discarded {shown}, which is no Card in the hand of seat {seat}.")
         self._tell_busts()
-        faces = self._faces.get(seat, self.hands[seat]).cards
-        self.hands[seat] = self._scoring.hand(_without(held, card))
-        if is_face_up := card in faces:
-            faces = _without(faces, card)
-        else:
-            self._face_down[seat].remove(card)
-        self._faces[seat] = self._scoring.hand(faces)
-        if not self._face_down.get(seat):
-            self._face_down.pop(seat, None)
-            del self._faces[seat]
+        card = held.pop(next((n for n, it in enumerate(held) if it is card), held.index(card)))
+        hidden = {id(it) for it in self._face_down.pop(seat, ())}
+        faces = [it for it in held if id(it) not in hidden]
+        self.hands[seat] = self._scoring.hand(held)
+        self._faces.pop(seat, None)
+        if len(faces) < len(held):
+            self._face_down[seat] = [it for it in held if id(it) in hidden]
+            self._faces[seat] = self._scoring.hand(faces)
         if seat == DEALER and self.upcard not in faces:
             self.upcard = faces[0] if faces else None
         self._busts_to_tell.add(seat)
-        self.announce(CardDiscarded(seat, card if is_face_up else None))
+        self.announce(CardDiscarded(seat, None if id(card) in hidden else card))
 
     def ask(self, seat: int, to_beat: int | None) -> Steps[Action]:
         return self._hit_or_stand(seat, to_beat)
@@ -212,8 +215,3 @@ def checked_seat(seat: Any, seats: Collection[int], where: str) -> int:
 
 def _answer_of(seat: int, steps: Steps[dict[int, Any]]) -> Steps[Any]:
     return (yield from steps)[seat]
-
-
-def _without(cards: tuple[Card, ...], card: Card) -> tuple[Card, ...]:
-    place = cards.index(card)
-    return cards[:place] + cards[place + 1 :]

@@ -73,3 +73,9 @@ def test_a_legend_that_agrees_is_passed_over(tmp_path, legend):
 def test_a_dash_is_read_in_any_encoding(tmp_path, encoding):
     text = BASIC.replace("hard 17,", "hard 17\N{EN DASH}18,")
     assert cells_of(tmp_path, text, encoding) == cells_of(tmp_path, BASIC)
+
+
+def test_the_column_of_pairs_may_stand_anywhere(tmp_path):
+    lines = (CHARTS / "labels" / "pairs-in-their-own-column.csv").read_text().splitlines()
+    mirrored = "\n".join(",".join(reversed(line.split(","))) for line in lines)
+    assert cells_of(tmp_path, mirrored) == cells_of(tmp_path, "\n".join(lines))

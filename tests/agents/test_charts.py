@@ -162,9 +162,10 @@ def test_a_conditional_split_follows_the_rules(edited):
 def test_a_conditional_split_may_double_or_stand_instead(cli, edited, code, otherwise):
     row = "pair 4,H,H,H,P,{},"
     file = edited(row.format("P"), row.format(code))
-    assert cli(AS_CSV, file) == (0, BASIC, "")
-    expected = BASIC.replace(row.format("P"), row.format(otherwise))
-    assert cli(AS_CSV.replace("DAS", "NDAS"), file) == (0, expected, "")
+    with_das, without = (read_chart(str(file), Rules(it)).cells for it in ("DAS", "NDAS"))
+    assert with_das == read_chart(str(edited(row.format("P"), row.format("P"))), Rules()).cells
+    plain = edited(row.format("P"), row.format(otherwise))
+    assert without == read_chart(str(plain), Rules("NDAS")).cells
 
 
 def test_a_pair_that_may_neither_split_nor_double_hits(edited):

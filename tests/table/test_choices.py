@@ -246,3 +246,16 @@ def test_a_replay_repeats_a_failed_choice(cli):
     err = cli("simulate", PARTNERS, "--agent=random", "--agent=script:7", "--seed=1").err
     again = cli(shlex.join(shlex.split(err.splitlines()[-1])[1:])).err
     assert again.splitlines()[-3:] == err.splitlines()[-3:]
+
+
+@pytest.mark.parametrize("command", ["simulate", "compare --agent=random"])
+def test_a_replay_repeats_a_game_that_remembers(cli, tmp_path, command):
+    lines = [
+        "self.n += 1",
+        "yield from self.choose(1, ['all in' if self.n < 4 else 'x'])",
+        "return []",
+    ]
+    game = game_file(tmp_path, *lines, facts="n = 0")
+    err = cli(command, game, "--seed=1", "--tables=1", "--agent=script:" + "all in," * 9).err
+    assert "shoe 4, round 1" in err
+    assert "shoe 4, round 1" in cli(shlex.join(shlex.split(err.splitlines()[-1])[1:])).err

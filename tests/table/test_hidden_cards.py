@@ -7,11 +7,13 @@ from hypothesis import given
 
 from pitboss import (
     ActionTaken,
+    CardDiscarded,
     CardHidden,
     CardShown,
     Game,
     GameEnded,
     RoundEnded,
+    Turn,
     WentBust,
     play,
 )
@@ -83,3 +85,16 @@ def test_a_seat_is_heard_to_stand_unless_all_can_see_why_it_is_not_asked(cards, 
 
     told = play(game_of(deal_all), agents=["stand-on:0"], cards=cards).messages
     assert (ActionTaken(1, "stand") in told) == is_heard
+
+
+@pytest.mark.parametrize(("place", "heard", "shown"), [(0, "KS", 0), (1, None, 10)])
+def test_a_hidden_card_is_told_from_its_twin(place, heard, shown):
+    def drop_one(self):
+        self.deal(1)
+        self.deal(1, face_down=True)
+        self.discard(1, self.hands[1].cards[place])
+        yield from self.ask(2)
+
+    told = play(game_of(drop_one, decks=2), agents=["random"] * 2, cards="KS KS").messages
+    discarded, turn = (it for it in told if isinstance(it, CardDiscarded | Turn))
+    assert (discarded.card and discarded.card.code, turn.others[0].total) == (heard, shown)

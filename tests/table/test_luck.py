@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from pitboss import Agent, Card, RoundAbandoned, Rules, Turn, compare, odds, simulate
+from pitboss import Agent, BetRequest, Card, RoundAbandoned, Rules, Turn, compare, odds, simulate
 from pitboss.agents.strategies import House, chase
 from pitboss.table import messages as m
 from pitboss.table.cards import value_name
@@ -34,7 +34,7 @@ def orders(values):
 def eager(question):
     """Splits, doubles, surrenders and insures, so that each of those comes up."""
     if not isinstance(question, Turn):
-        return 1 if isinstance(question, m.BetRequest) else question.hand.total != 20
+        return 1 if isinstance(question, BetRequest) else question.hand.total != 20
     spot = question.spot
     if question.seat == m.DEALER:
         return question.accept(chase(spot) if spot.to_beat else House(False)(spot))
