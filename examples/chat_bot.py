@@ -21,6 +21,7 @@ from pitboss import Agent, Turn
 
 SECONDS_TO_WAIT = 60
 PAUSES = (1, 2, 4, 8, 16)  # seconds before each new try, unless the service names its own
+FINISHED = (None, "stop", "eos", "end_turn", "stop_sequence")  # any other reason cuts a reply off
 MAY_BE_RETRIED = {408, 429, 500, 502, 503, 504, 529}
 
 
@@ -28,6 +29,7 @@ class ChatError(Exception):
     """The service gave no usable reply. Its text never holds the key."""
 
     def __init__(self, text: str) -> None:
+        text = text.replace("\\/", "/")  # as JSON may write a slash
         super().__init__((text.replace(_key(), "[key]") if _key() else text)[:1000])
 
 
@@ -79,7 +81,7 @@ def _reply_in(text: str) -> str:
         reply = ending = None
     if not isinstance(reply, str):
         raise ChatError(f"The service sent no reply: {text}")
-    if ending in ("length", "content_filter"):
+    if ending not in FINISHED:
         raise ChatError(f"The reply was cut off ({ending}): {reply}")
     return reply
 

@@ -69,7 +69,7 @@ def test_it_retries_what_may_be_retried(answers):
     ("answer", "words"),
     [
         (reply("I would never hit, because", "length"), "cut off (length)"),
-        (reply("I would never hit", "length"), "cut off (length)"),
+        (reply("I would never hit", "max_tokens"), "cut off (max_tokens)"),
         (reply("I would never hit, because", None), "does not end with one of hit, stand"),
         (reply(None), "sent no reply"),
         ((401, {}, {"error": {"message": f"Incorrect key: {KEY}"}}), "Incorrect key: [key]"),

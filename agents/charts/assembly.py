@@ -97,9 +97,10 @@ def assemble(
     """`grids` are the cells that the lines were made from."""
     entries = list(_entries_in(sheets))
     chart = _chart_of(entries, name, rules)
-    _check_remarks([line for lines in sheets for line in lines if isinstance(line, Remark)], chart)
+    remarks = [line for lines in sheets for line in lines if isinstance(line, Remark)]
+    _check_remarks(remarks, chart)
     plain = (entry for entry in entries if actions_in(entry.code) and not entry.is_aside)
-    check_legend(grids, {(entry.code, _read_as(entry, rules)) for entry in plain})
+    check_legend(grids, remarks, [(entry.code, _read_as(entry, rules)) for entry in plain])
     return chart
 
 

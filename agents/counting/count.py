@@ -1,7 +1,7 @@
 """The value that describes a count, with the keys of a counter file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 
 from pitboss.agents.counting.plays import Deviation
 
@@ -24,6 +24,8 @@ class Count:
     insure: int | bool | None = None
     bets: Mapping[int, int] | None = None
     plays: Sequence[str | Deviation] | None = None
+    # A count that `indices` or `bets` found has its number of decks here, and its start for those.
+    found_for: tuple[int, float] | None = field(default=None, compare=False, kw_only=True)
 
     def __post_init__(self) -> None:
         from pitboss.agents.counting.keys import checked  # which only a counter needs to load
@@ -32,7 +34,7 @@ class Count:
             object.__setattr__(self, name, value)
 
     def _given(self) -> dict[str, object]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values = {key.name: getattr(self, key.name) for key in fields(self) if key.compare}
         return {name: value for name, value in values.items() if value is not None}
 
     def __repr__(self) -> str:

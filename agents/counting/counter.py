@@ -70,6 +70,7 @@ class CardCounter(Agent):
     running_count: float = 0
     unseen: int = 0
     rules: Rules = Rules()
+    _is_checked = False
 
     @property
     def true_count(self) -> int:
@@ -81,11 +82,12 @@ class CardCounter(Agent):
             self.running_count += float(self.tags.get(message.card.value, 0))
             self.unseen -= 1
         elif isinstance(message, ShoeStarted):
-            if "unseen" not in vars(self):  # the first shoe, and `__init__` may have set tables
-                check_tables(self, type(self).__name__)
-            self.running_count = 0
             self.unseen = message.size
             self.rules = message.rules or self.rules
+            if not self._is_checked:  # not before now, since `__init__` may have set tables
+                check_tables(self, type(self).__name__)
+                self._is_checked = True
+            self.running_count = 0
 
     async def bet(self, request: BetRequest) -> int:
         return request.hold(ramp_bet(self.ramp, self.true_count))
@@ -131,7 +133,7 @@ def _sign_of_a_running_count(counter: type[CardCounter] | CardCounter) -> str | 
         return None
     if getattr_static(counter, "running_count") != 0:
         return "a running_count of its own"
-    tags = getattr_static(counter, "tags")
+    tags: object = counter.tags  # which on a class may still be a property
     if isinstance(tags, Mapping) and sum(tags.get(card.value, 0) for card in DECK):
         return "unbalanced tags"
     return None

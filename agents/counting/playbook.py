@@ -69,6 +69,7 @@ class Playbook:
             insure=False if self.insure is None else self.insure,
             bets=dict(self.bets),
             plays=self.plays,
+            found_for=(self.rules.decks, scale.start / 2),
         )
 
     @cached_property

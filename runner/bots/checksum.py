@@ -8,12 +8,14 @@ objects of those, and what a `functools.cache` function of no arguments has retu
 import inspect
 import os
 import sys
+from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import fields
 from importlib import import_module
 from numbers import Number
+from types import SimpleNamespace
 from typing import Any
 from zlib import crc32
 
@@ -125,8 +127,10 @@ class _Summer:
             if value.dtype.hasobject:
                 return self._sum(value.tolist())
             return crc32(value.tobytes(), self._sum(value.shape))
-        if is_users_class(kind) and hasattr(value, "__dict__") and not issubclass(kind, type):
-            return self._sum(vars(value))
+        if issubclass(kind, bytearray | array):
+            return crc32(value)
+        if kind is SimpleNamespace or (is_users_class(kind) and not issubclass(kind, type)):
+            return self._sum(object.__getstate__(value))  # its attributes, with any in slots
         return _NO_DATA
 
     def _of_text(self, text: str) -> int:

@@ -45,14 +45,8 @@ def with_bets(system: str, text: str) -> Count:
 def count_in(path: str, rules: Rules) -> Count:
     """The count of a file that is to be played under these rules."""
     file = read_counter_file(path)
-    if file.decks and _starts_wrong(file.count, file.decks, rules.decks):
-        made_for = file.rules or f"{file.decks}D"
-        raise InputError(
-            f"{path} has the starting count for {counted(file.decks, 'deck')}, but this game has "
-            f"{rules.decks}. Its tags are unbalanced, so every count would be wrong. Play it with "
-            f'--rules "{made_for}", or make a counter for this game from a '
-            "system's name."
-        )
+    if file.decks:
+        _check_start(path, file.count, file.decks, rules.decks)
     if file.rules not in (None, rules):
         leave_note(
             f"{path} was made for {file.rules}, but this game is {rules}. It is played as it "
@@ -61,10 +55,15 @@ def count_in(path: str, rules: Rules) -> Count:
     return file.count
 
 
-def _starts_wrong(count: Count, made_for: int, decks: int) -> bool:
+def _check_start(name: str, count: Count, made_for: int, decks: int) -> None:
     """An unbalanced count drifts with each deck, so its start must change with their number."""
     then, now = scale_for(count, made_for), scale_for(count, decks)
-    return made_for != decks and now.imbalance != 0 and then.start == now.start
+    if made_for != decks and now.imbalance and then.start == now.start:
+        raise InputError(
+            f"{name} has the starting count for {counted(made_for, 'deck')}, but this game has "
+            f"{decks}. Its tags are unbalanced, so every count would be wrong. Put {made_for}D in "
+            "--rules, or make a counter for this game from a system's name."
+        )
 
 
 def saved_rules(paths: Iterable[str]) -> Rules | None:
@@ -78,6 +77,8 @@ def saved_rules(paths: Iterable[str]) -> Rules | None:
 
 def counter_for(count: Count, spec: str | None, rules: Rules) -> AgentFactory:
     """Any plays are derived now, so that workers get them and no agent's clock runs meanwhile."""
+    if count.found_for and count.found_for[1] == count.start:  # and no start was put in its place
+        _check_start(spec or "This Count", count, count.found_for[0], rules.decks)
     book = playbook_for(count, rules)
     if count.tags and not count.count and book.scale.imbalance:
         leave_note(

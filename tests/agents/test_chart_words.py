@@ -35,8 +35,14 @@ def test_a_label_that_contradicts_itself_is_refused(tmp_path):
 
 
 def test_a_legend_that_tells_codes_by_their_case_is_refused():
-    with pytest.raises(InputError, match="line 39: its legend says that 'h' is 'give up half"):
+    with pytest.raises(InputError, match="line 39: its legend says that 'h' means surrender"):
         chart(CHARTS / "own-legend.txt", rules="6D LS")
+
+
+@pytest.mark.parametrize("legend", ["h=aufgeben", "Lower-case h is half", "'h' is for giving in"])
+def test_it_is_refused_in_any_words(tmp_path, legend):
+    with pytest.raises(InputError, match="its legend tells 'h' from 'H'"):
+        cells_of(tmp_path, f"{BASIC.replace(',Rh', ',h')}\n{legend}\n")
 
 
 @pytest.mark.parametrize(
@@ -47,6 +53,8 @@ def test_a_legend_that_tells_codes_by_their_case_is_refused():
         "H = hit; S = surrender; P = split",
         "Dh: double if allowed, otherwise stand",
         "P - stand pat",
+        "Split = S, Stand = P",
+        "H = Hold (take no card)",
         "H means surrender or else hit",
     ],
 )
@@ -61,6 +69,10 @@ def test_a_legend_with_a_meaning_of_its_own_is_refused(tmp_path, legend):
         "H = hit; S = stand; Dh = double if allowed otherwise hit; Rh = give up half, else hit",
         "Ds,Stand if doubling is not allowed",
         "P = split (double after split is allowed)",
+        "Dh = Dbl, otherwise hit",
+        "Dh / Ds: double, else hit / stand",
+        "S = Don't hit",
+        "S. Wong says: double 11",
         "H = Karte\nS = keine Karte",
         "U = a code that is not used: stand",
     ],

@@ -1,6 +1,7 @@
 """A counter's saved rules, and the notes that keep its figures from misleading."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -55,7 +56,9 @@ def test_a_saved_file_keeps_its_rules_but_a_count_has_none(tmp_path):
     found = bets(SAVED, save=tmp_path / "again.toml", **SHORT)
     assert read_counter_file(str(tmp_path / "again.toml")) == read_counter_file(SAVED)
     assert "version = 2\n" in (tmp_path / "again.toml").read_text()
-    for counter in (found.count, OLD):
+    with pytest.raises(InputError, match="This Count has the starting count for 2 decks"):
+        simulate("casino", agents=[found.count], **SHORT)
+    for counter in (replace(found.count, start=-20), OLD):
         assert simulate("casino", agents=[counter], **SHORT).rules == Rules()
 
 

@@ -145,6 +145,17 @@ class StartsLow(CardCounter):
     running_count = -20
 
 
+class ByProperty(CardCounter):
+    @property
+    def tags(self):
+        return CardCounter.tags | {7: 1}
+
+
+def test_tags_in_a_property_are_checked_in_play():
+    with pytest.raises(AgentError, match="ByProperty has unbalanced tags"):
+        play("casino", agents=[ByProperty])
+
+
 class LikeKo(CardCounter):
     tags = CardCounter.tags | {7: 1}
 

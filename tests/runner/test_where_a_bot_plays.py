@@ -137,6 +137,11 @@ def test_a_learner_fills_the_callers_table_in_a_long_run():
 
 TRAINED = {
     "a global": ("POLICY = {'limit': 12}", "POLICY"),
+    "slots": (
+        "class Book:\n    __slots__ = 'it'\nBOOK = Book()\nBOOK.it = {'limit': 12}",
+        "BOOK.it",
+    ),
+    "a namespace": ("import types\nBOOK = types.SimpleNamespace(it={'limit': 12})", "BOOK.it"),
     "a cache": ("@functools.cache\ndef policy():\n    return {'limit': 12}", "policy()"),
 }
 
@@ -152,15 +157,20 @@ def trained(where):
 
 @pytest.mark.parametrize("where", TRAINED)
 def test_a_policy_that_the_caller_trained_is_played_trained(where):
-    bot, long_run = trained(where), {"game": "duel", "seed": 1, "rounds": 8000}
+    assert net(trained(where), workers=2) == net(17)
+
+
+def test_it_is_played_trained_in_a_long_run_too():
+    long_run = {"game": "duel", "seed": 1, "rounds": 8000}
     expected = simulate(**long_run, agents=["stand-on:17"], engine="compiled").seats[0].net
-    assert simulate(**long_run, agents=[bot]).seats[0].net == expected
-    assert net(bot, workers=2) == net(17)
+    assert simulate(**long_run, agents=[trained("a cache")]).seats[0].net == expected
 
 
 @pytest.mark.parametrize("where", TRAINED)
 def test_a_contest_refuses_a_policy_that_it_would_play_untrained(where):
-    with pytest.raises(InputError, match=r"(?i)`policy` in mine\.py .* save the values in a file"):
+    with pytest.raises(
+        InputError, match=r"(?i)`(policy|book)` in mine\.py .* save the values in a file"
+    ):
         tournament("duel", [trained(where), "random"], rounds=56)
 
 
