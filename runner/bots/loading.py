@@ -51,6 +51,7 @@ class Load:
             "__builtins__": vars(builtins) | {"__import__": self._import}
         }
         self._file_name = self._path_entry = ""
+        is_users(folder)  # its first call imports modules, which `_Finder` would ask it about
         self._open()
         _OF_THIS_RUN.get([]).append(self)
         importlib.invalidate_caches()
