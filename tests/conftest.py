@@ -1,4 +1,3 @@
-import gc
 import os
 import shlex
 import signal
@@ -36,11 +35,6 @@ def pytest_xdist_setupnodes():
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
         own = {"PITBOSS_CACHE_DIR": folder}
         list(pool.map(compile_game, ("casino", "duel", "showdown")))
-
-
-def pytest_collection_finish():
-    """The libraries' objects all last, and looking through them for garbage slows every test."""
-    gc.freeze()
 
 
 @pytest.fixture(params=["asyncio", "trio"])

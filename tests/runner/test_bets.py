@@ -43,6 +43,7 @@ def test_no_rising_bets_have_a_higher_score(rows):
             assert ramp @ won == max(ramps @ won)
 
 
+@pytest.mark.long
 def test_the_best_bets_in_money(tmp_path):
     money = {"unit": 25, "bankroll": 20_000, "per_hour": 80, "hours": 40}
     files = {"save": tmp_path / "best.toml", "plot": tmp_path / "best.svg"}

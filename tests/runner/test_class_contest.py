@@ -46,6 +46,7 @@ def scores(result):
 
 
 @pytest.mark.parametrize("game", ["duel", "casino"])
+@pytest.mark.long
 def test_a_function_scores_as_it_would_at_a_live_table(game):
     write({"f.py": function(), "c.py": agent()})
     score = scores(tournament(game, ["f.py", "c.py"], rounds=1500, seed=1))
@@ -53,6 +54,7 @@ def test_a_function_scores_as_it_would_at_a_live_table(game):
     assert score["f.py"] == score["c.py"] == alone.seats[0].adjusted_ev
 
 
+@pytest.mark.long
 def test_functions_meet_as_classes_would():
     def standings(source):
         write(
@@ -83,6 +85,7 @@ def test_showdowns_score_has_the_luck_removed():
     assert all(standing.score.margin < plain / 3 for standing in result.standings)
 
 
+@pytest.mark.long
 def test_each_answer_of_a_batch_has_its_own_time():
     slow = function(
         start="import itertools; n = itertools.count()", step="time.sleep(0.04 * (next(n) < 34))"

@@ -186,6 +186,7 @@ def test_no_bot_can_hold_the_command(bot, deed):
 
 
 @pytest.mark.parametrize("bot", ["spins", "backtracks"])
+@pytest.mark.long
 def test_no_strategy_can_hold_the_odds(bot):
     impatient = (
         "import pitboss.runner.bots.checked as p, pitboss.__main__ as m\n"

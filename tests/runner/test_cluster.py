@@ -37,6 +37,7 @@ def client():
 
 
 @pytest.mark.parametrize("engine", ["agents", "compiled"])
+@pytest.mark.long
 def test_results_equal_a_local_runs(client, engine):
     table = {"agents": ["hilo", bots.timid], "rounds": 400, "seed": 1, "engine": engine}
     assert simulate("casino", **table, scheduler=client).seats == simulate("casino", **table).seats
@@ -78,6 +79,7 @@ def test_workers_with_another_version_are_named(client, monkeypatch):
         simulate("duel", scheduler=client)
 
 
+@pytest.mark.long
 def test_a_scheduler_that_does_not_answer(cli, monkeypatch):
     monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 1)
     with socket.socket() as silent:
@@ -98,6 +100,7 @@ def once_packed(monkeypatch, remove):
 
 
 @pytest.mark.parametrize("case", FOLDERS)
+@pytest.mark.long
 def test_a_bots_files_reach_workers_that_lack_them(client, case, bot_folder, monkeypatch):
     spec, files = FOLDERS[case]
     write(files)
@@ -108,6 +111,7 @@ def test_a_bots_files_reach_workers_that_lack_them(client, case, bot_folder, mon
 
 
 @pytest.mark.usefixtures("bot_folder")
+@pytest.mark.long
 def test_an_edit_reaches_a_cluster_that_has_played_the_bot(client):
     for limit in (12, 19):
         write({"bot.py": LATE_BOT, "settings.py": f"LIMIT = {limit}"})
@@ -157,6 +161,7 @@ def test_a_send_that_makes_no_sense_is_refused(cli, line, cause):
 
 
 @pytest.mark.usefixtures("bot_folder")
+@pytest.mark.long
 def test_a_batch_whose_own_process_dies_is_played_again(client, tmp_path):
     once = f"os.mkdir({str(tmp_path / 'died')!r}), os._exit(1)"
     dies = f"    with contextlib.suppress(OSError):\n        {once}\n"
@@ -165,6 +170,7 @@ def test_a_batch_whose_own_process_dies_is_played_again(client, tmp_path):
     assert (tmp_path / "died").exists()
 
 
+@pytest.mark.long
 def test_a_package_that_the_script_imported_reaches_a_cluster(client, bot_folder, monkeypatch):
     write(FOLDERS["is in a package"][1])
     monkeypatch.syspath_prepend(bot_folder)
@@ -173,11 +179,13 @@ def test_a_package_that_the_script_imported_reaches_a_cluster(client, bot_folder
     assert net(module.bot, scheduler=client) == net(20)
 
 
+@pytest.mark.long
 def test_a_compiled_bots_failure_comes_back_whole(client):
     with pytest.raises(AgentError, match="raised ValueError: no idea"):
         simulate("casino", agents=[bots.raises], engine="compiled", scheduler=client)
 
 
+@pytest.mark.long
 def test_a_failed_run_leaves_no_task_and_no_process(client):
     with pytest.raises(AgentError):
         simulate("duel", agents=[bots.raises_on_soft_20], rounds=1e9, scheduler=client)
@@ -198,6 +206,7 @@ def test_a_cluster_in_this_process_leaves_the_users_class_alone(monkeypatch):
             assert net(Swept, scheduler=client) == net(Swept) == net(limit)
 
 
+@pytest.mark.long
 def test_an_adaptive_cluster_starts_from_no_workers():
     with LocalCluster(n_workers=0, processes=False, **LOOPBACK) as cluster:
         cluster.adapt(minimum=0, maximum=1, interval="100ms")
@@ -205,6 +214,7 @@ def test_an_adaptive_cluster_starts_from_no_workers():
             assert net(17, scheduler=client) == net(17)
 
 
+@pytest.mark.long
 def test_a_restart_is_called_one(client):
     def restart():
         wait_until(lambda: any(client.processing().values()))

@@ -20,6 +20,7 @@ def fears_pairs(spot):
 
 
 @pytest.mark.parametrize("against", [["nash"], [chaser, fears_pairs]], ids=["nash", "functions"])
+@pytest.mark.long
 def test_the_best_reply_less_the_cost_is_what_the_bot_wins(against):
     found = grade("showdown", agent="stand-on:14", against=against, seat=2, seed=1, decisions=2000)
     seats = [against[0], "stand-on:14", against[-1]]

@@ -38,6 +38,7 @@ class Pooled(pitboss.Agent):
     if os.name != "nt"
     else [],
 )
+@pytest.mark.long
 def test_a_bots_own_pool_is_not_left_behind(tmp_path, workers, victim, how, status, closed):
     (tmp_path / "pooled.py").write_text(POOLED)
     line = (*LONG_RUN, "--tables", "2", "--workers", str(workers))

@@ -260,6 +260,7 @@ def test_a_child_does_not_outlive_a_failure(anyio_backend):
         ("tournament showdown random", "SIGTERM"),
     ],
 )
+@pytest.mark.long
 def test_no_process_outlives_a_signal(command, stop):
     bot = program(turn=f"{WITH_CHILD}; time.sleep(600)")
     with subprocess.Popen(

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests signal proc
 
 
 @pytest.mark.parametrize(("bot", "cause"), [("spins", "blocked"), ("dies", "status 7")])
+@pytest.mark.long
 def test_a_bot_cannot_hang_a_worker(bot, cause):
     options = ("--workers", 2, "--timeout", 0.2, "--agent", f"{BOTS}:{bot}")
     status, out, err = run_pitboss("simulate", "duel", *options)
@@ -103,6 +104,7 @@ def test_a_suspended_run_goes_on(tmp_path):
 
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize("stream", ["stdout", "stderr"])
+@pytest.mark.long
 def test_a_slow_reader_loses_no_unbuffered_output(tmp_path, monkeypatch, stream, workers):
     monkeypatch.setenv("PYTHONUNBUFFERED", "1")
     (tmp_path / "bot.py").write_text(

@@ -150,6 +150,7 @@ def test_a_failing_dealer_disqualifies_nobody():
     assert failure.value.partial.disqualified == []
 
 
+@pytest.mark.long
 def test_a_slow_neighbour_costs_nobody_else_their_time():
     slow = [program(name, turn="time.sleep(0.3 * (turns == 1))") for name in "abc"]
     result = tournament("showdown", [*slow, program("d")], players=4, rounds=4, timeout=0.7, seed=1)

@@ -104,7 +104,7 @@ def difference(*rivals, workers=1):
     return compare(**RUN, agents=rivals, workers=workers).agents[1].difference
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [1, pytest.param(2, marks=pytest.mark.long)])
 @pytest.mark.parametrize("is_late", [False, True])
 @pytest.mark.parametrize("helper", ["settings", "library.limits"])
 def test_rivals_in_two_folders_keep_their_own_helpers(helper, is_late, workers):

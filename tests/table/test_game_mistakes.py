@@ -165,6 +165,7 @@ def test_a_games_mistake_disqualifies_nobody(cli, tmp_path, facts):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.long
 def test_a_game_that_blocks_is_stopped(tmp_path, workers):
     file = game_file(tmp_path, "while True: pass")
     status, _, err = run_pitboss("simulate", file, "--timeout", 0.2, "--workers", workers)

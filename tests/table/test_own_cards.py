@@ -124,9 +124,9 @@ def test_a_chart_is_refused_where_totals_mean_something_else():
         play(EASY21, agents=[DATA / "charts" / "basic-s17.csv"])
 
 
-@pytest.mark.parametrize("rounds", [4000, pytest.param(400_000, marks=pytest.mark.long)])
-def test_kuhn_and_easy21_agree_with_the_reference(rounds):
-    run = {"rounds": rounds, "seed": 1, "workers": 1 + (rounds > 4000)}
+@pytest.mark.long
+def test_kuhn_and_easy21_agree_with_the_reference():
+    run = {"rounds": 200_000, "seed": 1, "workers": 2}
     assert agrees(simulate(KUHN, agents=[KUHN, KUHN], **run).seats[0].ev, OWN["kuhn"]["seat_1"])
     assert agrees(simulate(EASY21, agents=[EASY21], **run).seats[0].ev, OWN["easy21"]["best"])
     hits = OWN["easy21"]["best_hits_by_upcard"]

@@ -44,6 +44,7 @@ def test_the_examples_settle(game, players, cards, nets):
 
 
 @pytest.mark.parametrize("game", [FIVE_CARD, HIDDEN])
+@pytest.mark.long
 def test_any_kind_of_bot_plays_it_in_any_process(game):
     run = {"seed": 1, "tables": 2, "shoes": 20}
     here = simulate(game, **run, agents=["stand-on:12"], workers=1).seats[0].ev

@@ -198,6 +198,7 @@ def test_the_solved_bots_win_their_share_with_a_real_deck(players, agent):
 
 
 @pytest.mark.parametrize(("players", "seat"), [(2, 2), (3, 1), (4, 3), (6, 6)])
+@pytest.mark.long
 def test_best_makes_no_mistake(players, seat):
     found = grade("showdown", agent="best", players=players, seat=seat, decisions=300, seed=1)
     assert (found.mistakes, found.total_cost, found.seat) == (0, 0, seat)
