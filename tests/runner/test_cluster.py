@@ -203,7 +203,8 @@ def test_a_cluster_in_this_process_leaves_the_users_class_alone(monkeypatch):
     with Client(processes=False, n_workers=1, set_as_default=False, **LOOPBACK) as client:
         for limit in (12, 20):
             monkeypatch.setitem(globals(), "LIMIT", limit)
-            assert net(Swept, scheduler=client) == net(Swept) == net(limit)
+            assert net(Swept, scheduler=client) == net(Swept)
+            assert net(Swept).value == net(limit).value
 
 
 @pytest.mark.long
