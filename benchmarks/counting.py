@@ -93,12 +93,11 @@ def validate(rounds: float) -> bool:
     """`rounds` is the length of a plain run. With luck removed, a fiftieth of that is plenty."""
     rounds, results = max(rounds / 50, 2e6), []
     with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "counter.toml")
         for checks in (
             built_ins_win(rounds),
             indices_are_best(rounds),
-            saved_indices_beat_hilo(rounds, file),
-            bets_are_best(rounds, file),
+            saved_indices_beat_hilo(rounds, Path(folder, "indices.toml")),
+            bets_are_best(rounds, Path(folder, "bets.toml")),
             trips_agree(),
         ):
             for text, holds in checks:
