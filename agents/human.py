@@ -8,7 +8,7 @@ from pitboss.agents.agent import Agent
 from pitboss.table.choices import MAX_TEXT, Option, key_of
 from pitboss.table.errors import PlayerLeft
 from pitboss.table.hands import Hand
-from pitboss.table.messages import Message, RoundStarted, Said
+from pitboss.table.messages import Message, RoundStarted, Said, seat_title
 from pitboss.table.questions import BetRequest, InsuranceRequest, Question, SpeechRequest, Turn
 from pitboss.table.records import one_line, particulars_of
 from pitboss.table.spots import Action, action_words, in_order, menu_of, word_for
@@ -137,7 +137,7 @@ class Human(Agent):
 
 
 def _name(seat: int | None) -> str:
-    return "The table" if seat is None else f"Player {seat}" if seat else "Dealer"
+    return "The table" if seat is None else seat_title(seat)
 
 
 def _particulars(asked: Turn | SpeechRequest) -> str:

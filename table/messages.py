@@ -16,6 +16,10 @@ Outcome = Literal["win", "push", "loss"]
 NOT_IN_JSON = {"is_in_json": False}  # the metadata of a field that `records.plain` leaves out
 
 
+def seat_title(seat: int) -> str:
+    return "Dealer" if seat == DEALER else f"Player {seat}"
+
+
 class Message:
     """An announcement to the whole table, a question to one seat, or that seat's answer."""
 

@@ -17,6 +17,7 @@ from pitboss.table.messages import (
     RoundAbandoned,
     RoundEnded,
     SeatResult,
+    seat_title,
 )
 
 _SUIT_STYLES = {"Hearts": "red", "Diamonds": "yellow", "Spades": "bright_blue", "Clubs": "green"}
@@ -38,7 +39,7 @@ def seat_style(seat: int) -> str:
 
 
 def seat_text(seat: int) -> Text:
-    return Text(f"Player {seat}" if seat else "Dealer", seat_style(seat))
+    return Text(seat_title(seat), seat_style(seat))
 
 
 def card_text(card: Card) -> Text:

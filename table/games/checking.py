@@ -105,11 +105,11 @@ class CheckedCroupier(OwnCroupier):
         self._count_ask()
         super().announce_end(message)
 
-    def _seat_that_hits(self, seat: Any, where: str) -> int:
+    def _seat_that_hits(self, seat: int, where: str) -> int:
         seat = self._seat(seat, where)
         if self.config.has_learners and seat != DEALER and self.config.kind.actions:
             self._check_listed(seat, (HIT, STAND))
-        return int(seat)
+        return seat
 
     def _checked_round(self) -> Steps[RoundEnded]:
         self._asks, dealt, frame = 0, len(self.shoe.dealt), None
@@ -122,9 +122,7 @@ class CheckedCroupier(OwnCroupier):
                 result = yield from _relayed(result, self._put_to_the_table)
             if self.shoe.ran_dry:  # the game caught that
                 raise OutOfCards
-            if self._question:
-                raise Foul(_FORGOT)
-            if self._unstarted:
+            if self._question or self._unstarted:
                 raise Foul(_FORGOT)
             if self.config.kind.whole_shoe and len(self.shoe.dealt) == dealt:
                 raise Foul("dealt no card in a round, so its `whole_shoe` would never end.")

@@ -55,7 +55,7 @@ def spots_line(turns: Sequence[Turn], seed: str | None) -> str:
 def _short_form(turn: Turn) -> object:
     """A turn with a game's own options or values has none, and goes whole."""
     hand, rivals = turn.hand, turn.rivals
-    if type(hand) is not Hand or type(turn.legal) is tuple:
+    if type(hand) is not Hand or turn.is_choice:
         return message_record(turn)
     return (
         (hand.total, hand.soft, hand.pair, turn.upcard and turn.upcard.value),
