@@ -29,7 +29,8 @@ _DEFINITIONS = [
     re.compile(rf"{_START}{_CODE}\s+{_ACTION}(?! *[=:])"),
     re.compile(rf"(?:^|[,;:\t]) *{_ACTION} *{_SIGN} *{_CODE}\)?(?= *(?:[,;\t]|$))"),
 ]
-_FALLBACK = re.compile(rf"(?i:\b(?:otherwise|else)) {_ACTION}(?=\s*(?:[,;.)\t]|$))")
+_OTHERWISE = r"(?i:\b(?:otherwise|else|or|if not(?: \w+)?)[,\s]+(?:then )?)"
+_FALLBACK = re.compile(rf"{_OTHERWISE}{_ACTION}(?=\s*(?:[,;.)\t]|$|(?:if|when|instead)\b))")
 _LONGEST_LINE = 2000  # characters that are looked at
 
 
