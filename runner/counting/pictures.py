@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from pitboss.runner.counting.reports import Bets, verdict
+from pitboss.runner.counting.trips import is_long_trip
 from pitboss.runner.output.pictures import label_for, new_panels
 
 
@@ -21,6 +22,10 @@ def figure_of(result: Bets) -> Figure:
 
 _HOURS_SHOWN = 500  # unless the user gave some
 _TRIPS, _STEPS = 20_000, 200
+_TOO_SHORT = (
+    "The bankroll is not drawn. So short a trip turns on a few large bets,\n"
+    "and a smooth walk would misstate it. Give more --hours."
+)
 
 
 def draw_bets(panel: Axes, result: Bets) -> None:
@@ -55,6 +60,10 @@ def _count_axis(panel: Axes, result: Bets) -> None:
 def draw_bankroll(panel: Axes, result: Bets) -> None:
     """From random walks with the hourly win and deviation. One that is ruined stays so."""
     hours, step = np.linspace(0, result.hours or _HOURS_SHOWN, _STEPS + 1, retstep=True)
+    if not is_long_trip(result, result.per_hour * hours[-1]):
+        panel.set_axis_off()
+        panel.text(0.5, 0.5, _TOO_SHORT, ha="center", va="center")
+        return
     rounds, unit = result.per_hour * step, result.unit or 1
     bankroll = result.bankroll if result.unit else None  # with no unit, the picture is in units
     mean, deviation = (result.ev.value or 0) * rounds * unit, result.sd * math.sqrt(rounds) * unit

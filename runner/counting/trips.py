@@ -1,5 +1,7 @@
 """The risk of ruin on one trip: to within a fifth or 1 point, whichever is more, or not at all."""
 
+import math
+
 from pitboss.agents.counting.playbook import Playbook
 from pitboss.runner.checks import install_hint
 from pitboss.runner.counting import risk
@@ -24,8 +26,7 @@ def trip_risk(result: Bets, book: Playbook, trials: Trials) -> Estimate | None:
     if not result.sd:
         return Estimate(0.0)
     bankroll, rounds = result.bankroll / result.unit, max(1, round(result.hours * result.per_hour))
-    top_bet = result.hands * max(at.bet for at in result.counts)
-    if result.sd * rounds**0.5 >= LONG_TRIP * top_bet:
+    if is_long_trip(result, rounds):
         found = risk.trip_ruin(result.ev, result.sd, bankroll, rounds)
         cause = "the win is not yet known closely enough. Give more --rounds."
     elif can_compile():
@@ -38,6 +39,11 @@ def trip_risk(result: Bets, book: Playbook, trials: Trials) -> Estimate | None:
         leave_note(f"No risk is given for the trip, because {cause}")
         return None
     return found
+
+
+def is_long_trip(result: Bets, rounds: float) -> bool:
+    top_bet = result.hands * max(at.bet for at in result.counts)
+    return result.sd * math.sqrt(rounds) >= LONG_TRIP * top_bet
 
 
 def _is_sharp(found: Estimate) -> bool:

@@ -10,6 +10,7 @@ import pytest
 from pitboss import Count, Estimate, InputError, bets, play
 from pitboss.agents.counting.counter import CountedBet
 from pitboss.runner.counting import trials
+from pitboss.runner.counting.pictures import figure_of
 from pitboss.runner.output.tables import lopsided
 
 RUN = {"rounds": 1e5, "seed": 1}
@@ -173,3 +174,10 @@ def test_bad_options_are_refused(cli, options, cause):
     status, _, err = cli(f"bets hilo {options}")
     assert status == 2
     assert cause in err
+
+
+@pytest.mark.parametrize(("hours", "is_drawn"), [(1, False), (100, True)])
+def test_the_bankroll_is_drawn_only_for_a_trip_that_a_smooth_walk_describes(hours, is_drawn):
+    panel = figure_of(bets("hilo", unit=1, bankroll=30, hours=hours, **RUN)).axes[-1]
+    assert bool(panel.collections) == is_drawn
+    assert any("not drawn" in text.get_text() for text in panel.texts) != is_drawn
