@@ -102,6 +102,11 @@ def is_installed(module: str) -> bool:
         return False
 
 
+def numba_hint() -> str:
+    """To follow any advice to use the compiled engine."""
+    return "" if is_installed("numba") else f" It needs numba. {install_hint('fast')}"
+
+
 def install_hint(extra: str) -> str:
     return f'In your clone of Pitboss, run: pip install ".[{extra}]"'
 

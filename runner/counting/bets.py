@@ -14,8 +14,7 @@ from pitboss.runner.caller import with_notes
 from pitboss.runner.checks import (
     FilePath,
     count_of,
-    install_hint,
-    is_installed,
+    numba_hint,
     real_number,
     refuse,
     share_of,
@@ -258,6 +257,5 @@ def _note_rounds_needed(result: Bets, needed: int | None) -> None:
         return
     text = f"SCORE is not yet within ±5%. That would take about --rounds {needed:.1e}."
     if result.engine != "compiled":
-        install = "" if is_installed("numba") else f" It needs numba. {install_hint('fast')}"
-        text += f" The compiled engine is hundreds of times faster.{install}"
+        text += f" The compiled engine is hundreds of times faster.{numba_hint()}"
     leave_note(text.replace("e+0", "e").replace("e+", "e"))

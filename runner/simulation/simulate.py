@@ -12,8 +12,7 @@ from pitboss.runner.caller import caller, on_early_end, with_notes, with_partial
 from pitboss.runner.checks import (
     FilePath,
     count_of,
-    install_hint,
-    is_installed,
+    numba_hint,
     real_number,
     refuse,
 )
@@ -203,10 +202,9 @@ def _suggest_compiling(job: Job, placement: Placement) -> None:
         return
     with suppress(InputError):
         refuse_uncompilable(job.config)
-        install = "" if is_installed("numba") else f" It needs numba. {install_hint('fast')}"
         caller().tell(
             "This is a long run, and its agents can be compiled: --engine compiled gives the same "
-            f"results hundreds of times faster.{install}"
+            f"results hundreds of times faster.{numba_hint()}"
         )
 
 

@@ -100,7 +100,7 @@ def test_by_default_it_plays_on_until_score_is_sharp(monkeypatch):
 
 def test_without_numba_it_says_what_it_could_not_do(monkeypatch):
     monkeypatch.setattr(api, "can_compile", lambda: False)
-    monkeypatch.setattr(api, "is_installed", lambda _module: False)
+    monkeypatch.setattr("pitboss.runner.checks.is_installed", lambda _module: False)
     monkeypatch.setattr(trials, "_AGENT_ROUNDS", 900)
     found = bets("hilo:0=0,2=1", workers=1, **GAME)
     assert found.engine == "agents"
