@@ -1,18 +1,17 @@
-"""The commands, other than `play`. Each calls its public function, and shows what that returns.
+"""The commands, other than `play` and `tournament`. Each calls its public function.
 
 Each imports its own text only when it runs, so that no command waits for another's libraries.
 """
 
 from collections.abc import Callable
-from contextlib import ExitStack
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
 import pitboss
-from pitboss.runner.caller import Caller
 from pitboss.runner.checks import count_of, refuse
+from pitboss.runner.cli.calling import Call
 from pitboss.runner.cli.log import Log, show_failing_round
 from pitboss.runner.cli.options import (
     RUN,
@@ -22,49 +21,13 @@ from pitboss.runner.cli.options import (
     game_argument,
     spec_argument,
 )
-from pitboss.runner.cli.progress import Bar, busy
+from pitboss.runner.cli.progress import busy
 from pitboss.runner.output.screen import Screen
 from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.table.errors import InputError
 
 
-class _Call:
-    """One call of a public function, whose result is shown even if it ends early.
-
-    Whatever is entered on `stage`, such as a progress bar, is taken down before the result.
-    """
-
-    def __init__(self, screen: Screen, format: str, show_text: Callable[[Any], None]) -> None:
-        self.caller: Caller = screen.new_caller()
-        self.stage = ExitStack()
-        self._screen, self._format, self._show_text = screen, format, show_text
-
-    def with_bar(self) -> "_Call":
-        bar = Bar(self._screen)
-        self.stage.enter_context(bar.until_done_or_debugged())
-        self.caller.progress = bar.update
-        return self
-
-    def run(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
-        self._screen.before_report = self.show_early_end
-        with self.stage:
-            result = self.caller.call(function, **options)
-        self._show(result)
-
-    def show_early_end(self, error: BaseException) -> None:
-        self.stage.close()
-        if (partial := getattr(error, "partial", None)) is not None:
-            self._show(partial)
-
-    def _show(self, result: Any) -> None:
-        if self._format == "json":
-            self._screen.write_json(result.to_dict(), indent=2)
-        else:
-            self._show_text(result)
-        self._screen.warn(*sorted(self.caller.notes))
-
-
-class _ManyTables(_Call):
+class _ManyTables(Call):
     """For `simulate` and `compare`. `watch` may give the caller an observer once play begins."""
 
     def __init__(
@@ -173,32 +136,8 @@ def grade(screen: Screen, format: str, agents: tuple[str, ...], **options: Any) 
 
     if len(agents) > 1:
         raise InputError("grade takes one --agent. To set several side by side, use compare.")
-    call = _Call(screen, format, lambda result: screen.show(*grade_lines(result)))
+    call = Call(screen, format, lambda result: screen.show(*grade_lines(result)))
     call.with_bar().run(pitboss.grade, options | {"agent": agents[0] if agents else None})
-
-
-@command(
-    game_argument(),
-    spec_argument("entries", nargs=-1, required=True, metavar="ENTRY..."),
-    options="players dealer rules limits timeout seed penetration backend rounds workers "
-    "budget plot report",
-    data="json",
-    example="pitboss tournament showdown examples/contest random",
-    players="showdown: 2 to 6 at a table (default 3, or 2 if there are two)",
-    limits="casino's least and most bet (default 1-100)",
-    rounds="rounds for each entrant (default 20,000)",
-    workers="the most tables in play at once (default 8)",
-)
-def tournament(screen: Screen, format: str, **options: Any) -> None:
-    """Rank bots. GAME is showdown, duel, casino or FILE.py. An ENTRY is a SPEC or a folder."""
-    from pitboss.runner.contest.text import LiveStandings, show_standings
-
-    call = _Call(screen, format, lambda result: show_standings(screen, result))
-    if screen.err.is_terminal:
-        live = LiveStandings(screen)
-        call.caller.standings = live.update
-        call.stage.callback(live.remove)
-    call.run(pitboss.tournament, options)
 
 
 @command(
@@ -213,7 +152,7 @@ def odds(screen: Screen, format: str, **options: Any) -> None:
     """Work out exact probabilities. GAME is showdown, duel or casino."""
     from pitboss.runner.exact.text import odds_lines
 
-    call = _Call(screen, format, lambda result: screen.show(*odds_lines(result, screen.is_ascii)))
+    call = Call(screen, format, lambda result: screen.show(*odds_lines(result, screen.is_ascii)))
     call.run(pitboss.odds, options)
 
 
@@ -230,7 +169,7 @@ def chart(screen: Screen, format: str, **options: Any) -> None:
     def show(result: Any) -> None:
         screen.write(chart_csv(result)) if format == "csv" else screen.show(*chart_lines(result))
 
-    _Call(screen, format, show).run(pitboss.chart, options)
+    Call(screen, format, show).run(pitboss.chart, options)
 
 
 @command(
@@ -243,7 +182,7 @@ def indices(screen: Screen, format: str, **options: Any) -> None:
     """Derive a count's index plays. COUNTER is a SPEC."""
     from pitboss.runner.counting.text import indices_lines
 
-    call = _Call(screen, format, lambda result: screen.show(*indices_lines(result)))
+    call = Call(screen, format, lambda result: screen.show(*indices_lines(result)))
     call.stage.enter_context(busy(screen, "Working out the odds"))
     call.run(pitboss.indices, options)
 
@@ -266,5 +205,5 @@ def bets(screen: Screen, format: str, **options: Any) -> None:
 
     if click.get_current_context().get_parameter_source("engine") is ParameterSource.DEFAULT:
         options["engine"] = None
-    call = _Call(screen, format, lambda result: screen.show(*bets_lines(result)))
+    call = Call(screen, format, lambda result: screen.show(*bets_lines(result)))
     call.with_bar().run(pitboss.bets, options)

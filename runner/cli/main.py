@@ -32,7 +32,7 @@ _HELP = ["-h", "--help"]
 
 
 def _load(name: str) -> click.Command:
-    file = "play" if name == "play" else "commands"
+    file = name if name in ("play", "tournament") else "commands"
     command: click.Command = vars(importlib.import_module(f"{__package__}.{file}"))[name]()
     return command
 
