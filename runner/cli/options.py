@@ -43,6 +43,7 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
             "tables, each plays whole shoes, so a short run can pass N by far",
         ),
         "decisions": ("N", "start no round once the bot has made N decisions (default 1,000)"),
+        "match": ("ROUNDS", "rounds that the same agents stay at a table, to learn their rivals"),
         "shoes": ("K", "in place of --rounds, the shoes that each table plays"),
         "tables": ("N", "tables to play (default 100, or fewer in a short run)"),
     },
