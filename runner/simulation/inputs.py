@@ -4,7 +4,7 @@ None stands for an option's default. A number may be given as its text.
 """
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -205,6 +205,16 @@ def refuse_for_many_tables(config: TableConfig) -> None:
                 f"{factory.name} is an instance, but each table needs a fresh agent. "
                 "Give its class, or a functools.partial of it."
             )
+
+
+def named_agents(agents: Any) -> list[tuple[str | None, AgentSpec]]:
+    """Each agent with its name, which is its key in a dict and otherwise None."""
+    if not isinstance(agents, Mapping):
+        return [(None, agent) for agent in agent_list(agents)]
+    for name in agents:
+        if not isinstance(name, str) or not name.strip():
+            raise InputError(f"The keys of a dict of bots are their names, as text, not {name!r}.")
+    return [(str(name), agent) for name, agent in agents.items()]
 
 
 def agent_list(agents: Any) -> list[AgentSpec]:
