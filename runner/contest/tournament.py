@@ -14,13 +14,13 @@ from pitboss.runner.bots.playbooks import known_book, note_limits
 from pitboss.runner.bots.specs import player_for
 from pitboss.runner.caller import caller, on_early_end, with_notes, with_partial
 from pitboss.runner.checks import FilePath, count_of, real_number, whole_number
+from pitboss.runner.contest.apart import SoloContest
 from pitboss.runner.contest.contest import Contest, Terms
 from pitboss.runner.contest.entrants import Entrant, read_entries
 from pitboss.runner.contest.pages import check_folder, write_report
 from pitboss.runner.contest.ranking import rank
 from pitboss.runner.contest.reports import Habits, Tournament
 from pitboss.runner.contest.rivals import RivalsContest
-from pitboss.runner.contest.solo import SoloContest
 from pitboss.runner.grading.appraiser import judge_for_grades
 from pitboss.runner.output.files import WriteError, check_plot_file, save_picture, writing_files_of
 from pitboss.runner.output.results import counted
