@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -11,6 +12,7 @@ from pitboss.build import VERSION
 from pitboss.runner.bots import loading
 from pitboss.runner.bots.specs import USAGE
 from pitboss.runner.cli.options import Command
+from pitboss.runner.machine import library_settings
 from pitboss.runner.output.screen import Screen
 from pitboss.runner.watchdog.leaving import leave, sigterm_as_ctrl_c
 from pitboss.table.errors import InputError
@@ -123,6 +125,7 @@ def _reworded(error: click.UsageError) -> InputError:
 
 
 def run_and_exit(arguments: Sequence[str]) -> NoReturn:
+    os.environ.update(library_settings())
     with sigterm_as_ctrl_c():
         status = run(arguments)
     if not status and not loading.was_ever_used:  # a bot's objects may have files to close

@@ -19,6 +19,7 @@ import anyio
 from pitboss.agents import human
 from pitboss.authorship import LOOP_LIBRARIES, is_pitboss, library_of
 from pitboss.runner.caller import describe_with_traceback
+from pitboss.runner.machine import start_thread
 from pitboss.runner.watchdog.stalls import watched
 from pitboss.table.context import AT_WORK
 from pitboss.table.coordination.seat import Seat
@@ -88,10 +89,7 @@ def _run_in_new_thread(run: Callable[[], None], supervisor: Supervisor) -> None:
         except BaseException as error:
             supervisor.stop(error)
 
-    thread = threading.Thread(
-        target=copy_context().run, args=[guarded], name="pitboss", daemon=True
-    )
-    thread.start()
+    thread = start_thread(copy_context().run, guarded, name="pitboss")
     while thread.is_alive():
         thread.join(0.1)  # in steps, or Windows would hold back Ctrl-C
 

@@ -13,6 +13,9 @@ from contextlib import contextmanager, suppress
 from types import FrameType
 from typing import Any, NoReturn
 
+from pitboss.runner.caller import WorkerError
+from pitboss.runner.machine import start_thread
+
 # How long a bot's own threads and processes may go on once the work is done.
 _LINGER_SECONDS = 1.0
 # How long a run gets to stop in good order after SIGTERM.
@@ -31,7 +34,8 @@ def sigterm_as_ctrl_c() -> Iterator[None]:
         if _terminated.is_set():  # `timeout` sends it twice
             return
         _terminated.set()
-        threading.Thread(target=_leave_if_slow, daemon=True).start()
+        with suppress(WorkerError):  # with no room for a thread, the run has as long as it takes
+            start_thread(_leave_if_slow)
         on_ctrl_c = signal.getsignal(signal.SIGINT)
         (on_ctrl_c if callable(on_ctrl_c) else signal.default_int_handler)(number, frame)
 
@@ -53,7 +57,11 @@ def leave(status: int) -> NoReturn:
         leave_now(status)  # it must not see the interpreter torn down
     signal.signal(signal.SIGINT, signal.default_int_handler)
     atexit.register(_waiting_is_over.set)  # the last to be registered, and so the first to run
-    threading.Thread(target=_stop_waiting, args=(status,), daemon=True).start()
+    try:
+        start_thread(_stop_waiting, status)
+    except WorkerError:  # with no room for that thread, there could be no end to the wait
+        _flush_files()
+        leave_now(status)
     sys.exit(status)
 
 

@@ -28,6 +28,7 @@ from types import FrameType
 
 from pitboss.authorship import is_debugger, is_users_source, user_frames
 from pitboss.runner.caller import caller
+from pitboss.runner.machine import start_thread
 from pitboss.table.context import AT_WORK, PULSE, is_off_the_clock, tick_for
 from pitboss.table.failures import AgentError
 
@@ -54,11 +55,9 @@ def watched(timeout: float, ending: Ending = lambda: None) -> Iterator[None]:
         return
     watcher = _Watcher(timeout, ending)
     signal.signal(_LOOK, watcher.look)
-    _is_watched.set()
     with _timers(timeout) as put_off:
-        thread = threading.Thread(target=copy_context().run, args=(watcher.run, put_off))
-        thread.daemon = True
-        thread.start()
+        thread = start_thread(copy_context().run, watcher.run, put_off)
+        _is_watched.set()
         try:
             yield
         finally:

@@ -125,7 +125,7 @@ def test_a_line_is_the_json_of_play_and_reads_back(rules, seed):
 @pytest.mark.anyio
 @pytest.mark.parametrize(("reads", "reply"), [(300_000, b"300000"), (10, b"10")])
 async def test_more_than_a_pipe_holds_is_sent_until_the_program_leaves(reads, reply):
-    process = await BotProcess.start(Command((*PYTHON, "-c", f"print(len(open(0).read({reads})))")))
+    process = BotProcess.start(Command((*PYTHON, "-c", f"print(len(open(0).read({reads})))")))
     await process.send(b"x" * 300_000)
     assert (await process.receive_line(), await process.receive_line()) == (reply, None)
     assert await process.close() == 0

@@ -9,9 +9,9 @@ script that imports nothing of Pitboss, so that it starts in a few milliseconds.
 
 import errno
 import os
+import select
 import signal
 import sys
-import threading
 
 _SET_CHILD_SUBREAPER = 36
 SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM)
@@ -67,22 +67,33 @@ def _clear_up() -> None:
         pass
 
 
+def _wait_for(bot: int, lifeline: int) -> int:
+    """Returns the bot's status. It takes no thread, since each counts against `ulimit -u`."""
+    signals, wake_up = os.pipe()
+    os.set_blocking(wake_up, False)
+    signal.set_wakeup_fd(wake_up, warn_on_full_buffer=False)
+    signal.signal(signal.SIGCHLD, lambda *_: None)  # which only ends the wait below
+    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+        signal.signal(number, lambda *_: _kill(-bot, bot))
+    news = select.poll()
+    for pipe in (signals, lifeline):
+        news.register(pipe, select.POLLIN)
+    while True:
+        ended, status = os.waitpid(-1, os.WNOHANG)
+        if ended == bot:
+            return status
+        for pipe, _ in () if ended else news.poll():
+            if not os.read(pipe, 1):  # the lifeline has been cut
+                news.unregister(lifeline)
+                _kill(-bot, bot)
+
+
 def main() -> None:
     lifeline = int(sys.argv[1])
     os.set_inheritable(lifeline, False)
     bot = _start(sys.argv[2:])
     os.close(1)  # so that Pitboss sees it when the bot closes its output
-
-    def when_the_line_is_cut() -> None:
-        os.read(lifeline, 1)
-        _kill(-bot, bot)
-
-    threading.Thread(target=when_the_line_is_cut, daemon=True).start()
-    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-        signal.signal(number, lambda *_: _kill(-bot, bot))
-    ended = status = 0
-    while ended != bot:
-        ended, status = os.wait()
+    status = _wait_for(bot, lifeline)
     _kill(-bot)
     _clear_up()
     code = os.waitstatus_to_exitcode(status)

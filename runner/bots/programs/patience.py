@@ -9,7 +9,8 @@ from itertools import count
 from pathlib import Path
 
 from pitboss.runner.bots.programs.keeper import descendants
-from pitboss.runner.bots.programs.process import BotProcess, is_readable
+from pitboss.runner.bots.programs.pipes import is_readable
+from pitboss.runner.bots.programs.process import BotProcess
 from pitboss.table.coordination.supervisor import Clock
 
 _START_HINT = "\nIt is still starting, or is not reading its input, or forgot to flush."

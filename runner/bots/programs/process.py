@@ -1,84 +1,27 @@
-"""A program's process and its pipes, and the pool that such processes are drawn from."""
+"""A program's process, and the pool that such processes are drawn from."""
 
 import os
-import select
 import shutil
 import signal
 import subprocess
 import sys
-import threading
 from collections import defaultdict
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from weakref import WeakKeyDictionary
 
 import anyio
-import anyio.lowlevel
-import anyio.to_thread
-from anyio.abc import Process
 
 from pitboss.runner.bots.programs import keeper
 from pitboss.runner.bots.programs.command import Command
+from pitboss.runner.bots.programs.pipes import Pipes
+from pitboss.runner.bots.programs.room import room_for_processes as room_for_processes
 from pitboss.runner.caller import WorkerError
+from pitboss.runner.machine import library_settings, shortage, start_thread
 from pitboss.table.context import leave_note
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import Foul
 
-if sys.platform != "win32":
-    import resource
-
-_BLOCKS = os.name == "nt"  # where only a thread can wait for a pipe
-_CHUNK = 8192
-# A quick bot answers while the other tables take a step, which is far cheaper than to wait for it.
-_GLANCES = 2
-
-
-def is_readable(pipe: int) -> bool:
-    poll = select.poll()
-    poll.register(pipe, select.POLLIN)
-    return bool(poll.poll(0))
-
-
-class Pipes:
-    def __init__(self, stdin: int, stdout: int) -> None:
-        self._stdin = open(stdin, "wb", buffering=0)  # noqa: SIM115
-        self._stdout = open(stdout, "rb", buffering=0)  # noqa: SIM115
-        for end in () if _BLOCKS else (stdin, stdout):
-            os.set_blocking(end, False)
-
-    async def send(self, data: bytes) -> None:
-        try:
-            if _BLOCKS:
-                await anyio.to_thread.run_sync(self._stdin.write, data, abandon_on_cancel=True)
-                return
-            while data := data[self._stdin.write(data) or 0 :]:
-                await anyio.wait_writable(self._stdin)
-        except OSError:  # the program has gone, and what it wrote last will tell more
-            pass
-
-    async def receive(self) -> bytes:
-        """Some output, or none if there will be no more."""
-        if _BLOCKS:
-            return await anyio.to_thread.run_sync(self._stdout.read, _CHUNK, abandon_on_cancel=True)
-        for _ in range(_GLANCES):
-            await anyio.lowlevel.checkpoint()
-            if (chunk := self._stdout.read(_CHUNK)) is not None:
-                return chunk
-        while (chunk := self._stdout.read(_CHUNK)) is None:
-            await anyio.wait_readable(self._stdout)
-        return chunk
-
-    def has_output(self) -> bool:
-        return not _BLOCKS and is_readable(self._stdout.fileno())
-
-    def end_input(self) -> None:
-        self._stdin.close()
-
-    def close(self) -> None:
-        self._stdin.close()
-        self._stdout.close()
-
-
-_FILES_A_PROCESS, _SPARE_FILES = 9, 12  # while it starts, and for the event loop and imports
+_SECONDS_BETWEEN_POLLS = 0.002
 _SIGKILL = 9
 MAX_LINE = 64 * 1024
 _TAIL_BYTES, _TAIL_LINES = 2_000, 20
@@ -87,15 +30,20 @@ GRACE_SECONDS, SHORT_GRACE_SECONDS = 2.0, 0.3
 
 
 class BotProcess:
+    """It is a plain subprocess, since the event loop's own kind costs a thread, and does not work
+    on Windows's selector loop.
+    """
+
     def __init__(
-        self, process: Process, stdin: int, stdout: int, errors: int, lifeline: int
+        self,
+        process: "subprocess.Popen[bytes]",
+        pipes: Pipes,
+        errors: "_Listener",
+        lifeline: int,
     ) -> None:
-        self._process, self._pipes = process, Pipes(stdin, stdout)
-        self.send = self._pipes.send
+        self._process, self._pipes, self._errors = process, pipes, errors
+        self.send = pipes.send
         self._lifeline: int | None = lifeline
-        self._tail = b""
-        self._listener = threading.Thread(target=self._listen, args=(errors,), daemon=True)
-        self._listener.start()
         self.pid = process.pid
         self.unfinished = b""  # output that has come, but has not been taken as a line
         self.has_closed_output = False
@@ -105,41 +53,37 @@ class BotProcess:
         self.tables = 0
 
     @classmethod
-    async def start(cls, command: Command) -> "BotProcess":
+    def start(cls, command: Command) -> "BotProcess":
         name, *arguments = command.words
         if not (program := shutil.which(name)):
             raise Foul(f"could not be started: {_why_not(name)}", "exception")
-        ours: list[int] = []
-        theirs: list[int] = []
         try:
-            to_it, from_it = (theirs, ours), (ours, theirs)
-            for reader, writer in (to_it, from_it, from_it, to_it):  # the last is the lifeline
-                read_end, write_end = os.pipe()
-                reader.append(read_end)
-                writer.append(write_end)
-            kept = [sys.executable, "-I", "-S", keeper.__file__, str(theirs[3]), *command.words]
-            with anyio.CancelScope(shield=True):
-                process = await anyio.open_process(
-                    [program, *arguments] if os.name == "nt" else kept,
-                    stdin=theirs[0],
-                    stdout=theirs[1],
-                    stderr=theirs[2],
-                    env={**os.environ, **command.environment},
+            # The program's ends of the pipes are always closed here, and ours if it does not start.
+            with ExitStack() as theirs, ExitStack() as ours:
+                errors, its_errors = _pipe(None, theirs)
+                listener = _Listener(errors)
+                its_input, stdin = _pipe(theirs, ours)
+                stdout, its_output = _pipe(ours, theirs)
+                its_lifeline, lifeline = _pipe(theirs, ours)
+                kept = [sys.executable, "-I", "-S", keeper.__file__, str(its_lifeline)]
+                process = subprocess.Popen(
+                    [program, *arguments] if os.name == "nt" else [*kept, *command.words],
+                    stdin=its_input,
+                    stdout=its_output,
+                    stderr=its_errors,
+                    env={**os.environ, **library_settings(), **command.environment},
                     cwd=command.folder,
                     # Ctrl-C is for Pitboss alone, or the bot's death would be the news.
                     start_new_session=True,
                     creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-                    pass_fds=() if os.name == "nt" else theirs[3:],
+                    pass_fds=() if os.name == "nt" else [its_lifeline],
                 )
+                ours.pop_all()
         except OSError as error:
-            theirs += ours
             if error.errno in keeper.SHORTAGES:
-                raise _shortage(str(error.strerror)) from None
+                raise shortage("a bot's process", str(error.strerror)) from None
             raise Foul(f"could not be started: {error.strerror}.", "exception") from None
-        finally:
-            for end in theirs:
-                os.close(end)
-        return cls(process, *ours)
+        return cls(process, Pipes(stdin, stdout), listener, lifeline)
 
     async def receive_line(self) -> bytes | None:
         """The next line, or None once the program has ended."""
@@ -148,12 +92,8 @@ class BotProcess:
                 raise Foul(f"wrote a line over {MAX_LINE // 1024} KB long.")
             if not (chunk := await self._pipes.receive()):
                 self.has_closed_output = True
-                await self._process.wait()
-                self._listener.join(1)
-                if self._tail.startswith(keeper.NO_ROOM.encode()):
-                    raise _shortage(
-                        self._tail.decode(errors="replace").removeprefix(keeper.NO_ROOM).strip()
-                    )
+                await self._exit()
+                self._raise_any_shortage()
                 return None
             self.unfinished += chunk
         line, self.unfinished = self.unfinished[:end], self.unfinished[end:].lstrip(b"\n")
@@ -186,12 +126,12 @@ class BotProcess:
         with anyio.CancelScope(shield=True):
             self._pipes.end_input()
             with anyio.move_on_after(grace):
-                await self._process.wait()
+                await self._exit()
             status = self._process.returncode
             self.kill()
-            await self._process.aclose()
+            await self._exit()
         self._pipes.close()
-        self._listener.join(1)
+        self._errors.finish()
         return status
 
     def how_it_ended(self) -> str:
@@ -201,35 +141,55 @@ class BotProcess:
         return f"exited with status {status}"
 
     def last_words(self) -> str:
-        lines = self._tail.decode(errors="replace").rstrip().splitlines()[-_TAIL_LINES:]
+        lines = self._errors.last_lines()
         return "\n  ".join(["\nThe end of its standard error:", *lines]) if lines else ""
 
-    def _listen(self, errors: int) -> None:
-        """In a thread, so that the pipe never fills, even between tables."""
-        with open(errors, "rb", buffering=0) as pipe:
-            while chunk := pipe.read(MAX_LINE):
+    def _raise_any_shortage(self) -> None:
+        """A keeper or a host says so on standard error if it had no room to start."""
+        self._errors.finish()
+        for line in self._errors.last_lines():
+            if line.startswith(keeper.NO_ROOM):
+                raise shortage("a bot's process", line.removeprefix(keeper.NO_ROOM))
+
+    async def _exit(self) -> None:
+        while self._process.poll() is None:
+            await anyio.sleep(_SECONDS_BETWEEN_POLLS)
+
+
+class _Listener:
+    """Keeps the end of a program's standard error, and closes that pipe.
+
+    It reads in a thread, so that the pipe never fills, even between tables.
+    """
+
+    def __init__(self, pipe: int) -> None:
+        self._tail = b""
+        try:
+            self._thread = start_thread(self._listen, pipe)
+        except WorkerError:
+            os.close(pipe)
+            raise
+
+    def finish(self) -> None:
+        """Wait for the pipe to end, unless a process that could not be ended still holds it."""
+        self._thread.join(1)
+
+    def last_lines(self) -> list[str]:
+        return self._tail.decode(errors="replace").rstrip().splitlines()[-_TAIL_LINES:]
+
+    def _listen(self, pipe: int) -> None:
+        with open(pipe, "rb", buffering=0) as errors:
+            while chunk := errors.read(MAX_LINE):
                 self._tail = (self._tail + chunk[-_TAIL_BYTES:])[-_TAIL_BYTES:]
 
 
-def room_for_processes(needed: int) -> int:
-    """How many groups of this many the limit on open files has room for. It must have for one."""
-    if sys.platform == "win32":
-        return sys.maxsize
-    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0] % (sys.maxsize + 1)  # -1 is no limit
-    in_use = len(os.listdir("/dev/fd")) + _SPARE_FILES
-    if limit < (least := in_use + needed * _FILES_A_PROCESS):
-        raise WorkerError(
-            f"This machine's limit on open files is {limit}, and this contest needs {least}. "
-            f"Raise it, as with: ulimit -n {max(least, 1024)}"
-        )
-    return (limit - in_use) // (needed * _FILES_A_PROCESS)
-
-
-def _shortage(cause: str) -> WorkerError:
-    return WorkerError(
-        f"This machine could not start a bot's process: {cause}. No bot is to blame. Raise its "
-        "limit on open files (ulimit -n) or on processes (ulimit -u), or play fewer tables at once."
-    )
+def _pipe(reader: ExitStack | None, writer: ExitStack) -> tuple[int, int]:
+    """A pipe's two ends, which the stacks are to close."""
+    read_end, write_end = os.pipe()
+    if reader:
+        reader.callback(os.close, read_end)
+    writer.callback(os.close, write_end)
+    return read_end, write_end
 
 
 def _why_not(name: str) -> str:
@@ -251,7 +211,7 @@ class Pool:
     async def take(self, command: Command) -> BotProcess:
         if idle := self._idle[command]:
             return idle.pop()
-        self.processes.append(process := await BotProcess.start(command))
+        self.processes.append(process := BotProcess.start(command))
         return process
 
     async def discard(self, process: BotProcess) -> None:
