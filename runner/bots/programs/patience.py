@@ -4,22 +4,23 @@ Linux shows both in /proc. Elsewhere the first answer ends the start-up, and all
 """
 
 import os
+import sys
 from contextlib import suppress
 from itertools import count
-from pathlib import Path
 
-from pitboss.runner.bots.programs.keeper import descendants
+from pitboss.runner.bots.programs import usage
 from pitboss.runner.bots.programs.pipes import is_readable
 from pitboss.runner.bots.programs.process import BotProcess
+from pitboss.runner.bots.programs.usage import Family, Seconds, Usage
 from pitboss.table.coordination.supervisor import Clock
 
 _START_HINT = "\nIt is still starting, or is not reading its input, or forgot to flush."
 _FLUSH_HINT = "\nDid it forget to flush its output after the answer?"
 _TICKS_A_CENSUS = 20  # of a program's processes, which takes a look at all the machine's
+# The wait for an answer that is put down to the pipes and the queue for a core, where the system
+# does not show that queue.
+_PASSAGE_SECONDS = 0.01
 START_SECONDS = 10.0  # beyond the time limit
-
-# For each thread, the seconds that it has run and the seconds that it has queued for a core.
-_Usage = dict[Path, tuple[float, float]]
 
 
 class Patience:
@@ -30,7 +31,7 @@ class Patience:
         self._process = process
         self._clock = clock
         self._waited = 0.0
-        self._before: _Usage | None = None
+        self._before: Usage | None = None
 
     def tick(self) -> str | None:
         """What the program has done wrong, once its time is up."""
@@ -39,7 +40,7 @@ class Patience:
             process.has_started = True
             self._waited, self._before = 0.0, None
         if self._before is None and self._waited >= limit / 10:  # few answers are worth the look
-            self._before = _usage(_family(process))
+            self._before = Family(process.pid).usage()
         self._waited += self._clock.tick
         limit += 0 if process.has_started else START_SECONDS
         if self._waited <= limit or self._own_time() <= limit:
@@ -49,9 +50,9 @@ class Patience:
     def _own_time(self) -> float:
         """The wait less its queueing, but no less than it ran: it may queue behind itself."""
         ran = queued = 0.0
-        for thread, now in _usage(_family(self._process)).items():
-            before = (self._before or {}).get(thread, (0, 0))
-            ran, queued = ran + now[0] - before[0], max(queued, now[1] - before[1])
+        for thread, now in Family(self._process.pid).usage().items():
+            before = (self._before or {}).get(thread, Seconds())
+            ran, queued = ran + now.ran - before.ran, max(queued, now.queued - before.queued)
         return max(self._waited - queued, ran)
 
     def _complaint(self, limit: float) -> str:
@@ -71,67 +72,67 @@ class Patience:
 class Allowance:
     """The time for all of an entrant's answers: what it runs, and sleeps while an answer is due.
 
-    Its wait for Pitboss to read an answer is no part of that, and nor is its host's own work.
+    Making an agent counts as an answer, except the first time in a process, which is part of its
+    start. Its wait for Pitboss to read an answer does not count, and nor does its host's own work.
     """
 
     def __init__(self, seconds: float) -> None:
-        self._seconds, self._spent = seconds, 0.0
-        self._before: _Usage = {}
+        self._seconds = seconds
+        self._ran = self._waited = 0.0
+        self._before: Usage = {}
         self._overhead = 0.0
-        self._family: list[int] = []
+        self._family: Family | None = None
         self._ticks = count()
 
     @property
     def is_spent(self) -> bool:
-        return self._spent > self._seconds
+        if usage.SEES_QUEUES:
+            return self._ran + self._waited > self._seconds
+        return max(self._ran, self._waited) > self._seconds  # the waits include its running
 
     def charge(self, process: BotProcess, tick: float, overhead: float) -> str | None:
         """Count a tick. Returns what the program has done wrong, once its time is up.
 
         `overhead` is the seconds that its host has worked for itself so far.
         """
-        if not process.has_started:
+        if not (process.has_started or process.has_made_an_agent):
             self._before = {}
             return None
-        if not next(self._ticks) % _TICKS_A_CENSUS or process.pid not in self._family:
-            self._family = _family(process)
-        before, now = self._before, _usage(self._family)
+        before, now = self._before, self._family_of(process).usage()
         free, self._overhead = overhead - self._overhead, overhead
         threads = now.keys() & before.keys()
-        ran = max((now[it][0] - before[it][0] - free for it in threads), default=0)
-        # In this order, so that one that answers in between is not taken to be asleep.
-        is_asleep = process.is_due and not any(map(_is_running, now)) and not process.has_output()
-        self._before, self._spent = now, self._spent + ran + tick * is_asleep
+        self._ran += max((now[it].ran - before[it].ran - free for it in threads), default=0)
+        self._before = now
+        if _keeps_us_waiting(process, now):
+            self._waited += tick
         text = f"spent over {self._seconds:g} s on its answers, its time for all (see --budget)."
         return text if self.is_spent else None
 
+    def _family_of(self, process: BotProcess) -> Family:
+        is_time = not next(self._ticks) % _TICKS_A_CENSUS
+        if is_time or not self._family or self._family.pid != process.pid:
+            self._family = Family(process.pid)
+        return self._family
+
+
+def _keeps_us_waiting(process: BotProcess, now: Usage) -> bool:
+    if not process.is_due:
+        return False
+    if usage.SEES_QUEUES:
+        is_slow = not usage.is_any_running(now)
+    else:
+        is_slow = process.seconds_since_sent() > _PASSAGE_SECONDS
+    # The output is looked at last, so that one that answers in between is not taken to be slow.
+    return is_slow and not process.has_output()
+
 
 def _has_unread_input(keeper: int) -> bool | None:
-    with suppress(OSError, AttributeError):
-        pipe = os.open(f"/proc/{keeper}/fd/0", os.O_RDONLY | os.O_NONBLOCK)
-        try:
-            return is_readable(pipe)
-        finally:
-            os.close(pipe)
+    """None if there is no telling."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            pipe = os.open(f"/proc/{keeper}/fd/0", os.O_RDONLY | os.O_NONBLOCK)
+            try:
+                return is_readable(pipe)
+            finally:
+                os.close(pipe)
     return None
-
-
-def _family(process: BotProcess) -> list[int]:
-    return [process.pid, *descendants(process.pid)]
-
-
-def _is_running(thread: Path) -> bool:
-    """Or queueing for a core."""
-    with suppress(OSError):
-        return (thread / "stat").read_bytes().rpartition(b")")[2].startswith(b" R")
-    return False
-
-
-def _usage(family: list[int]) -> _Usage:
-    usage: _Usage = {}
-    for pid in family:
-        with suppress(OSError, ValueError):
-            for thread in Path(f"/proc/{pid}/task").iterdir():
-                ran, queued, _ = (thread / "schedstat").read_text().split()
-                usage[thread] = (int(ran) / 1e9, int(queued) / 1e9)
-    return usage

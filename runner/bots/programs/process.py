@@ -5,7 +5,9 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from collections import defaultdict
+from collections.abc import Awaitable
 from contextlib import ExitStack, suppress
 from weakref import WeakKeyDictionary
 
@@ -15,6 +17,7 @@ from pitboss.runner.bots.programs import keeper
 from pitboss.runner.bots.programs.command import Command
 from pitboss.runner.bots.programs.pipes import Pipes
 from pitboss.runner.bots.programs.room import room_for_processes as room_for_processes
+from pitboss.runner.bots.programs.wire import STARTED
 from pitboss.runner.caller import WorkerError
 from pitboss.runner.machine import library_settings, shortage, start_thread
 from pitboss.table.context import leave_note
@@ -42,12 +45,13 @@ class BotProcess:
         lifeline: int,
     ) -> None:
         self._process, self._pipes, self._errors = process, pipes, errors
-        self.send = pipes.send
+        self._sent_at = time.perf_counter()
         self._lifeline: int | None = lifeline
         self.pid = process.pid
         self.unfinished = b""  # output that has come, but has not been taken as a line
         self.has_closed_output = False
         self.has_started = False
+        self.has_made_an_agent = False  # which only a host says
         self.is_due = False  # whether Pitboss is waiting for it
         self.complaint: str | None = None  # for which it was stopped
         self.tables = 0
@@ -85,6 +89,13 @@ class BotProcess:
             raise Foul(f"could not be started: {error.strerror}.", "exception") from None
         return cls(process, Pipes(stdin, stdout), listener, lifeline)
 
+    def send(self, data: bytes) -> Awaitable[None]:
+        self._sent_at = time.perf_counter()
+        return self._pipes.send(data)
+
+    def seconds_since_sent(self) -> float:
+        return time.perf_counter() - self._sent_at
+
     async def receive_line(self) -> bytes | None:
         """The next line, or None once the program has ended."""
         while (end := self.unfinished.find(b"\n", 0, MAX_LINE + 1)) < 0:
@@ -97,6 +108,7 @@ class BotProcess:
                 return None
             self.unfinished += chunk
         line, self.unfinished = self.unfinished[:end], self.unfinished[end:].lstrip(b"\n")
+        self.has_made_an_agent |= line == STARTED
         return line
 
     def has_output(self) -> bool:
