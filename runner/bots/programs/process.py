@@ -103,7 +103,7 @@ class BotProcess:
                 raise Foul(f"wrote a line over {MAX_LINE // 1024} KB long.")
             if not (chunk := await self._pipes.receive()):
                 self.has_closed_output = True
-                await self._exit()
+                await self._until_it_exits()
                 self._raise_any_shortage()
                 return None
             self.unfinished += chunk
@@ -138,10 +138,10 @@ class BotProcess:
         with anyio.CancelScope(shield=True):
             self._pipes.end_input()
             with anyio.move_on_after(grace):
-                await self._exit()
+                await self._until_it_exits()
             status = self._process.returncode
             self.kill()
-            await self._exit()
+            await self._until_it_exits()
         self._pipes.close()
         self._errors.finish()
         return status
@@ -163,7 +163,7 @@ class BotProcess:
             if line.startswith(keeper.NO_ROOM):
                 raise shortage("a bot's process", line.removeprefix(keeper.NO_ROOM))
 
-    async def _exit(self) -> None:
+    async def _until_it_exits(self) -> None:
         while self._process.poll() is None:
             await anyio.sleep(_SECONDS_BETWEEN_POLLS)
 
