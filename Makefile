@@ -6,7 +6,8 @@ PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto
 
 .PHONY: run test lint wheel bench validate
 
-run: $(VENV)/run.stamp
+# numba is slow to install, so it waits for a command that uses it.
+run: $(VENV)/$(if $(findstring compiled,$(ARGS))$(filter bets,$(ARGS)),fast,plain).stamp
 	@$(BIN)/pitboss $(ARGS)
 
 test: $(VENV)/test.stamp
@@ -33,12 +34,13 @@ $(BIN)/pip:
 	@$(PYTHON) -m venv $(VENV) >&2
 
 # Each stamp stands for a set of extras. Set-up writes to standard error, to keep results clean.
-extras.run := fast
-extras.test := test
-extras.lint := test,lint
-extras.bench := fast,bench
+extras.plain :=
+extras.fast := [fast]
+extras.test := [test]
+extras.lint := [test,lint]
+extras.bench := [fast,bench]
 
 $(VENV)/%.stamp: pyproject.toml | $(BIN)/pip
 	@echo "Installing Pitboss into $(VENV) ..." >&2
-	@$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$(extras.$*)]" >&2
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable ".$(extras.$*)" >&2
 	@touch $@
