@@ -8,6 +8,7 @@ import anyio
 
 from pitboss.authorship import user_traceback
 from pitboss.table.context import AT_WORK, PULSE
+from pitboss.table.coordination.open_files import ran_out_of_files, with_the_limit_named
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import FailureKind, Foul, PlayerLeft
 from pitboss.table.failures import AgentError, RoundLog, describe_failure, kind_of
@@ -125,12 +126,14 @@ class Seat:
 
     def blame(self, error: BaseException) -> AgentError:
         fault = self._fault(kind_of(error), describe_failure(error), user_traceback(error))
+        if ran_out_of_files(error):
+            fault = with_the_limit_named(fault, self._supervisor.clock.tables_alive())
         fault.__cause__ = None if isinstance(error, Foul) else error
         return fault
 
-    def overdue(self, tables_alive: int) -> AgentError:
+    def overdue(self) -> AgentError:
         hint = ""
-        if tables_alive > 1:
+        if (tables_alive := self._supervisor.clock.tables_alive()) > 1:
             hint = (
                 f"{tables_alive} tables were alive. "
                 "If its bots queue for something, lower --concurrency."

@@ -25,7 +25,7 @@ class TimedSeat(Protocol):
     steps: int
     lapse: str | None
 
-    def overdue(self, tables_alive: int) -> Exception: ...
+    def overdue(self) -> Exception: ...
 
 
 class Clock:
@@ -58,7 +58,7 @@ class Clock:
         self._ticks_taken = {step: before.get(step, -1) + 1 for step in self._steps_under_way()}
         for (seat, _), ticks in self._ticks_taken.items():
             if seat.is_timed and ticks * self.tick >= self.timeout:
-                raise seat.overdue(len({other.log.table for other in self._seats}))
+                raise seat.overdue()
         for ticker in list(self.tickers):
             ticker()
 
@@ -71,6 +71,9 @@ class Clock:
                 await anyio.lowlevel.checkpoint()
             if steps & self._steps_under_way():
                 return
+
+    def tables_alive(self) -> int:
+        return len({seat.log.table for seat in self._seats})
 
     def past_limit(self, deed: str) -> str:
         return f"{deed} for {self.timeout:g} s, its time limit (see --timeout)."

@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import threading
 
 import pytest
 
-from pitboss import WorkerError, play, tournament
+from pitboss import AgentError, WorkerError, play, tournament
 from pitboss.runner.bots.programs.keeper import NO_ROOM
 from tests.runner.bot_folders import write
 from tests.runner.programs import program, started
@@ -92,3 +93,40 @@ def test_a_shortage_is_known_after_other_words_on_standard_error():
     start = f"print('a warning', file=sys.stderr); sys.exit({NO_ROOM + 'no threads'!r})"
     with pytest.raises(WorkerError, match=r"process: no threads\. No bot is to blame"):
         play("duel", agents=[program(start=start)])
+
+
+CONNECTS = """\
+import anyio, pitboss, socket
+class Bot(pitboss.Agent):
+    async def decide(self, turn):
+        try:
+            connection = socket.socket()
+        except OSError as error:
+            raise ConnectionError("no service") from error
+        with connection:
+            await anyio.sleep(600)
+        return "stand"
+"""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no ulimit")
+def test_tables_that_use_up_the_open_files_name_the_limit_and_blame_no_seat():
+    limited = ("sh", "-c", 'ulimit -n 256; exec "$@"', "sh", *COMMAND, "simulate", "duel")
+    line = (*limited, "--agent=bot.py", "--tables=300", "--shoes=1", "--concurrency=300")
+    write({"bot.py": CONNECTS})
+    status, _, err = run_program(*line, "--timeout=0")
+    assert status == 1
+    assert re.search(
+        r"^This machine's limit of 256 open files .* 300 tables .*--concurrency", err, re.M
+    )
+    assert "ConnectionError: no service" in err
+    assert "Seat 1" not in err
+
+
+def test_a_bot_that_uses_up_the_open_files_alone_is_to_blame():
+    def leaks(spot):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    with pytest.raises(AgentError, match=r"^Seat 1 .* Too many open files") as caught:
+        play("duel", agents=[leaks], seed=1)
+    assert caught.value.kind == "exception"
