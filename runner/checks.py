@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import re
+import sys
 from collections.abc import Collection
 from decimal import Decimal, InvalidOperation
 
@@ -108,7 +109,20 @@ def numba_hint() -> str:
 
 
 def install_hint(extra: str) -> str:
-    return f'In your clone of Pitboss, run: pip install ".[{extra}]"'
+    is_an_intel_mac = sys.platform == "darwin" and os.uname().machine == "x86_64"
+    if extra == "fast" and is_an_intel_mac and sys.version_info >= (3, 14):
+        return "On an Intel Mac, numba needs Python 3.13 or earlier."
+    return "In your clone of Pitboss, run: " + install_command(f'".[{extra}]"')
+
+
+def install_command(requirement: str) -> str:
+    """It names the Python that is running, since a bare `pip` may belong to another."""
+    python = (
+        sys.executable if re.fullmatch(r"[\w/\\:.-]+", sys.executable) else f'"{sys.executable}"'
+    )
+    if not is_installed("pip"):  # as in an environment that uv has made
+        return f"uv pip install {requirement} --python {python}"
+    return f"{python} -m pip install {requirement}"
 
 
 def require(module: str, extra: str, purpose: str) -> None:

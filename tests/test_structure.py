@@ -1,10 +1,12 @@
 """A rule, a game or a command goes in one place."""
 
 import re
+import sys
 
 import pytest
 
 from pitboss import InputError, Rules, odds, play, simulate
+from pitboss.runner import checks
 from pitboss.runner.cli.main import COMMANDS
 from pitboss.table.rules import CHOICES
 from tests.support import ROOT
@@ -31,12 +33,30 @@ def test_a_rule_that_only_the_table_knows_is_refused_elsewhere(monkeypatch):
         simulate("casino", agents=["stand-on:17"], rules=Rules("5CC"), engine="compiled")
 
 
-@pytest.mark.parametrize("command", ["", *COMMANDS])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_help_groups_the_options_and_shows_an_example(cli, command):
     status, out, _ = cli(f"{command} -h")
     assert status == 0
     assert "\nOutput:\n" in out
     assert f"Example:\n    pitboss {command}" in out
+
+
+def test_the_first_help_fits_one_screen_and_leaves_casino_to_play(cli):
+    status, out, _ = cli("-h")
+    assert status == 0
+    assert len(out.splitlines()) < 24
+    assert max(map(len, out.splitlines())) < 80
+    assert all(word in out for word in ("showdown", "duel", "pitboss --players 5", *COMMANDS))
+    of_play = cli("play --help").out
+    for option in ("--rules", "--limits", "--penetration", "--system", "hilo"):
+        assert (option in out, option in of_play) == (False, True)
+    assert {*re.findall(r"--\w+", out)} - {*re.findall(r"--\w+", of_play)} == {"--version"}
+
+
+def test_a_list_of_bots_gives_the_everyday_ones_first(cli):
+    err = cli("--agent nobody").err
+    assert "Allowed: stand-on:N, random, human, best" in err
+    assert err.index("FILE.py") < err.index("hilo")
 
 
 @pytest.mark.parametrize(
@@ -58,3 +78,11 @@ def test_the_shell_completes(cli, monkeypatch, capsys, typed, offered):
     with pytest.raises(SystemExit):
         cli("")
     assert capsys.readouterr().out.split() == [offered]
+
+
+def test_the_hint_for_an_extra_names_the_python_that_is_running(monkeypatch):
+    monkeypatch.setattr(sys, "executable", "/my work/.venv/bin/python")
+    monkeypatch.setattr(checks, "is_installed", lambda _module: True)
+    assert checks.install_hint("rl").endswith('"/my work/.venv/bin/python" -m pip install ".[rl]"')
+    monkeypatch.setattr(checks, "is_installed", lambda _module: False)
+    assert 'uv pip install ".[rl]" --python "/my work/' in checks.install_hint("rl")

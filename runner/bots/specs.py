@@ -238,24 +238,28 @@ def _counter_file(role: Role, path: str) -> object:
     return count_in(path, role.game.rules)
 
 
+# Help and error messages list them in this order, so the everyday ones come first.
 BUILT_INS = {
     "stand-on": BuiltIn("stand-on:N", _stand_on),
-    "script": BuiltIn("script:hit,stand", _script),
-    **{name: BuiltIn(f"{name}[:BETS]", partial(_counter, name)) for name in SYSTEMS},
     "random": BuiltIn("random", lambda *_: RandomAgent),
     "human": BuiltIn("human", lambda _, role: partial(Human, role.game.kind.stand_word)),
-    "basic": BuiltIn("basic", lambda _, role: basic_strategy(role.game.rules), _CASINO_PLAYER),
     "best": BuiltIn("best", partial(_from_the_judge, "best"), _PLAYER),
     "nash": BuiltIn("nash", partial(_from_the_judge, "nash"), _PLAYER),
+    "script": BuiltIn("script:hit,stand", _script),
+    "basic": BuiltIn("basic", lambda _, role: basic_strategy(role.game.rules), _CASINO_PLAYER),
     "chase": BuiltIn("chase", lambda *_: chase, _CHASER),
     "chase-ties": BuiltIn("chase-ties", lambda *_: chase_ties, _CHASER),
     "house": BuiltIn("house", lambda _, role: House(role.game.rules.hit_soft_17), _HOUSE),
+    **{name: BuiltIn(f"{name}[:BETS]", partial(_counter, name)) for name in SYSTEMS},
 }
 CHASERS = [name for name, built_in in BUILT_INS.items() if built_in.seat is _CHASER]
-USAGE = (
-    ", ".join(built_in.usage for built_in in BUILT_INS.values())
-    + ", a chart FILE.csv, a counter FILE.toml, FILE.py, FILE.py:NAME, MODULE:NAME, "
-    "exec:COMMAND for a program, or hosted:SPEC for a bot in a process of its own"
+USAGE = ", ".join(
+    [
+        *(built_in.usage for name, built_in in BUILT_INS.items() if name not in SYSTEMS),
+        "FILE.py, FILE.py:NAME, MODULE:NAME, a chart FILE.csv, exec:COMMAND for a program",
+        "hosted:SPEC for a bot in a process of its own, or a card counter: FILE.toml",
+        *(BUILT_INS[name].usage for name in SYSTEMS),
+    ]
 )
 _WITH_ARGUMENT = [name for name, built_in in BUILT_INS.items() if ":" in built_in.usage]
 

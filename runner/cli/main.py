@@ -10,8 +10,6 @@ import click
 
 from pitboss.build import VERSION
 from pitboss.runner.bots import loading
-from pitboss.runner.bots.specs import USAGE
-from pitboss.runner.cli.options import Command
 from pitboss.runner.machine import library_settings
 from pitboss.runner.output.screen import Screen
 from pitboss.runner.watchdog.leaving import leave, sigterm_as_ctrl_c
@@ -31,6 +29,32 @@ COMMANDS = (
     "bets",
 )
 _HELP = ["-h", "--help"]
+# It is laid out by hand, to fit a terminal of 24 lines and 80 columns with the next prompt.
+_FIRST_SCREEN = f"""\
+Usage: pitboss [COMMAND [GAME]] [OPTIONS]
+
+A blackjack table for bots. Get close to 21 without passing it.
+  showdown  2 to 6 players take turns to hit or stick, with one deck. An ace
+            is 11. It ends at 21, with one player left, or when all stick.
+  duel      One player hits or stays against a dealer who draws while behind,
+            through six decks. An ace is 11 or 1, and a tie is a push.
+
+Examples:
+  pitboss --players 5                      watch a game of showdown
+  pitboss play duel --agent human          play duel yourself
+  pitboss simulate duel --agent my_bot.py  measure a bot over many rounds
+
+Options:
+  --players N   showdown's players (default 3)
+  --agent SPEC  the next seat's bot: stand-on:N, random, human, best, FILE.py,
+                exec:COMMAND for a program, or hosted:SPEC for one kept apart
+  --seed N      fixes the cards (default: drawn at random, and shown)
+  --version     shows the version
+
+Each command has its own --help:
+  {", ".join(COMMANDS)}
+For casino, games of your own and more options, see: pitboss play --help
+"""
 
 
 def _load(name: str) -> click.Command:
@@ -65,9 +89,8 @@ class _Commands(click.Group):
         except OSError as error:  # from printing the help, before Click has its say
             ctx.exit(ctx.obj.report(error))
 
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        self.format_commands(ctx, formatter)
-        Command.format_options(self, ctx, formatter)  # type: ignore[arg-type]
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write(_FIRST_SCREEN)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -77,27 +100,10 @@ class _Commands(click.Group):
             return ctx.obj.report(error)
 
 
-@click.group(
-    cls=_Commands,
-    context_settings={"help_option_names": _HELP},
-    subcommand_metavar="[COMMAND] [GAME]",
-    epilog=f"A SPEC is one of: {USAGE}.\n\n\b\nExample:\n  pitboss --players 5",
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": _HELP})
 @click.version_option(VERSION, message="pitboss %(version)s")
 def _pitboss(**_: object) -> None:
-    """A blackjack table for bots. Get close to 21 without passing it.
-
-    \b
-    showdown  2 to 6 players take turns to hit or stick, with one deck. An ace
-              is 11. It ends at 21, with one player left, or when all stick.
-    duel      One player hits or stays against a dealer who draws while behind,
-              through six decks. An ace is 11 or 1, and a tie is a push.
-    casino    1 to 7 players bet against the house, and may double, split,
-              insure or surrender, as --rules allow.
-    FILE.py   A game of your own, which extends pitboss.Game.
-
-    With no command it plays showdown. Each command has its own --help.
-    """
+    pass
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -42,7 +42,13 @@ def play(
     pace: str | None,
     **options: Any,
 ) -> None:
-    """Watch one table. GAME is showdown, duel, casino or FILE.py."""
+    """Watch one table. GAME is showdown, which is the default, duel, or one of these.
+
+    \b
+    casino   1 to 7 players bet against the house, and may double, split,
+             insure or surrender, as --rules allow.
+    FILE.py  A game of your own, which extends pitboss.Game.
+    """
     check_watch(watch, pace, log, format)
     if not coach:
         refuse("without --coach", counting=counting or None, system=system)
