@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any, Literal, cast
 
 from pitboss.runner.bots.factory import AgentSpec
-from pitboss.runner.bots.playbooks import known_book
 from pitboss.runner.caller import caller, on_early_end, with_notes, with_partial
 from pitboss.runner.checks import (
     FilePath,
@@ -17,9 +16,7 @@ from pitboss.runner.checks import (
     refuse,
 )
 from pitboss.runner.output.files import check_plot_file, save_picture, writing_files_of
-from pitboss.runner.simulation import statistics
 from pitboss.runner.simulation.compiled.limits import refuse_uncompilable
-from pitboss.runner.simulation.estimates import risk_for_each
 from pitboss.runner.simulation.inputs import (
     MAX_ROUNDS,
     GameSpec,
@@ -35,16 +32,14 @@ from pitboss.runner.simulation.inputs import (
 )
 from pitboss.runner.simulation.job import DEFAULT_ROUNDS, Job, Scoreboard, read_job, read_luck
 from pitboss.runner.simulation.parallel.placement import (
-    ENGINES,
     NO_LIVE_AGENTS,
     Placement,
     read_placement,
 )
-from pitboss.runner.simulation.reports import Comparison, Report, SeatReport, Simulation
+from pitboss.runner.simulation.reporting import report_of
+from pitboss.runner.simulation.reports import Comparison, Report, Simulation
 from pitboss.runner.simulation.table_config import TableConfig
-from pitboss.runner.simulation.tally import Tally
 from pitboss.table.errors import InputError
-from pitboss.table.failures import RunError
 from pitboss.table.rules import Rules
 
 # About half a minute of one worker's time on the agent table.
@@ -183,7 +178,7 @@ def _play(
 
     def report(ending: BaseException | None) -> Report:
         seconds = time.perf_counter() - started
-        return with_notes(_report(job, placement, units, board.total(), ending, seconds))
+        return with_notes(report_of(job, placement, units, board.total(), ending, seconds))
 
     with on_early_end(lambda ending: with_partial(ending, report(ending))):
         placement.play(job, board)
@@ -206,65 +201,3 @@ def _suggest_compiling(job: Job, placement: Placement) -> None:
             "This is a long run, and its agents can be compiled: --engine compiled gives the same "
             f"results hundreds of times faster.{numba_hint()}"
         )
-
-
-def _report(
-    job: Job,
-    placement: Placement,
-    bankroll: float | None,
-    tally: Tally,
-    ending: BaseException | None,
-    seconds: float,
-) -> Report:
-    config = job.config
-    game, dealer = config.game, config.dealer
-    reports = [_seat_report(job, row, tally, bankroll) for row in range(len(tally.seats))]
-    for seat in reports:
-        statistics.note_odd_luck(seat)
-        if tally.shoes > 1:
-            statistics.note_sameness(seat, reports[0])
-    facts: dict[str, Any] = {
-        "game": game.name,
-        "dealer": dealer.name if dealer else None,
-        "rules": game.house_rules,
-        "penetration": game.penetration if game.has_bets else None,
-        "limits": game.limits if game.has_bets else None,
-        "bankroll": bankroll,
-        "seed": config.seed,
-        "engine": ENGINES[placement.compiled],
-        "complete": ending is None,
-        "seconds": seconds,
-        "tables": len(job.tables),
-        "shoes": tally.shoes,
-        "rounds": tally.rounds,
-        "abandoned": tally.abandoned,
-        "notes": [],
-        "scored_by": game.scored_by,
-        "has_judge": game.is_built_in,
-    }
-    if len(config.lineups) == 1:
-        return Simulation(**facts, seats=reports)
-    if not isinstance(ending, RunError):  # the rounds before a failure are no fair sample
-        risk = risk_for_each(len(reports))
-        reports[1:] = [statistics.with_verdict(rival, tally, risk) for rival in reports[1:]]
-    return Comparison(**facts, agents=reports)
-
-
-def _seat_report(job: Job, row: int, tally: Tally, bankroll: float | None) -> SeatReport:
-    config, sums = job.config, tally.seats[row]
-    rival, seat = config.scored[row]
-    factory = config.lineups[rival][seat]
-    report = statistics.seat_report(seat, factory.name, sums)
-    if config.game.has_bets:
-        report = statistics.with_casino_figures(report, sums)
-        report = replace(report, reported_counts=factory.reported)
-    if book := known_book(factory, config.game):
-        report = replace(report, index_plays=book.index_plays)
-    if job.luck:
-        report = statistics.with_luck_removed(report, sums)
-    if config.game.has_bets:
-        report = statistics.with_risks(report, bankroll)
-    if rival:
-        risk = risk_for_each(len(config.lineups))
-        report = statistics.with_difference(report, sums, tally.seats[0], risk)
-    return report
