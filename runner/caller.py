@@ -124,5 +124,12 @@ def with_partial(ending: BaseException, results: object) -> BaseException:
     return ending
 
 
+def error_of(ending: BaseException | None) -> str | None:
+    """A result's `error`, which says what ended its run early, if anything did."""
+    if ending is None:
+        return None
+    return "The run was interrupted." if isinstance(ending, KeyboardInterrupt) else str(ending)
+
+
 def describe_with_traceback(error: BaseException) -> str:
     return f"{describe_failure(error)}\n{user_traceback(error)}".rstrip()

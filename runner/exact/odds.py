@@ -1,9 +1,9 @@
 """`odds`."""
 
 from collections import Counter
-from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import zip_longest
 
 from pitboss.runner.bots.checked import CheckedStrategy, judging
 from pitboss.runner.bots.factory import AgentSpec
@@ -12,7 +12,14 @@ from pitboss.runner.caller import with_notes
 from pitboss.runner.checks import refuse
 from pitboss.runner.exact.reports import Odds
 from pitboss.runner.judges import refuse_unknown_odds
-from pitboss.runner.simulation.inputs import GameSpec, agent_list, one_run, read_game
+from pitboss.runner.simulation.inputs import (
+    Agents,
+    GameSpec,
+    one_run,
+    read_game,
+    specs_and_names,
+    with_name,
+)
 from pitboss.table.cards import SUITS, Card, parse_cards, read_card, split_words, upcard_word
 from pitboss.table.errors import InputError
 from pitboss.table.hands import Hand
@@ -25,7 +32,7 @@ def odds(
     *,
     players: int | None = None,
     agent: AgentSpec | None = None,
-    agents: Sequence[AgentSpec] = (),
+    agents: Agents = (),
     dealer: AgentSpec | None = None,
     rules: str | Rules | None = None,
     hand: str | None = None,
@@ -40,7 +47,7 @@ def odds(
     """
     if agent is not None and agents:
         raise InputError("Give odds either `agent` or `agents`.")
-    specs = agent_list(agents or agent)
+    specs, names = specs_and_names(agents or agent)
     if len(specs) > 1 and game in ("duel", "casino"):
         raise InputError("odds takes one --agent. To set several against each other, use compare.")
     config = read_game(game, players=players, rules=rules, dealer=dealer, seats_needed=len(specs))
@@ -62,9 +69,10 @@ def odds(
             name = f"{' '.join(card.rank for card in held)} v {shown.rank}"
             return replace(found, hand=name, actions=actions)
         strategies = []
-        for seat, spec in enumerate([*specs, *[None] * (config.players - len(specs))], start=1):
+        for seat, spec, given_name in zip_longest(range(1, config.players + 1), specs, names):
             if spec is not None or judge.needs_players:
-                strategies.append(CheckedStrategy(player_for(spec, config, house), seat))
+                player = with_name(player_for(spec, config, house), given_name)
+                strategies.append(CheckedStrategy(player, seat))
                 checks.enter_context(strategies[-1].checked())
         played_by = strategies[0].name if strategies and house else None
         return with_notes(replace(found, agent=played_by, **judge.odds(strategies)))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pitboss.agents.counting.counter import CardCounter
 from pitboss.runner.bots.factory import AgentSpec, text_of
 from pitboss.runner.bots.specs import is_python
-from pitboss.runner.caller import caller, on_early_end, with_notes, with_partial
+from pitboss.runner.caller import caller, error_of, on_early_end, with_notes, with_partial
 from pitboss.runner.checks import FilePath, count_of, refuse
 from pitboss.runner.grading.appraiser import facing, judge_for_grades
 from pitboss.runner.grading.budget import Budget, BudgetedPlay
@@ -71,12 +71,13 @@ def grade(
     so far as `partial`.
     """
     counting, others = counting or system is not None, agent_list(against)
+    keeps_all = not caller().is_command_line  # which never shows more than the costliest
     if path := _saved_game_named(game):
         because = "to a saved game"
         refuse(because, agent=agent, players=players, rules=rules, limits=limits, seed=seed)
         refuse(because, penetration=penetration, decisions=decisions, rounds=rounds, save=save)
         refuse(because, timeout=timeout, concurrency=concurrency, backend=backend)
-        return with_notes(grade_saved(path, counting, seat, others, dealer, system))
+        return with_notes(grade_saved(path, counting, seat, others, dealer, system, keeps_all))
     seed = read_seed(seed)
     played = read_game(
         game, players=players, rules=rules, penetration=penetration, limits=limits, dealer=dealer,
@@ -104,7 +105,7 @@ def grade(
         refuse_for_many_tables(config)
     counter = read_system(system, played)
     judge = facing(judge_for_grades(played, config.dealer, counting), seat, config.lineups[0])
-    book = Gradebook(judge, config.dealer, seat, counting, counter)
+    book = Gradebook(judge, config.dealer, seat, counting, counter, keeps_all)
     return _LiveGrading(config, book, budget, tables, save).play()
 
 
@@ -137,7 +138,7 @@ class _LiveGrading:
             leave_note("Every round had a fresh shoe. To grade a counter, add --counting.")
         with on_early_end(self._with_grade_so_far):
             run_to_end(self._run.supervisor, self._run.play, self._config.backend)
-        return self._grade(complete=True)
+        return self._grade(None)
 
     def _take_round(self, messages: list[Message]) -> None:
         if self._save is not None:  # at once, so that even a killed run leaves what was paid for
@@ -154,15 +155,15 @@ class _LiveGrading:
             spent = book.costs.rounds if self._budget.in_rounds else book.decisions
             progress(book.costs.rounds, min(1.0, spent / self._budget.size))
 
-    def _grade(self, complete: bool) -> Grade:
-        book = self._book
+    def _grade(self, ending: BaseException | None) -> Grade:
+        book, name, seed = self._book, self._bot.name, self._config.seed
         return with_notes(
-            book.grade(self._bot.name, self._config.seed, complete, not book.counting)
+            book.grade(name, seed, ending is None, not book.counting, error_of(ending))
         )
 
     def _with_grade_so_far(self, ending: BaseException) -> BaseException:
         self._run.hand_on_the_rest()
-        return with_partial(ending, self._grade(complete=False))
+        return with_partial(ending, self._grade(ending))
 
 
 def _read_budget(decisions: object, rounds: object) -> Budget:

@@ -28,6 +28,7 @@ def grade_saved(
     against: list[AgentSpec],
     dealer: AgentSpec | None,
     system: AgentSpec | None,
+    keeps_all: bool,
 ) -> Grade:
     with open_lines(path) as lines:
         header = read_header(lines)
@@ -37,8 +38,8 @@ def grade_saved(
         counter = read_system(system, replace(header.game, limits=header.limits))
         judge = judge_for_grades(header.game, house, counting)
         rivals = _rivals(header, place, against)
-        book = Gradebook(facing(judge, place, rivals), house, place, counting, counter)
-        fit = _RivalsCheck(rivals, book, place)
+        book = Gradebook(facing(judge, place, rivals), house, place, counting, counter, keeps_all)
+        fit = _RivalsCheck(rivals, book, place, keeps_all)
         is_named = dealer is None and header.dealer is not None
         check = _DealerCheck(judge.dealer, house.name if house else "", lines, is_named)
 
@@ -50,12 +51,13 @@ def grade_saved(
                 progress(book.costs.rounds, lines.share_read)
 
         complete = SavedGame(lines, header.game, observe).play()
-    if not complete:
-        leave_note(f"{path} is cut short. It is graded as far as it goes.")
+    error = None if complete else f"{path} is cut short."
+    if error:
+        leave_note(f"{error} It is graded as far as it goes.")
     if players > 1 and seat is None:
         leave_note(f"This is seat 1 of {players}. --seat chooses another.")
     agent = header.agents[place - 1] if header.agents else None
-    return fit.book().grade(agent, header.seed, complete, fresh=False)
+    return fit.book().grade(agent, header.seed, complete, fresh=False, error=error)
 
 
 def _named_dealer(header: Header, path: str) -> str | None:
@@ -118,11 +120,13 @@ class _DealerCheck:
 class _RivalsCheck:
     """Keeps a second book of sure mistakes, in case a rival's play turns out not to fit."""
 
-    def __init__(self, rivals: dict[int, AgentFactory], book: Gradebook, seat: int) -> None:
+    def __init__(
+        self, rivals: dict[int, AgentFactory], book: Gradebook, seat: int, keeps_all: bool
+    ) -> None:
         self._book = book
         known = rivals if book.judge.has_costs else {}
         self._rivals = {number: CheckedStrategy(bot, number) for number, bot in known.items()}
-        self._spare = Gradebook(book.judge.against_unknown(""), None, seat, False)
+        self._spare = Gradebook(book.judge.against_unknown(""), None, seat, False, None, keeps_all)
         self._misfit: str | None = None
         self._turn: Turn | None = None
 

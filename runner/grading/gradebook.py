@@ -1,4 +1,4 @@
-"""Adds up one seat's decisions and their costs, in memory that does not grow with them."""
+"""Adds up one seat's decisions and their costs."""
 
 import math
 from bisect import insort
@@ -91,6 +91,8 @@ MOST_LISTED = 100
 
 
 class Gradebook:
+    """Its memory does not grow with the decisions, unless it `keeps_all` the mistakes."""
+
     def __init__(
         self,
         judge: Judge,
@@ -98,6 +100,7 @@ class Gradebook:
         seat: int,
         counting: bool,
         system: CountingSystem | None = None,
+        keeps_all: bool = False,
     ) -> None:
         self.appraiser = Appraiser(judge, seat, counting, system)
         self.system, self._wrong_bets = system, 0
@@ -105,7 +108,8 @@ class Gradebook:
         self.costs = CostTally()
         self.judge, self._dealer, self.seat, self.counting = judge, dealer, seat, counting
         self._ungraded = 0
-        self._costliest: list[Mistake] = []
+        self._keeps_all = keeps_all
+        self._mistakes: list[Mistake] = []  # the costliest first
         self._habits: dict[tuple[str, str, str], Habit] = {}
         self._shoe = self._round = 0
         self._this_round: list[Message] = []
@@ -131,7 +135,14 @@ class Gradebook:
             self._wrong_bets += message.bet != self.system.bet()
         return decision
 
-    def grade(self, agent: str | None, seed: int | None, complete: bool, fresh: bool) -> Grade:
+    def grade(
+        self,
+        agent: str | None,
+        seed: int | None,
+        complete: bool,
+        fresh: bool,
+        error: str | None = None,
+    ) -> Grade:
         """`fresh` says that every round was the first of a shoe, so that `best_ev` applies."""
         self._enter_slips()
         game, has_costs = self.judge.game, self.judge.has_costs
@@ -152,6 +163,7 @@ class Gradebook:
             rules=game.house_rules,
             counting=self.counting,
             complete=complete,
+            error=error,
             rounds=self.costs.rounds,
             decisions=self.decisions,
             ungraded=self._ungraded,
@@ -161,7 +173,8 @@ class Gradebook:
             best_ev=best,
             basic_ev=self.judge.basic_ev() if fresh else None,
             expected_ev=_less(best, cost) if cost and best is not None else None,
-            costliest=list(self._costliest),
+            costliest=self._mistakes[:MOST_LISTED],
+            all_mistakes=list(self._mistakes),
             habits=worst_first(self._habits.values()),
             notes=notes,
             basis="on the cards seen" if self.counting else self.judge.basis,
@@ -180,8 +193,9 @@ class Gradebook:
         slips, self._slips = self._slips, []
         for appraisal, played in slips:
             mistake = self._mistake(appraisal, played)
-            insort(self._costliest, mistake, key=lambda listed: -(listed.cost or 0))
-            del self._costliest[MOST_LISTED:]
+            insort(self._mistakes, mistake, key=lambda listed: -(listed.cost or 0))
+            if not self._keeps_all:
+                del self._mistakes[MOST_LISTED:]
             situation = self.judge.habit(appraisal.choice, played)
             key = (situation, played, mistake.best)
             habit = Habit(situation, 1, mistake.cost, mistake)

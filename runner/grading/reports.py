@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pitboss.runner.output.results import Estimate, Result, counted
+from pitboss.table.messages import NOT_IN_JSON
 from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
 from pitboss.table.spots import Rivals
@@ -64,6 +65,7 @@ class Grade(Result):
     system: str | None  # the counter whose plays and bets were the right ones
     basis: str  # how the decisions were valued
     complete: bool
+    error: str | None  # why it is not complete
     rounds: int
     decisions: int
     ungraded: int
@@ -77,17 +79,28 @@ class Grade(Result):
     costliest: list[Mistake] = field(repr=False)
     habits: list[Habit] = field(repr=False)
     notes: list[str]
+    all_mistakes: list[Mistake] = field(repr=False, metadata=NOT_IN_JSON)
 
     def to_rows(self) -> list[Record]:
-        """One row for each of the costliest mistakes."""
-        return [plain(mistake) | {"hand": " ".join(mistake.hand)} for mistake in self.costliest]
+        """One row for each mistake, the costliest first."""
+        return list(map(_row_of, self.all_mistakes))
+
+    def _rows_shown(self) -> list[Record]:
+        return list(map(_row_of, self.costliest))
 
     def _caption(self) -> str:
         facts = [f"{headline(self)}: {mistakes_made(self)}."]
         if self.total_cost is not None:
             rounds = counted(self.rounds, "round")
             facts.append(f"They cost {self.total_cost:.3f} {unit_of(self)} in {rounds}.")
+        if self.mistakes > len(self.costliest):
+            facts.append(f"These are the first {len(self.costliest)}, and to_rows() has them all.")
         return " ".join([*facts, *self.notes])
+
+
+def _row_of(mistake: Mistake) -> Record:
+    row: Record = plain(mistake)
+    return row | {"hand": " ".join(mistake.hand)}
 
 
 def headline(grade: Grade) -> str:

@@ -51,13 +51,16 @@ class Tabular(ABC):
     def _caption(self) -> str:
         return ""
 
+    def _rows_shown(self) -> list[Record]:
+        return self.to_rows()
+
     def _repr_html_(self) -> str:
         from html import escape
 
         def line(tag: str, cells: Any) -> str:
             return f"<tr>{''.join(f'<{tag}>{escape(_cell(cell))}</{tag}>' for cell in cells)}</tr>"
 
-        rows = self.to_rows()
+        rows = self._rows_shown()
         head = line("th", rows[0]) if rows else ""
         body = "".join(line("td", row.values()) for row in rows)
         return printable(

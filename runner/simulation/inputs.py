@@ -7,13 +7,14 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from itertools import zip_longest
+from typing import Any, TypeVar
 
 from pitboss.agents.basic import basic_strategy
 from pitboss.agents.counting.counter import CardCounter
 from pitboss.agents.human import Human
 from pitboss.runner.bots.chance import borrowed_chance, digest_of
-from pitboss.runner.bots.factory import AgentSpec, spec_of, text_of
+from pitboss.runner.bots.factory import AgentFactory, AgentSpec, spec_of, text_of
 from pitboss.runner.bots.loading import own_imports
 from pitboss.runner.bots.specs import CHASERS, counter_path, dealer_for, player_for, python_parts
 from pitboss.runner.bots.userfiles import find_in
@@ -43,7 +44,10 @@ MAX_ROUNDS = 10**12
 MAX_TABLES = 1_000_000
 MAX_SHOES = 10**12
 
+T = TypeVar("T")
 GameSpec = FilePath | type[Game]
+Agents = Sequence[AgentSpec] | Mapping[str, AgentSpec]
+Names = Sequence[str | None]  # for the players from seat 1 on, with None to keep a bot's own
 
 
 @contextmanager
@@ -144,24 +148,34 @@ def read_table(
     dealer: AgentSpec | None = None,
     timeout: object = None,
     backend: str | None = None,
+    names: Sequence[Names] = (),
 ) -> TableConfig:
-    """Each of the `lineups` names the players from seat 1 on. Only `compare` has more than one."""
+    """Each of the `lineups` has the players from seat 1 on. Only `compare` has more than one."""
     seconds = real_number(_or(timeout, DEFAULT_TIMEOUT), "--timeout", 10**9)
     backend = one_of(backend or BACKENDS[0], "--backend", BACKENDS)
     if not is_installed(backend):
         raise InputError(f"--backend {backend} needs that library: pip install {backend}")
-    seated = tuple(_lineup(game, seed, specs, dealer) for specs in lineups)
+    seated = tuple(
+        _lineup(game, seed, specs, own_names or (), dealer)
+        for specs, own_names in zip_longest(lineups, names)
+    )
     return TableConfig(game, seated, seed, seconds, backend)
 
 
 def _lineup(
-    game: GameConfig, seed: int, specs: Sequence[AgentSpec | None], dealer: AgentSpec | None
+    game: GameConfig,
+    seed: int,
+    specs: Sequence[AgentSpec | None],
+    names: Names,
+    dealer: AgentSpec | None,
 ) -> Lineup:
     padded = [*specs, *[None] * (game.players - len(specs))]
     house = dealer_for(dealer, game, (seed, DEALER))
     lineup = {
         seat: player_for(spec, game, house, (seed, seat)) for seat, spec in enumerate(padded, 1)
     }
+    for seat, name in enumerate(names, 1):
+        lineup[seat] = with_name(lineup[seat], name)
     if house:
         lineup[DEALER] = house
     for factory in lineup.values():
@@ -180,10 +194,10 @@ def read_seat(seat: object, game: GameConfig) -> int:
 
 
 def lineup_around(
-    agent: AgentSpec | None, seat: int, against: Sequence[AgentSpec], players: int
-) -> list[AgentSpec | None]:
+    agent: T | None, seat: int, against: Sequence[T | None], players: int
+) -> list[T | None]:
     """`against` fills the other seats in order, and the last of them fills the rest."""
-    others: list[AgentSpec | None] = [*against] or [None]
+    others: list[T | None] = [*against] or [None]
     others = (others + others[-1:] * players)[: players - 1]
     return [*others[: seat - 1], agent, *others[seat - 1 :]]
 
@@ -215,6 +229,15 @@ def named_agents(agents: Any) -> list[tuple[str | None, AgentSpec]]:
         if not isinstance(name, str) or not name.strip():
             raise InputError(f"The keys of a dict of bots are their names, as text, not {name!r}.")
     return [(str(name), agent) for name, agent in agents.items()]
+
+
+def specs_and_names(agents: Any) -> tuple[list[AgentSpec], Names]:
+    named = named_agents(agents)
+    return [spec for _, spec in named], [name for name, _ in named]
+
+
+def with_name(factory: AgentFactory, name: str | None) -> AgentFactory:
+    return factory if name is None else replace(factory, name=name)
 
 
 def agent_list(agents: Any) -> list[AgentSpec]:

@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -15,20 +14,21 @@ from pitboss.runner.output.results import Tabular
 from pitboss.runner.simulation.event_loop import run_to_end
 from pitboss.runner.simulation.inputs import (
     MAX_ROUNDS,
+    Agents,
     GameSpec,
-    agent_list,
     one_run,
     read_game,
     read_seed,
     read_table,
     read_table_and_shoe,
+    specs_and_names,
 )
 from pitboss.runner.simulation.seating import Stint, seat_table
 from pitboss.table.context import leave_note
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import PlayerLeft
 from pitboss.table.failures import AgentError
-from pitboss.table.messages import Message, RoundAbandoned, RoundEnded
+from pitboss.table.messages import Message, RoundAbandoned, RoundEnded, ShoeStarted
 from pitboss.table.records import Record, plain
 from pitboss.table.rules import Rules
 from pitboss.table.scoring import read_stack
@@ -47,21 +47,31 @@ class PlayResult(Tabular):
 
     def to_rows(self) -> list[Record]:
         """One row for each seat in each finished round."""
-        return [
-            {
-                "round": ended.round,
-                "seat": result.seat,
-                "hands": " | ".join(f"{hand} = {hand.total}" for hand in result.hands),
-                "dealer": ended.dealer and f"{ended.dealer} = {ended.dealer.total}",
-                "outcome": result.outcome,
-                "net": plain(result.net),
-            }
-            for ended in self.rounds
-            for result in ended.seats
-        ]
+        rows, shoe = [], 1
+        for message in self.messages:
+            if isinstance(message, ShoeStarted):
+                shoe = message.shoe
+            elif isinstance(message, RoundEnded):
+                rows += _rows_of(message, shoe)
+        return rows
 
     def _caption(self) -> str:
         return f"{self.game}, seed {self.seed}"
+
+
+def _rows_of(ended: RoundEnded, shoe: int) -> list[Record]:
+    return [
+        {
+            "shoe": shoe,
+            "round": ended.round,
+            "seat": result.seat,
+            "hands": " | ".join(f"{hand} = {hand.total}" for hand in result.hands),
+            "dealer": ended.dealer and f"{ended.dealer} = {ended.dealer.total}",
+            "outcome": result.outcome,
+            "net": plain(result.net),
+        }
+        for result in ended.seats
+    ]
 
 
 @one_run()
@@ -69,7 +79,7 @@ def play(
     game: GameSpec = "showdown",
     *,
     players: int | None = None,
-    agents: Sequence[AgentSpec] = (),
+    agents: Agents = (),
     dealer: AgentSpec | None = None,
     rules: str | Rules | None = None,
     limits: str | tuple[int, int] | None = None,
@@ -96,7 +106,7 @@ async def play_table(
     game: GameSpec = "showdown",
     *,
     players: int | None = None,
-    agents: Sequence[AgentSpec] = (),
+    agents: Agents = (),
     dealer: AgentSpec | None = None,
     rules: str | Rules | None = None,
     limits: str | tuple[int, int] | None = None,
@@ -142,13 +152,14 @@ class _OneTable:
         most = count_of(rounds, "--rounds", MAX_ROUNDS)
         least = most if most and cards is None else 0  # a stacked shoe is the only one
         self._stint = Stint(range(first, first + 1), least, most=most or math.inf)
-        number, specs = read_seed(seed), agent_list(agents)
+        number = read_seed(seed)
+        specs, names = specs_and_names(agents)
         config = read_game(
             game, **of_game, dealer=dealer, seats_needed=len(specs), counters=specs, seed=number
         )
         stack = None if cards is None else read_stack(cards, config.kind, config.decks)
         seated = read_table(
-            config, number, [specs], dealer=dealer, timeout=timeout, backend=backend
+            config, number, [specs], dealer=dealer, timeout=timeout, backend=backend, names=[names]
         )
         self.config = replace(seated, cards=stack)
         self.supervisor = Supervisor(self.config.timeout)

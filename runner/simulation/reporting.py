@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from pitboss.runner.bots.playbooks import known_book
+from pitboss.runner.caller import error_of
 from pitboss.runner.simulation import statistics
 from pitboss.runner.simulation.estimates import risk_for_each
 from pitboss.runner.simulation.job import Job
@@ -38,6 +39,7 @@ def report_of(
         "seed": config.seed,
         "engine": ENGINES[placement.compiled],
         "complete": ending is None,
+        "error": error_of(ending),
         "seconds": seconds,
         "tables": len(job.tables),
         "shoes": tally.shoes,

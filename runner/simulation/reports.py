@@ -92,12 +92,13 @@ class SeatReport:
 
 @dataclass(frozen=True)
 class Report(Result):
-    """`complete` is False for the partial results of a run that ended early."""
+    """If the run ended early, `complete` is False and `error` says why."""
 
     game: str
     seed: int
     engine: str
     complete: bool
+    error: str | None
     seconds: float
     tables: int
     shoes: int
@@ -124,8 +125,10 @@ class Report(Result):
 
     def to_rows(self) -> list[Record]:
         """One flat row for each seat or rival. In casino it ends with the rules and penetration."""
-        game = {"rules": str(self.rules), "penetration": self.penetration} if self.rules else {}
-        return [entry._row(self._idle_fields()) | game for entry in entries(self)]
+        run = {name: getattr(self, name) for name in ("game", "seed", "rounds", "complete")}
+        if self.rules:
+            run |= {"rules": str(self.rules), "penetration": self.penetration}
+        return [entry._row(self._idle_fields()) | run for entry in entries(self)]
 
     def _idle_fields(self) -> set[str]:
         idle = {"reported_counts", *(() if self.rules else CASINO_FIELDS)}

@@ -19,8 +19,8 @@ from pitboss.runner.output.files import check_plot_file, save_picture, writing_f
 from pitboss.runner.simulation.compiled.limits import refuse_uncompilable
 from pitboss.runner.simulation.inputs import (
     MAX_ROUNDS,
+    Agents,
     GameSpec,
-    agent_list,
     lineup_around,
     one_run,
     read_game,
@@ -29,6 +29,7 @@ from pitboss.runner.simulation.inputs import (
     read_table,
     read_table_and_shoe,
     refuse_for_many_tables,
+    specs_and_names,
 )
 from pitboss.runner.simulation.job import DEFAULT_ROUNDS, Job, Scoreboard, read_job, read_luck
 from pitboss.runner.simulation.parallel.placement import (
@@ -51,7 +52,7 @@ def simulate(
     game: GameSpec,
     *,
     players: int | None = None,
-    agents: Sequence[AgentSpec] = (),
+    agents: Agents = (),
     dealer: AgentSpec | None = None,
     rules: str | Rules | None = None,
     limits: str | tuple[int, int] | None = None,
@@ -80,12 +81,15 @@ def simulate(
         refuse(NO_LIVE_AGENTS, timeout=timeout, backend=backend, concurrency=concurrency)
     placement = read_placement(engine, workers, scheduler, send)
     check_plot_file(plot)
-    seed, specs = read_seed(seed), agent_list(agents)
+    seed = read_seed(seed)
+    specs, names = specs_and_names(agents)
     played = read_game(
         game, players=players, rules=rules, penetration=penetration, limits=limits, dealer=dealer,
         seats_needed=len(specs), counters=specs, seed=seed,
     )  # fmt: skip
-    config = read_table(played, seed, [specs], dealer=dealer, timeout=timeout, backend=backend)
+    config = read_table(
+        played, seed, [specs], dealer=dealer, timeout=timeout, backend=backend, names=[names]
+    )
     job = _whole_job(config, rounds, shoes, tables, concurrency)
     return cast(Simulation, _play(job, placement, remove_luck, bankroll, plot))
 
@@ -94,8 +98,8 @@ def simulate(
 def compare(
     game: GameSpec,
     *,
-    agents: Sequence[AgentSpec],
-    against: Sequence[AgentSpec] | AgentSpec = (),
+    agents: Agents,
+    against: Agents | AgentSpec = (),
     seat: int | None = None,
     players: int | None = None,
     dealer: AgentSpec | None = None,
@@ -123,7 +127,8 @@ def compare(
 
     The arguments and the errors are those of `simulate`. `table` and `shoe` replay one shoe.
     """
-    rivals, others = agent_list(agents), agent_list(against)
+    rivals, rivals_names = specs_and_names(agents)
+    others, others_names = specs_and_names(against)
     if len(rivals) < 2:
         raise InputError("compare needs two or more agents: --agent A --agent B.")
     if engine == "compiled":
@@ -139,7 +144,10 @@ def compare(
     )  # fmt: skip
     seat = read_seat(seat, played)
     lineups = [lineup_around(rival, seat, others, played.players) for rival in rivals]
-    config = read_table(played, seed, lineups, dealer=dealer, timeout=timeout, backend=backend)
+    names = [lineup_around(name, seat, others_names, played.players) for name in rivals_names]
+    config = read_table(
+        played, seed, lineups, dealer=dealer, timeout=timeout, backend=backend, names=names
+    )
     config = replace(config, seat=seat)
     if table is None and shoe is None:
         job = _whole_job(config, rounds, shoes, tables, concurrency)

@@ -8,7 +8,7 @@ import io
 import pickle
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -129,7 +129,7 @@ class _Pickler(BotPickler):
     def persistent_id(self, item: object) -> object:
         game = self._game
         if type(item) is AgentFactory and item.origin:
-            return *self._place_of(item.origin), "bot", item.spec, not game.has_dealer
+            return *self._place_of(item.origin), "bot", item.name, item.spec, not game.has_dealer
         if game.origin and (item is game.origin or item is game.kind):
             return *self._place_of(game.origin), "origin" if item is game.origin else "game"
         return None
@@ -147,5 +147,6 @@ class _Unpickler(pickle.Unpickler):
         number, name, what, *details = reference
         origin = Origin(self._loads[number], name)
         if what == "bot":
-            return AgentFactory.of(origin, *details)
+            bots_name, spec, has_rivals = details
+            return replace(AgentFactory.of(origin, spec, has_rivals), name=bots_name)
         return origin if what == "origin" else origin.find()
