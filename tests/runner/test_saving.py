@@ -67,7 +67,8 @@ def test_a_failed_write_keeps_the_old_file_and_the_results(line, shown):
 @pytest.mark.skipif(os.name == "nt", reason="it limits the size of files")
 def test_a_saved_game_that_runs_out_of_room_ends_with_a_whole_round():
     limited = ["sh", "-c", 'ulimit -f 20; exec "$@"', "sh", *COMMAND]
-    status, out, _ = run_program(*limited, "grade", "duel", "--save", "run.jsonl")
+    line = ("grade", "duel", "--save", "run.jsonl")
+    status, out, _ = run_program(*limited, *line, PYTHONDONTWRITEBYTECODE="1")
     assert (status, "decisions" in out) == (1, True)
     assert Path("run.jsonl").read_text().splitlines()[-1].startswith('{"type": "round_ended"')
 
