@@ -25,6 +25,7 @@ from .runner.simulation.reports import Comparison as Comparison
 from .runner.simulation.reports import SeatReport as SeatReport
 from .runner.simulation.reports import Simulation as Simulation
 from .runner.simulation.simulate import compare as compare
+from .runner.simulation.simulate import play_tables as play_tables
 from .runner.simulation.simulate import simulate as simulate
 from .table.cards import Card as Card
 from .table.errors import InputError as InputError

@@ -20,8 +20,8 @@ class Call:
         self.stage = ExitStack()
         self._screen, self._format, self._show_text = screen, format, show_text
 
-    def with_bar(self) -> "Call":
-        bar = Bar(self._screen)
+    def with_bar(self, shows_end: bool = False) -> "Call":
+        bar = Bar(self._screen, shows_end)
         self.stage.enter_context(bar.until_done_or_debugged())
         self.caller.progress = bar.update
         return self

@@ -31,7 +31,7 @@ class _ManyTables(Call):
     """For `simulate` and `compare`. `watch` may give the caller an observer once play begins."""
 
     def __init__(
-        self, screen: Screen, format: str, watch: Callable[[TableConfig, range], None]
+        self, screen: Screen, format: str, watch: Callable[[TableConfig, range], None], grows: bool
     ) -> None:
         super().__init__(screen, format, self._show_report)
         self._config: TableConfig | None = None
@@ -42,7 +42,7 @@ class _ManyTables(Call):
             show_notes(config, tables)
             watch(config, tables)
             if self.caller.observe is None:
-                self.with_bar()
+                self.with_bar(shows_end=grows)
 
         self.caller.start = start
 
@@ -61,7 +61,7 @@ class _ManyTables(Call):
 
 @command(
     game_argument(),
-    options=f"{RUN} watch pace log",
+    options=f"{RUN} watch pace log record",
     data="json",
     example="pitboss simulate casino --agent hilo --rounds 1e7 --engine compiled",
 )
@@ -94,7 +94,7 @@ def simulate(
             caller.observe, caller.audience, caller.progress = view.observe, view, view.progress
             call.stage.enter_context(view.stage.shown())
 
-    call = _ManyTables(screen, format, follow)
+    call = _ManyTables(screen, format, follow, grows=options["within"] is not None)
     call.run(pitboss.simulate, options)
 
 
@@ -114,7 +114,7 @@ def compare(screen: Screen, format: str, **options: Any) -> None:
                 screen, config.game, "messages", lambda _, rival: f"[rival {rival + 1}]"
             )
 
-    call = _ManyTables(screen, format, follow)
+    call = _ManyTables(screen, format, follow, grows=options["within"] is not None)
     call.run(pitboss.compare, options)
 
 

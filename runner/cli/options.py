@@ -42,6 +42,11 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
             "rounds to play (default 50,000, or in play one shoe). Where there are many "
             "tables, each plays whole shoes, so a short run can pass N by far",
         ),
+        "within": (
+            "X",
+            "play until each 95% interval is within X either side, such as 0.001 or 0.1%. "
+            "--rounds is then the most to play (default 1e9)",
+        ),
         "decisions": ("N", "start no round once the bot has made N decisions (default 1,000)"),
         "match": ("ROUNDS", "rounds that the same agents stay at a table, to learn their rivals"),
         "shoes": ("K", "in place of --rounds, the shoes that each table plays"),
@@ -80,6 +85,7 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
         "remove-luck": ("", "also report the result with the luck of the cards taken out"),
         "bankroll": ("AMOUNT", "in casino, also report the risk of losing this many units"),
         "save": ("FILE", "also write the counter as a FILE.toml"),
+        "record": ("FILE", "also write a row for each play to a new FILE.csv"),
         "report": ("FOLDER", "also write pages to publish, and a CSV, into a new or empty folder"),
         "plot": ("FILE", "also write a picture: PNG, SVG or PDF"),
     },
@@ -87,7 +93,7 @@ _OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
 _HEADINGS = {name: heading for heading, options in _OPTIONS.items() for name in options}
 TABLE = "players agent dealer rules limits timeout seed penetration backend"
 _PLACE = "engine workers concurrency scheduler send"
-RUN = f"{TABLE} {_PLACE} rounds shoes tables remove-luck bankroll plot"
+RUN = f"{TABLE} {_PLACE} rounds within shoes tables remove-luck bankroll plot"
 
 
 class Command(click.Command):

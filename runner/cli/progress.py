@@ -25,8 +25,10 @@ def busy(screen: Screen, text: str) -> Progress:
 
 
 class Bar:
-    def __init__(self, screen: Screen) -> None:
-        self._shown = screen.err.is_terminal
+    """`shows_end` is for a run whose length is not known: its expected end replaces its rate."""
+
+    def __init__(self, screen: Screen, shows_end: bool = False) -> None:
+        self._shown, self._shows_end = screen.err.is_terminal, shows_end
         self._progress = Progress(
             BarColumn(20),
             TaskProgressColumn(),
@@ -37,21 +39,28 @@ class Bar:
             redirect_stdout=screen.out.is_terminal,
         )
         self._task = self._progress.add_task("", total=1)
-        self._first: tuple[float, int, float] | None = None
+        self._first: tuple[float, int] | None = None
 
     def update(self, rounds: int, done: float) -> None:
         if not self._shown:
             return
-        now, text = time.monotonic(), f"{rounds:,} rounds"
-        # Rates count from the first news, which leaves out starting workers or compiling.
-        self._first = self._first or (now, rounds, done)
-        then, rounds_then, done_then = self._first
-        if now - then > 0.1 and done > done_then:
-            left = timedelta(seconds=round((1 - done) * (now - then) / (done - done_then)))
-            rate = (rounds - rounds_then) / (now - then)
-            text += f", {rate:,.{int(rate < 100)}f} rounds/s, {left} left"
+        text = self._words(rounds, rounds / done if done else 0)
         self._progress.start()
         self._progress.update(self._task, completed=done, description=text, refresh=True)
+
+    def _words(self, rounds: int, end: float) -> str:
+        """`end` is the rounds that the whole run is expected to have, or 0 if that is unknown."""
+        now, text = time.monotonic(), f"{rounds:,} rounds"
+        if self._shows_end and end:
+            text = f"{rounds:,} of about {max(rounds, float(f'{end:.2g}')):,.0f} rounds"
+        # Rates count from the first news, which leaves out starting workers or compiling.
+        then, rounds_then = self._first = self._first or (now, rounds)
+        if now - then > 0.1 and rounds > rounds_then and end:
+            rate = (rounds - rounds_then) / (now - then)
+            if not self._shows_end:
+                text += f", {rate:,.{int(rate < 100)}f} rounds/s"
+            text += f", {timedelta(seconds=round(max(0, end - rounds) / rate))} left"
+        return text
 
     @contextmanager
     def until_done_or_debugged(self) -> Iterator[None]:

@@ -206,7 +206,8 @@ def read_table_and_shoe(table: object, shoe: object, seed: object) -> tuple[int,
     """The numbers of the table and the shoe to go back to."""
     if seed is None:
         refuse("without the --seed of the run to go back to", table=table, shoe=shoe)
-    return count_of(table, "--table", MAX_TABLES) or 1, count_of(shoe, "--shoe", MAX_SHOES) or 1
+    # A run that --within makes grow may have more tables than --tables allows.
+    return count_of(table, "--table", MAX_SHOES) or 1, count_of(shoe, "--shoe", MAX_SHOES) or 1
 
 
 def refuse_for_many_tables(config: TableConfig) -> None:

@@ -22,6 +22,7 @@ from pitboss.table.luck import Yardstick
 
 # Takes all of an engine's results so far, so each post replaces the one before.
 Post = Callable[[Tally], None]
+Progress = Callable[[int, float], None]  # takes the rounds so far, and the share done
 POST_SECONDS = 0.2
 # A little above the average, so that a share of one shoe's rounds seldom needs a second shoe.
 _CARDS_A_HAND = 3.05
@@ -115,10 +116,14 @@ def rounds_a_shoe(game: GameConfig, cards_a_hand: float = _CARDS_A_HAND) -> int:
     return max(1, int(game.cut / (cards_a_hand * hands)))
 
 
+_EARLIER_JOBS = -1  # their slot on a scoreboard, which no batch has
+
+
 class Scoreboard:
     """A batch that is played again overwrites its own slot, so nothing is counted twice."""
 
-    def __init__(self, job: Job, progress: Callable[[int, float], None] | None) -> None:
+    def __init__(self, job: Job, progress: Progress | None) -> None:
+        self.tables = job.tables  # those of all the run's jobs so far
         self._job = job
         self._progress = progress
         self._latest: dict[int, Tally] = {}
@@ -129,13 +134,24 @@ class Scoreboard:
             tallies = list(self._latest.values())
             rounds = sum(tally.rounds for tally in tallies)
             shoes = sum(tally.shoes - tally.unfinished_shoes / 2 for tally in tallies)
-            self._progress(rounds, self._job.share_done(rounds, shoes))
+            self._progress(rounds, self._share_done(rounds, shoes))
 
-    def start_again(self) -> None:
-        self._latest.clear()
+    def next_job(self) -> Job | None:
+        """What the run goes on to, once its last job has ended and has been posted."""
+        return None
+
+    def close_job(self) -> None:
+        """Keep the results of a job that has ended, and free its batches' slots for the next."""
+        self._latest = {_EARLIER_JOBS: self.total()}
+
+    def start_job_again(self) -> None:
+        self._latest = {slot: it for slot, it in self._latest.items() if slot == _EARLIER_JOBS}
 
     def total(self) -> Tally:
         return Tally.merged(list(self._latest.values()), len(self._job.config.scored))
+
+    def _share_done(self, rounds: int, shoes: float) -> float:
+        return self._job.share_done(rounds, shoes)
 
 
 DEFAULT_ROUNDS = 50_000

@@ -11,6 +11,7 @@ from pitboss.runner.bots.loading import own_imports
 from pitboss.runner.caller import called, caller
 from pitboss.runner.checks import count_of, refuse
 from pitboss.runner.output.results import Tabular
+from pitboss.runner.simulation.callers_loop import run_in_this_loop
 from pitboss.runner.simulation.event_loop import run_to_end
 from pitboss.runner.simulation.inputs import (
     MAX_ROUNDS,
@@ -125,7 +126,7 @@ async def play_table(
     options = dict(locals())
     with called(), own_imports():
         run = _OneTable(**options, backend=None)
-        await run.supervisor.run(run.play)
+        await run_in_this_loop(run.supervisor, run.play)
         return run.result()
 
 

@@ -24,7 +24,9 @@ def report_of(
 ) -> Report:
     config = job.config
     game, dealer = config.game, config.dealer
-    reports = [_seat_report(job, row, tally, bankroll) for row in range(len(tally.seats))]
+    reports = [
+        _with_index_plays(job, row, it) for row, it in enumerate(seat_reports(job, tally, bankroll))
+    ]
     for seat in reports:
         statistics.note_odd_luck(seat)
         if tally.shoes > 1:
@@ -57,6 +59,17 @@ def report_of(
     return Comparison(**facts, agents=reports)
 
 
+def seat_reports(job: Job, tally: Tally, bankroll: float | None = None) -> list[SeatReport]:
+    """The figures that follow from the sums alone."""
+    return [_seat_report(job, row, tally, bankroll) for row in range(len(tally.seats))]
+
+
+def _with_index_plays(job: Job, row: int, report: SeatReport) -> SeatReport:
+    rival, seat = job.config.scored[row]
+    book = known_book(job.config.lineups[rival][seat], job.config.game)
+    return replace(report, index_plays=book.index_plays) if book else report
+
+
 def _seat_report(job: Job, row: int, tally: Tally, bankroll: float | None) -> SeatReport:
     config, sums = job.config, tally.seats[row]
     rival, seat = config.scored[row]
@@ -65,8 +78,6 @@ def _seat_report(job: Job, row: int, tally: Tally, bankroll: float | None) -> Se
     if config.game.has_bets:
         report = statistics.with_casino_figures(report, sums)
         report = replace(report, reported_counts=factory.reported)
-    if book := known_book(factory, config.game):
-        report = replace(report, index_plays=book.index_plays)
     if job.luck:
         report = statistics.with_luck_removed(report, sums)
     if config.game.has_bets:

@@ -1,22 +1,18 @@
-"""`simulate` and `compare`."""
+"""`simulate`, `play_tables` and `compare`."""
 
-import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, cast
 
 from pitboss.runner.bots.factory import AgentSpec
-from pitboss.runner.caller import caller, on_early_end, with_notes, with_partial
+from pitboss.runner.bots.loading import own_imports
+from pitboss.runner.caller import called
 from pitboss.runner.checks import (
     FilePath,
     count_of,
-    numba_hint,
-    real_number,
     refuse,
 )
-from pitboss.runner.output.files import check_plot_file, save_picture, writing_files_of
-from pitboss.runner.simulation.compiled.limits import refuse_uncompilable
+from pitboss.runner.output.files import check_plot_file
 from pitboss.runner.simulation.inputs import (
     MAX_ROUNDS,
     Agents,
@@ -28,23 +24,23 @@ from pitboss.runner.simulation.inputs import (
     read_seed,
     read_table,
     read_table_and_shoe,
-    refuse_for_many_tables,
     specs_and_names,
 )
-from pitboss.runner.simulation.job import DEFAULT_ROUNDS, Job, Scoreboard, read_job, read_luck
+from pitboss.runner.simulation.job import DEFAULT_ROUNDS, Job, read_job
+from pitboss.runner.simulation.many_tables import ManyTables
 from pitboss.runner.simulation.parallel.placement import (
     NO_LIVE_AGENTS,
     Placement,
     read_placement,
 )
-from pitboss.runner.simulation.reporting import report_of
-from pitboss.runner.simulation.reports import Comparison, Report, Simulation
+from pitboss.runner.simulation.record import check_record_file
+from pitboss.runner.simulation.reports import Comparison, Simulation
 from pitboss.runner.simulation.table_config import TableConfig
+from pitboss.runner.simulation.within import Within, read_within
 from pitboss.table.errors import InputError
 from pitboss.table.rules import Rules
 
-# About half a minute of one worker's time on the agent table.
-_HANDS_IN_A_LONG_RUN = 500_000
+_IN_THIS_PROCESS = Placement(workers=1)
 
 
 @one_run()
@@ -59,6 +55,7 @@ def simulate(
     timeout: float | None = None,
     seed: int | None = None,
     penetration: float | str | None = None,
+    within: float | str | None = None,
     rounds: float | None = None,
     shoes: int | None = None,
     tables: int | None = None,
@@ -70,6 +67,7 @@ def simulate(
     backend: str | None = None,
     remove_luck: bool = False,
     bankroll: float | None = None,
+    record: FilePath | None = None,
     plot: FilePath | None = None,
 ) -> Simulation:
     """Play many tables and report on each seat. The arguments are `pitboss simulate`'s options.
@@ -79,19 +77,53 @@ def simulate(
     """
     if engine == "compiled":
         refuse(NO_LIVE_AGENTS, timeout=timeout, backend=backend, concurrency=concurrency)
+        refuse(NO_LIVE_AGENTS, record=record)
     placement = read_placement(engine, workers, scheduler, send)
+    if record is not None:
+        more_workers = None if placement.workers == 1 else workers
+        because = "beside --record, which plays in one process"
+        refuse(because, workers=more_workers, scheduler=scheduler)
+        placement = _IN_THIS_PROCESS
     check_plot_file(plot)
-    seed = read_seed(seed)
-    specs, names = specs_and_names(agents)
-    played = read_game(
-        game, players=players, rules=rules, penetration=penetration, limits=limits, dealer=dealer,
-        seats_needed=len(specs), counters=specs, seed=seed,
+    run = _simulation(
+        game, placement, players=players, agents=agents, dealer=dealer, rules=rules, limits=limits,
+        timeout=timeout, seed=seed, penetration=penetration, within=within, rounds=rounds,
+        shoes=shoes, tables=tables, concurrency=concurrency, backend=backend,
+        remove_luck=remove_luck, bankroll=bankroll, record=record,
     )  # fmt: skip
-    config = read_table(
-        played, seed, [specs], dealer=dealer, timeout=timeout, backend=backend, names=[names]
-    )
-    job = _whole_job(config, rounds, shoes, tables, concurrency)
-    return cast(Simulation, _play(job, placement, remove_luck, bankroll, plot))
+    return cast(Simulation, run.play(plot))
+
+
+async def play_tables(
+    game: GameSpec,
+    *,
+    players: int | None = None,
+    agents: Agents = (),
+    dealer: AgentSpec | None = None,
+    rules: str | Rules | None = None,
+    limits: str | tuple[int, int] | None = None,
+    timeout: float | None = None,
+    seed: int | None = None,
+    penetration: float | str | None = None,
+    within: float | str | None = None,
+    rounds: float | None = None,
+    shoes: int | None = None,
+    tables: int | None = None,
+    concurrency: int | None = None,
+    send: Sequence[FilePath] | FilePath = (),
+    remove_luck: bool = False,
+    bankroll: float | None = None,
+    record: FilePath | None = None,
+) -> Simulation:
+    """`simulate`, to be awaited in the running event loop, on asyncio or trio.
+
+    It does not seed `random` or NumPy's generator, since the caller's other tasks may use them.
+    """
+    options = dict(locals())
+    refuse("to play_tables, which uses no cluster", send=options.pop("send") or None)
+    with called(), own_imports():
+        run = _simulation(**options, placement=_IN_THIS_PROCESS, backend=None)
+        return cast(Simulation, await run.play_in_this_loop())
 
 
 @one_run()
@@ -110,6 +142,7 @@ def compare(
     penetration: float | str | None = None,
     table: int | None = None,
     shoe: int | None = None,
+    within: float | str | None = None,
     rounds: float | None = None,
     shoes: int | None = None,
     tables: int | None = None,
@@ -136,6 +169,7 @@ def compare(
         refuse(NO_LIVE_AGENTS, table=table, shoe=shoe)
     placement = read_placement(engine, workers, scheduler, send)
     check_plot_file(plot)
+    precision = read_within(within, rounds, shoes, tables)
     table_number, shoe_number = read_table_and_shoe(table, shoe, seed)
     seed = read_seed(seed)
     played = read_game(
@@ -150,62 +184,63 @@ def compare(
     )
     config = replace(config, seat=seat)
     if table is None and shoe is None:
-        job = _whole_job(config, rounds, shoes, tables, concurrency)
+        job = _first_job(config, precision, rounds, shoes, tables, concurrency)
     else:
         because = "to the single shoe of --table and --shoe"
-        refuse(because, rounds=rounds, shoes=shoes, tables=tables)
+        refuse(because, within=within, rounds=rounds, shoes=shoes, tables=tables)
         refuse(because, concurrency=concurrency, workers=workers, scheduler=scheduler)
         job = Job(
             config, range(table_number, table_number + 1), range(shoe_number, shoe_number + 1), 0
         )
-    return cast(Comparison, _play(job, placement, remove_luck, bankroll, plot))
+    return cast(Comparison, ManyTables(job, placement, precision, remove_luck, bankroll).play(plot))
 
 
-def _whole_job(
-    config: TableConfig, rounds: object, shoes: object, tables: object, concurrency: object
+def _simulation(
+    game: GameSpec,
+    placement: Placement,
+    *,
+    agents: object,
+    dealer: AgentSpec | None,
+    timeout: object,
+    backend: str | None,
+    seed: object,
+    within: object,
+    rounds: object,
+    shoes: object,
+    tables: object,
+    concurrency: object,
+    remove_luck: bool,
+    bankroll: object,
+    record: FilePath | None,
+    **of_game: Any,
+) -> ManyTables:
+    precision = read_within(within, rounds, shoes, tables)
+    check_record_file(record)
+    number = read_seed(seed)
+    specs, names = specs_and_names(agents)
+    played = read_game(
+        game, **of_game, dealer=dealer, seats_needed=len(specs), counters=specs, seed=number
+    )
+    config = read_table(
+        played, number, [specs], dealer=dealer, timeout=timeout, backend=backend, names=[names]
+    )
+    job = _first_job(config, precision, rounds, shoes, tables, concurrency)
+    return ManyTables(job, placement, precision, remove_luck, bankroll, record)
+
+
+def _first_job(
+    config: TableConfig,
+    within: Within | None,
+    rounds: object,
+    shoes: object,
+    tables: object,
+    concurrency: object,
 ) -> Job:
+    """It is the whole run, unless that is to grow."""
+    if within:
+        job = read_job(config, within.first_rounds, concurrency=concurrency)
+        job.note_overshoot(within.first_rounds, advice="")
+        return job
     job = read_job(config, rounds, shoes, tables, concurrency)
     job.note_overshoot(count_of(rounds, "--rounds", MAX_ROUNDS) or DEFAULT_ROUNDS)
     return job
-
-
-def _play(
-    job: Job, placement: Placement, remove_luck: bool, bankroll: object, plot: FilePath | None
-) -> Report:
-    config = job.config
-    refuse_for_many_tables(config)
-    if placement.compiled:
-        refuse_uncompilable(config)
-    if not config.game.has_bets:
-        refuse(f"to {config.game.name}", bankroll=bankroll)
-    units = None if bankroll is None else real_number(bankroll, "--bankroll", 10**12)
-    job = replace(job, luck=read_luck(config) if remove_luck else None)
-    caller().start(config, job.tables)
-    _suggest_compiling(job, placement)
-    board, started = Scoreboard(job, caller().progress), time.perf_counter()
-
-    def report(ending: BaseException | None) -> Report:
-        seconds = time.perf_counter() - started
-        return with_notes(report_of(job, placement, units, board.total(), ending, seconds))
-
-    with on_early_end(lambda ending: with_partial(ending, report(ending))):
-        placement.play(job, board)
-    result = report(None)
-    if plot is not None:
-        from pitboss.runner.simulation.pictures import figure_of
-
-        with writing_files_of(result):
-            save_picture(figure_of(result), plot)
-    return with_notes(result)
-
-
-def _suggest_compiling(job: Job, placement: Placement) -> None:
-    is_long = job.expected_hands >= _HANDS_IN_A_LONG_RUN * placement.workers_for(job)
-    if placement.compiled or caller().observe or not is_long:
-        return
-    with suppress(InputError):
-        refuse_uncompilable(job.config)
-        caller().tell(
-            "This is a long run, and its agents can be compiled: --engine compiled gives the same "
-            f"results hundreds of times faster.{numba_hint()}"
-        )

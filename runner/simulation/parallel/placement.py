@@ -13,6 +13,7 @@ from pitboss.runner.simulation.agent_engine import AgentEngine
 from pitboss.runner.simulation.compiled.limits import can_compile
 from pitboss.runner.simulation.inputs import agent_list
 from pitboss.runner.simulation.job import Job, NewEngine, Scoreboard
+from pitboss.runner.simulation.record import Recorder
 from pitboss.runner.watchdog.stalls import cores
 from pitboss.table.context import leave_note
 from pitboss.table.errors import InputError
@@ -40,14 +41,21 @@ class Placement:
         suitable = min(cores(), 1 + job.expected_hands // _HANDS_FOR_A_WORKER)
         return min(self.workers or suitable, job.most_batches)
 
-    def play(self, job: Job, board: Scoreboard) -> None:
+    def play(self, job: Job, board: Scoreboard, recorder: Recorder | None = None) -> None:
+        """Play the job, and then any others that the board asks for."""
         if self.compiled:
             self._play_compiled(job, board)
             return
         is_for_here = self.scheduler is None and self.workers_for(job) == 1
         with _hinting(self._ways_to_speed_up(job)):
-            if is_for_here or not self._play_elsewhere(job, board):
-                AgentEngine(job, partial(board.post, 0)).play()
+            if left := job if is_for_here else self._play_elsewhere(job, board):
+                _engine_here(left, board, recorder).play()
+
+    async def play_in_this_loop(
+        self, job: Job, board: Scoreboard, recorder: Recorder | None
+    ) -> None:
+        with _hinting(self._ways_to_speed_up(job)):
+            await _engine_here(job, board, recorder).play_in_this_loop()
 
     def _stays_here(self, job: Job) -> bool:
         """A class may learn as it plays, and a script may have trained whatever it hands over."""
@@ -71,38 +79,53 @@ class Placement:
             )
         return ways
 
-    def _play_compiled(self, job: Job, board: Scoreboard) -> None:
+    def _play_compiled(self, first: Job, board: Scoreboard) -> None:
         from pitboss.runner.simulation.compiled.engine import CompiledEngine, play_in_threads
         from pitboss.runner.simulation.compiled.tables import CompiledTables
 
-        arrays = CompiledTables.of(job)
-        if self.scheduler is None:
-            play_in_threads(job, arrays, self.workers_for(job), board)
-        else:
-            self._play_on_cluster(job, partial(CompiledEngine, arrays), board)
+        arrays = CompiledTables.of(first)
+        for job in _jobs(first, board):
+            if self.scheduler is None:
+                play_in_threads(job, arrays, self.workers_for(job), board)
+            else:
+                self._play_on_cluster(job, partial(CompiledEngine, arrays), board)
 
     def _play_on_cluster(self, job: Job, engine: NewEngine, board: Scoreboard) -> None:
         from pitboss.runner.simulation.parallel.cluster import play_on_cluster
 
         play_on_cluster(job, engine, self.scheduler, self.send, board)
 
-    def _play_elsewhere(self, job: Job, board: Scoreboard) -> bool:
-        """Returns False if no other process can, with a note that says why."""
+    def _play_elsewhere(self, first: Job, board: Scoreboard) -> Job | None:
+        """Returns the job that no other process can play, if any, with a note that says why."""
         from pitboss.runner.simulation.parallel.packing import NeedsThisProcess
         from pitboss.runner.simulation.parallel.processes import play_in_processes
 
-        try:
-            if self.scheduler is None:
-                play_in_processes(job, self.workers_for(job), board)
-            else:
-                self._play_on_cluster(job, AgentEngine, board)
-        except NeedsThisProcess as reason:
-            note = f"This run is played in this process alone, because {reason}."
-            leave_note(note)
-            caller().tell(note)
-            board.start_again()
-            return False
-        return True
+        for job in _jobs(first, board):
+            try:
+                if self.scheduler is None:
+                    play_in_processes(job, self.workers_for(job), board)
+                else:
+                    self._play_on_cluster(job, AgentEngine, board)
+            except NeedsThisProcess as reason:
+                note = f"This run is played in this process alone, because {reason}."
+                leave_note(note)
+                caller().tell(note)
+                board.start_job_again()
+                return job
+        return None
+
+
+def _jobs(first: Job, board: Scoreboard) -> Iterator[Job]:
+    """The caller plays each before it asks for the next."""
+    job: Job | None = first
+    while job:
+        yield job
+        board.close_job()
+        job = board.next_job()
+
+
+def _engine_here(job: Job, board: Scoreboard, recorder: Recorder | None) -> AgentEngine:
+    return AgentEngine(job, partial(board.post, 0), board.next_job, recorder)
 
 
 @contextmanager
