@@ -103,6 +103,16 @@ def user_traceback(error: BaseException) -> str:
     return "".join(report.format()).rstrip()
 
 
+def place_of(error: BaseException, file: Path | None) -> tuple[str, int] | None:
+    """The innermost file and line of the error: in this file if possible, or else in the user's."""
+    places = [(it.f_code.co_filename, line) for it, line in traceback.walk_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        places.append((error.filename, error.lineno))
+    users = [place for place in places if is_users_source(place[0])]
+    in_the_file = [place for place in places if file and _real(place[0]) == _real(file)]
+    return next(reversed(in_the_file or users), None)
+
+
 def user_frames(frames: Iterable[traceback.FrameSummary]) -> traceback.StackSummary:
     return traceback.StackSummary.from_list([f for f in frames if not _is_ours(f.filename)])
 

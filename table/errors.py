@@ -10,11 +10,14 @@ class InputError(ValueError):
 
 
 class Foul(Exception):
-    """What an agent did wrong, worded to follow its name."""
+    """What an agent did wrong, worded to follow its name.
 
-    def __init__(self, deed: str, kind: FailureKind = "illegal") -> None:
+    The deed may quote the agent. A `summary`, if there is one, does not, and may be published.
+    """
+
+    def __init__(self, deed: str, kind: FailureKind = "illegal", summary: str = "") -> None:
         super().__init__(deed)
-        self.kind = kind
+        self.kind, self.summary = kind, summary
 
 
 class PlayerLeft(Exception):
@@ -23,3 +26,5 @@ class PlayerLeft(Exception):
 
 class GameError(InputError):
     """A mistake in a user's game, for which no agent is to blame."""
+
+    partial: object = None  # a contest's standings so far

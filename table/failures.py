@@ -24,6 +24,8 @@ class AgentError(RunError):
     """
 
     reason = details = replay = ""
+    summary = ""  # that of the `Foul`
+    shoe = 0
 
     def __init__(
         self,
@@ -74,12 +76,14 @@ class RoundLog:
             if not isinstance(it, (Question, Answer)) and (type(it) is not Said or it.reaches(seat))
         ]
 
-    def fault(self, seat: int, agent: str, kind: FailureKind, deed: str) -> AgentError:
+    def fault(
+        self, seat: int, agent: str, kind: FailureKind, deed: str, summary: str = ""
+    ) -> AgentError:
         """`deed` is worded to follow the agent's name, with any details on later lines."""
         text = f"{seat_name(seat, agent)} {deed}\n{self._where_to_watch()}"
         fault = AgentError(text, seat, self.messages, kind)
         fault.reason, _, fault.details = deed.partition("\n")
-        fault.replay = self._replay(self.shoe)
+        fault.replay, fault.summary, fault.shoe = self._replay(self.shoe), summary, self.shoe
         return fault
 
     def game_error(self, error: GameError) -> GameError:

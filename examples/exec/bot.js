@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 // A bot for any of the games. Try: pitboss play casino --agent "exec:node examples/exec/bot.js"
 const readline = require("node:readline");
 

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """A bot for any game. Try: pitboss play casino --agent "exec:python3 examples/exec/bot.py" """
 
 import json

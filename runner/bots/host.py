@@ -23,9 +23,11 @@ from pkgutil import resolve_name
 from typing import Any, NoReturn
 
 from pitboss import bot_files
+from pitboss.authorship import place_of
 from pitboss.runner.bots.chance import borrowed_chance, digest_of, seed_chance
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.command import PICKLED
+from pitboss.runner.bots.programs.keeper import NO_ROOM
 from pitboss.runner.bots.programs.wire import (
     GREETING,
     OVERHEAD_BYTES,
@@ -36,10 +38,11 @@ from pitboss.runner.bots.programs.wire import (
     Decoder,
 )
 from pitboss.runner.bots.seated import SeatedAgent, has_own
-from pitboss.runner.bots.specs import dealer_for, is_python, player_for
+from pitboss.runner.bots.specs import dealer_for, is_python, player_for, python_parts
+from pitboss.runner.bots.userfiles import file_named
 from pitboss.runner.caller import describe_with_traceback
 from pitboss.table.context import is_off_the_clock, off_the_clock
-from pitboss.table.errors import InputError
+from pitboss.table.errors import Foul, InputError
 from pitboss.table.failures import kind_of
 from pitboss.table.games.game import Game, GameConfig
 from pitboss.table.messages import Message, ShoeStarted
@@ -84,14 +87,22 @@ class _Host:
         self._decoder = Decoder(game.scoring)
         self._read = lru_cache(2048)(self._decode)
         self._steps = 0
-        threading.Thread(target=self._beat, args=(threading.get_ident(),), daemon=True).start()
+        self._own_file: Path | None = None
+        self._is_a_fork = False
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._mark_as_a_fork)
+        beat = threading.Thread(target=self._beat, args=(threading.get_ident(),), daemon=True)
+        try:
+            beat.start()
+        except RuntimeError as error:
+            sys.exit(f"{NO_ROOM}{error}")
 
     def run(self, spec: str, is_dealer: bool) -> None:
         try:
             factory = self._load(spec, is_dealer)
         except BaseException as error:
-            is_worded = isinstance(error, InputError)
-            self._fail(f"failed to load: {error if is_worded else describe_with_traceback(error)}")
+            self._fail_to_load(error)
+        self._leave_if_a_fork()
         self._lines: Iterator[bytes] = iter(self._input)
         if factory.strategy:  # it never waits, so it needs no event loop
             with suppress(StopIteration):
@@ -112,6 +123,8 @@ class _Host:
         bot = spec
         if spec.startswith(PICKLED):
             bot = pickle.loads(Path(spec.removeprefix(PICKLED)).read_bytes())
+        elif is_python(spec) and (parts := python_parts(spec)):
+            self._own_file = file_named(parts[0])
         with nullcontext() if is_python(spec) else off_the_clock():
             found = dealer_for(bot, self._game) if is_dealer else player_for(bot, self._game)
         assert found
@@ -148,7 +161,7 @@ class _Host:
             self._steps += 1
             await seated.leave()
         except BaseException as error:
-            self._fail(describe_with_traceback(error), kind_of(error))
+            self._fail_in_play(error)
         self._reply(None)
 
     async def _pass_on(self, message: Message, seated: SeatedAgent) -> None:
@@ -162,6 +175,7 @@ class _Host:
             answer = await seated.answer(message)
         elif seated.listens:
             await seated.hear(message)
+        self._leave_if_a_fork()
         if self._overhead:
             self._overhead.resume()
         if answer and isinstance(message, Question):
@@ -191,19 +205,29 @@ class _Host:
                 if self._overhead:
                     self._overhead.pause()
                 word = strategy(spot, rivals) if sees_rivals else strategy(spot)
+                self._leave_if_a_fork()
                 if self._overhead:
                     self._overhead.resume()
                 is_a_word = isinstance(word, str) and len(word) < _LONGEST_WORD
                 words.append(word if is_a_word else legal_action(word, spot.legal, spot))
         except BaseException as error:
-            self._fail(describe_with_traceback(error), kind_of(error))
+            self._fail_in_play(error)
         self._place[:] = bytes(PLACE_BYTES)
         self._reply(words)
 
     def _reply(self, value: object) -> None:
         self._write(_line({"number": 0, "value": value}))
 
+    def _mark_as_a_fork(self) -> None:
+        self._is_a_fork = True
+
+    def _leave_if_a_fork(self) -> None:
+        """A copy that the bot has forked may work for it, but must not come back to answer too."""
+        if self._is_a_fork:
+            os._exit(0)
+
     def _write(self, line: bytes) -> None:
+        self._leave_if_a_fork()
         try:
             os.write(self._output, line)
         except OSError:  # Pitboss has gone
@@ -216,10 +240,27 @@ class _Host:
             None if not record or record["type"] == TABLE_CLOSED else self._decoder.message(record)
         )
 
-    def _fail(self, text: str, kind: str = "exception") -> NoReturn:
+    def _fail_to_load(self, error: BaseException) -> NoReturn:
+        if isinstance(error, InputError):  # which has worded its cause already
+            text, cause = str(error), error.__cause__
+        else:
+            text, cause = describe_with_traceback(error), error
+        summary = f"failed to load: it {self._summary_of(cause)}" if cause else "failed to load."
+        self._fail(f"failed to load: {text}", "exception", summary)
+
+    def _fail_in_play(self, error: BaseException) -> NoReturn:
+        summary = "" if isinstance(error, Foul) else self._summary_of(error)
+        self._fail(describe_with_traceback(error), kind_of(error), summary)
+
+    def _summary_of(self, error: BaseException) -> str:
+        place = place_of(error, self._own_file)
+        where = f" on line {place[1]} of {os.path.basename(place[0])}" if place else ""
+        return f"raised {type(error).__name__}{where}."
+
+    def _fail(self, text: str, kind: str, summary: str) -> NoReturn:
         sys.stderr.flush()
         error = text if len(text) < 4000 else f"{text[:2000]}...{text[-2000:]}"
-        self._write(_line({"error": error, "kind": kind}))
+        self._write(_line({"error": error, "kind": kind, "summary": summary}))
         os._exit(1)
 
     def _beat(self, bots_thread: int) -> None:

@@ -29,6 +29,10 @@ class Origin:
     def find(self) -> Any:
         return attrgetter(self.name)(self.load.module)
 
+    def afresh(self) -> "Origin":
+        """The same in a new import, which remembers nothing."""
+        return Origin(Load(self.load.source, self.load.folder, self.load.chance), self.name)
+
 
 def find_in(source: str, name: str | None, noun: str, search: Search, chance: str) -> Origin:
     """With no name, it is the one that is called by this noun, or else the only one."""

@@ -11,14 +11,15 @@ from pitboss.runner.output.screen import Screen
 @command(
     game_argument(),
     spec_argument("entries", nargs=-1, required=True, metavar="ENTRY..."),
-    options="players dealer rules limits timeout seed penetration backend rounds workers "
-    "budget plot report",
+    options="players against dealer rules limits timeout seed penetration backend rounds match "
+    "workers budget plot report",
     data="json",
     example="pitboss tournament showdown examples/contest random",
     players="showdown: 2 to 6 at a table (default 3, or 2 if there are two)",
+    against="fixed rivals for the other seats, in order; the entrants then do not meet",
     limits="casino's least and most bet (default 1-100)",
     rounds="rounds for each entrant (default 20,000)",
-    workers="the most tables in play at once (default 8)",
+    workers="the most entrants or tables in play at once (default 8, or 2 for each core)",
 )
 def tournament(screen: Screen, format: str, **options: Any) -> None:
     """Rank bots. GAME is showdown, duel, casino or FILE.py. An ENTRY is a SPEC or a folder."""

@@ -1,7 +1,7 @@
 """An entrant in play: its process, its clock, and for a function the way to ask it much at once."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,17 +21,21 @@ _QUESTION = HostsQuestion(number=0)
 
 
 class Contestant:
-    """`scratch` is a file's path, to which it may add a suffix."""
+    """`number` tells it from the others at its tables, and seeds a function's global chance.
+
+    `scratch` is a file's path, to which it may add a suffix.
+    """
 
     def __init__(
         self,
         entrant: Entrant,
+        number: int,
         config: TableConfig,
         clock: Clock,
         budget: float | None,
         scratch: Path,
     ) -> None:
-        self.entrant, self.pool, self._clock = entrant, Pool(), clock
+        self.entrant, self.number, self.pool, self._clock = entrant, number, Pool(), clock
         self.factory = replace(entrant.factory(config.game, config.dealer, scratch), pool=self.pool)
         self._game = config.game
         self.allowance = Allowance(budget) if budget else None
@@ -53,18 +57,18 @@ class Contestant:
             self._overhead_file.write_bytes(bytes(OVERHEAD_BYTES))
         files = {"place_file": self._place_file, "overhead_file": self._overhead_file}
         greeting = {"type": GREETING, "checksums": self.entrant.checksums, **files}
-        self.is_function, change = await self._ask(f"{json.dumps(greeting, default=str)}\n", tuple)
+        self.is_function, change = await self._ask(f"{json.dumps(greeting, default=str)}\n", 2)
         if change:
             raise InputError(
-                f"{self.entrant.name} cannot enter: {change} is not the same in another process, "
-                "where each entrant plays. If you have trained or set it, save the values in a "
-                "file, and have the module load them as it is imported."
+                f"{self.entrant.name} cannot take part: {change} is not the same in another "
+                "process, where each bot plays. If you have trained or set it, save the values in "
+                "a file, and have the module load them as it is imported."
             )
 
     async def answers(self, turns: Sequence[Turn], seed: str | None) -> list[Action]:
         """From its host, which seeds its global chance if there is a `seed`. Raises `Foul`."""
         try:
-            words = await self._ask(spots_line(turns, seed), self._place_file.read_bytes)
+            words = await self._ask(spots_line(turns, seed), len(turns))
         except Foul:
             self.place = min(int.from_bytes(self._place_file.read_bytes()), len(turns) - 1)
             raise
@@ -83,10 +87,15 @@ class Contestant:
             if complaint := self.allowance.charge(process, self._clock.tick, overhead):
                 process.stop_for(complaint)
 
-    async def _ask(self, line: str, progress: Callable[[], object]) -> Any:
+    async def _ask(self, line: str, parts: int) -> Any:
+        """Its host answers with a list of this many parts."""
         assert self._host
+        progress = self._place_file.read_bytes
         exchange = Exchange(self._game, self._host, self.pool, self._clock, progress)
         try:
-            return await exchange.ask(line, _QUESTION)
+            reply = await exchange.ask(line, _QUESTION)
         finally:
             await exchange.release()
+        if not isinstance(reply, list) or len(reply) != parts:
+            raise Foul("wrote into the pipe that carries its answers.")
+        return reply

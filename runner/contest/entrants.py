@@ -1,56 +1,48 @@
-"""From a tournament's entries to its entrants. No code of theirs runs in this process."""
+"""From a tournament's entries to its entrants. No code of an entrant's runs in this process."""
 
 import os
-import sys
+import pickle
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from importlib.machinery import PathFinder
 from pathlib import Path
 
-from pitboss.authorship import may_hold_bots
 from pitboss.runner.bots.checksum import Checksums, checksums_of
-from pitboss.runner.bots.factory import AgentFactory, AgentSpec
+from pitboss.runner.bots.factory import AgentFactory, AgentSpec, text_of
 from pitboss.runner.bots.programs import EXEC, HOSTED
-from pitboss.runner.bots.programs.command import (
-    PICKLED,
-    Command,
-    bot_in,
-    can_be_run,
-    exec_spec,
-    is_folder,
-)
+from pitboss.runner.bots.programs.command import PICKLED, Command, exec_spec, is_folder
+from pitboss.runner.bots.programs.folders import is_program, is_test
+from pitboss.runner.bots.programs.neighbours import among_rivals
 from pitboss.runner.bots.sources import BotPickler, Sources
 from pitboss.runner.bots.specs import BUILT_INS, is_python, player_for, python_parts, reader_of
 from pitboss.runner.bots.userfiles import file_named
+from pitboss.runner.contest.public import Public, is_built_in_spec, public_object, public_spec
+from pitboss.runner.contest.reports import PassedOver
+from pitboss.runner.contest.submissions import Submissions, is_known_file
 from pitboss.table.context import leave_note
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 
 MAX_ENTRANTS = 200
-# A chart may be such a file, but far more often it is a README.
-_PROSE = (".txt", ".md", ".markdown")
+
+Named = tuple[str | None, AgentSpec]  # an entry, with any name that the caller gave it
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """`spec` is how `play` would seat it. A Python object travels to its host as `pickled`.
+    """One who enters, or one of the rivals of `--against`, who are seated in the same way.
 
-    `checksums` are of the caller's modules that it uses, which its host imports afresh.
+    `spec` is how `play` would seat it, and `entry` is how the command line would enter it again.
+    A Python object travels to its host as `pickled`. `checksums` are of the caller's modules that
+    it uses, which its host imports afresh.
     """
 
     name: str
+    public: Public
+    spec: str | None
+    entry: str
     pickled: bytes = b""
-    spec: str | None = None
     checksums: Checksums = field(default_factory=dict, compare=False)
-
-    @property
-    def entry(self) -> str:
-        """How to enter it again under the same name, which decides its place in the draw."""
-        spec = self.spec or self.name
-        is_a_file = not self.name.startswith(HOSTED) and not is_folder(spec.removeprefix(HOSTED))
-        return spec.removeprefix(HOSTED) if is_a_file else spec
 
     @property
     def has_a_process(self) -> bool:
@@ -66,89 +58,114 @@ class Entrant:
         scratch.write_bytes(self.pickled)
         return AgentFactory(self.name, self.spec, command=Command.host(f"{PICKLED}{scratch}", game))
 
+    def loaded_here(self, game: GameConfig) -> AgentFactory:
+        """A copy that never plays. It is only for a rival, whose code is the organiser's own."""
+        return player_for(pickle.loads(self.pickled) if self.pickled else self.entry, game)
 
-def read_entries(entries: Sequence[AgentSpec], game: GameConfig) -> list[Entrant]:
-    """The entrants, in an order that owes nothing to that of the entries."""
-    entrants: list[Entrant] = []
-    for entry in entries:
-        if not isinstance(entry, str | os.PathLike):
-            entrants.append(_from_object(entry, game))
-            continue
-        text = os.fspath(entry)
-        holds_entrants = text not in BUILT_INS and is_folder(text)
-        for spec in _specs_in(text, game) if holds_entrants else [text]:
-            entrants.append(_from_spec(spec, game))
-            if len(entrants) > MAX_ENTRANTS:
-                break
-    if len(entrants) > MAX_ENTRANTS:
-        raise InputError(f"A tournament takes at most {MAX_ENTRANTS} entrants.")
-    return _numbered(sorted(entrants, key=lambda e: (e.name, e.pickled)))
+    def called(self, name: str, public_name: str) -> "Entrant":
+        return replace(self, name=name, public=replace(self.public, name=public_name))
 
 
-def _specs_in(folder: str, game: GameConfig) -> Iterator[str]:
-    folder = os.path.expanduser(folder)
-    try:
-        names = sorted(os.listdir(folder))
-    except OSError as error:
-        raise InputError(f"Cannot read the folder {folder}: {error.strerror}.") from None
-    if "bot.py" in names:
-        leave_note(
-            f"{folder} is read as a folder of entrants, of which bot.py is one. To enter it as one "
-            f"entrant with its own files, write {HOSTED}{folder}."
-        )
-    for name in names:
-        if name.startswith(("_", ".")):
-            continue
-        path = os.path.join(folder, name)
-        if reason := _why_passed_over(path, game):
-            leave_note(f"Passed over {path}: {reason}.")
+class Field:
+    """The entrants, in an order that owes nothing to that of the entries, and who gave none.
+
+    `entries` are the words that enter them all again, and `public_names` is by everyone's own.
+    """
+
+    def __init__(self, entries: Sequence[Named], game: GameConfig) -> None:
+        self._game = game
+        self.entries: list[str] = []
+        self._passed_over: list[tuple[str, str, str]] = []  # the two names, and the reason
+        found: list[tuple[Entrant, str | None]] = []
+        for name, entry in entries:
+            for entrant in self._entrants_of(entry, is_one=name is not None):
+                found.append((entrant, name))
+                if len(found) > MAX_ENTRANTS:
+                    raise InputError(f"A tournament takes at most {MAX_ENTRANTS} entrants.")
+        # A given name must not change the draw, since the command line could not repeat that.
+        found.sort(key=lambda pair: (pair[0].name, pair[0].pickled, pair[1] or ""))
+        entrants = [_with_name(*pair) for pair in found]
+        pairs = [(it.name, it.public.name) for it in entrants]
+        pairs += [(name, public) for name, public, _ in self._passed_over]
+        names = _numbered(name for name, _ in pairs)
+        self.public_names = dict(zip(names, _numbered(public for _, public in pairs), strict=True))
+        self.entrants = [
+            it.called(name, self.public_names[name])
+            for it, name in zip(entrants, names, strict=False)
+        ]
+        self.passed_over = [
+            PassedOver(name, reason)
+            for name, (*_, reason) in zip(names[len(entrants) :], self._passed_over, strict=True)
+        ]
+        self.namesakes = [  # who have a number in a report that their own names lack
+            name
+            for name, (own, public) in zip(names, pairs, strict=True)
+            if any(public == theirs and own != other for other, theirs in pairs)
+        ]
+
+    def _entrants_of(self, entry: AgentSpec, is_one: bool) -> Iterator[Entrant]:
+        text = text_of(entry)
+        if text is None:
+            entrant = _from_object(entry, self._game)
+            self.entries.append(entrant.entry)
+            yield entrant
+            return
+        is_a_folder = text not in BUILT_INS and is_folder(text)
+        self.entries.append(HOSTED + text if is_a_folder and is_one else text)
+        if is_a_folder and not is_one:
+            yield from self._entrants_in(Submissions(text, self._game))
+        elif is_test(Path(text)) and os.path.isfile(text):  # as when a shell expands *.py
+            leave_note(f"Passed over {text}: it is named as a test is. To enter it, add :NAME.")
         else:
-            yield HOSTED + path if is_folder(path) else path
+            yield _from_spec(self.entries[-1], self._game)
+
+    def _entrants_in(self, folder: Submissions) -> Iterator[Entrant]:
+        for name, reason in folder.passed_over.items():
+            self._passed_over.append((folder.path_of(name), folder.public_name_of(name), reason))
+        for name, spec in folder.specs.items():
+            entrant = _from_spec(spec, self._game)
+            yield entrant.called(entrant.name, folder.public_name_of(name))
 
 
-def _why_passed_over(path: str, game: GameConfig) -> str | None:
-    if is_folder(path):
-        return None if bot_in(path) else "it holds no bot.py, and no one program named bot or bot.*"
-    if not os.path.isfile(path):
-        return "it is not a file"
-    if path.lower().endswith(_PROSE):
-        try:
-            player_for(path, game)
-        except InputError:
-            return f"it does not read as a chart for {game.name}"
-    if _is_known_file(path) or can_be_run(path):
-        return None
-    return "it is no kind of bot file, and may not be run"
+def read_rival(name: str | None, rival: AgentSpec, game: GameConfig) -> Entrant:
+    """A rival is the organiser's choice, so one that cannot load is an error at once."""
+    text = text_of(rival)
+    entrant = _from_object(rival, game) if text is None else _from_spec(text, game)
+    if text is not None:
+        _refuse_an_instance(player_for(entrant.entry, game))
+    return _with_name(entrant, name)
 
 
-def _is_known_file(path: str) -> bool:
-    suffix = os.path.splitext(path)[1]
-    return ":" not in suffix and reader_of(f"file{suffix}") is not None
+def _with_name(entrant: Entrant, name: str | None) -> Entrant:
+    if name is None:
+        return entrant
+    return entrant.called(name, os.path.basename(name) if os.path.isabs(name) else name)
 
 
 def _from_spec(spec: str, game: GameConfig) -> Entrant:
     """What the organiser mistyped is an error. What an entrant got wrong is for the contest."""
     if spec == "human":
         raise InputError("human can only sit at a table of `play`.")
-    is_built_in = spec.partition(":")[0] in BUILT_INS
-    if not is_built_in and not _is_known_file(spec) and can_be_run(spec):
+    is_built_in = is_built_in_spec(spec)
+    if not is_built_in and not is_known_file(spec) and is_program(Path(spec)):
         spec = exec_spec(spec if os.path.dirname(spec) else os.path.join(os.curdir, spec))
     if is_built_in or spec.startswith((EXEC, HOSTED)) or not reader_of(spec):
         player_for(spec, game)
         is_own_folder = spec.startswith(HOSTED) and is_folder(spec.removeprefix(HOSTED))
-        return Entrant(spec.removeprefix(HOSTED) if is_own_folder else spec, spec=spec)
+        name = spec.removeprefix(HOSTED) if is_own_folder else spec
+        return Entrant(name, public_spec(spec), spec, spec)
     for file in (spec, spec.rpartition(":")[0]):
-        if _is_known_file(file) and not os.path.exists(os.path.expanduser(file)):
+        if is_known_file(file) and not os.path.exists(os.path.expanduser(file)):
             raise InputError(f"There is no file {file}.")
-        if _is_known_file(file):
+        if is_known_file(file):
             break
-    return Entrant(spec, spec=HOSTED + spec, checksums=_checksums(_sources_of(spec)))
+    public = replace(public_spec(HOSTED + spec), name=public_spec(spec).name)
+    return Entrant(spec, public, HOSTED + spec, spec, checksums=_checksums(_sources_of(spec)))
 
 
 def _from_object(bot: AgentSpec, game: GameConfig) -> Entrant:
     factory = player_for(bot, game)
-    if factory.is_instance:
-        raise InputError(f"{factory.name} is an instance, but each table needs a fresh agent.")
+    _refuse_an_instance(factory)
     sources = Sources()
     try:
         pickled = BotPickler(sources).dumps(bot)
@@ -156,9 +173,15 @@ def _from_object(bot: AgentSpec, game: GameConfig) -> Entrant:
         raise InputError(
             f"{factory.name} cannot be sent to a process of its own: {error}. Enter its file."
         ) from error
+    spec, entry = factory.spec and HOSTED + factory.spec, factory.spec or factory.name
     return Entrant(
-        factory.name, pickled, factory.spec and HOSTED + factory.spec, _checksums(sources)
+        factory.name, public_object(bot, spec), spec, entry, pickled, _checksums(sources)
     )
+
+
+def _refuse_an_instance(factory: AgentFactory) -> None:
+    if factory.is_instance:
+        raise InputError(f"{factory.name} is an instance, but each table needs a fresh agent.")
 
 
 def _sources_of(spec: str) -> Sources:
@@ -176,42 +199,14 @@ def _checksums(sources: Sources) -> Checksums:
     return checksums_of({name: vars(it) for name, it in sources.callers_modules().items()})
 
 
-def _numbered(entrants: list[Entrant]) -> list[Entrant]:
+def _numbered(names: Iterable[str]) -> list[str]:
     """A bot may enter more than once, but standings need names that differ."""
-    seen: Counter[str] = Counter()
-    numbered = []
-    for entrant in entrants:
-        seen[entrant.name] += 1
-        copy = seen[entrant.name]
-        numbered.append(replace(entrant, name=f"{entrant.name} #{copy}") if copy > 1 else entrant)
+    copies: Counter[str] = Counter()
+    numbered: list[str] = []
+    for name in names:
+        unique = name
+        while unique in numbered:
+            copies[name] += 1
+            unique = f"{name} #{copies[name] + 1}"
+        numbered.append(unique)
     return numbered
-
-
-def among_rivals(command: Command, scratch: Path) -> Command:
-    """Python looks first in a script's folder. If that would hide a module, it is told to look in
-    `scratch` instead, which gets a link to each of the folder's other files.
-    """
-    scripts = [word for word in command.words if os.path.isfile(word)]
-    files = _files_beside(scripts[-1]) if scripts else []
-    harmless = [file for file in files if not _hides_a_module(file)]
-    if harmless == files:
-        return command
-    scratch.mkdir()
-    for file in harmless:
-        with suppress(OSError):  # Windows may allow no links
-            (scratch / file.name).symlink_to(file)
-    path = os.pathsep.join(filter(None, [str(scratch), os.environ.get("PYTHONPATH")]))
-    return replace(command, variables=(("PYTHONSAFEPATH", "1"), ("PYTHONPATH", path)))
-
-
-def _files_beside(script: str) -> list[Path]:
-    with suppress(OSError):
-        return list(Path(script).resolve().parent.iterdir())
-    return []
-
-
-def _hides_a_module(file: Path) -> bool:
-    if file.suffix != ".py" and not os.path.isfile(file / "__init__.py"):
-        return False
-    libraries = [it for it in sys.path if isinstance(it, str) and not may_hold_bots(it)]
-    return PathFinder.find_spec(file.stem, libraries) is not None

@@ -1,35 +1,16 @@
 """From the entrants' results to standings, with one 5% risk shared by all pairs."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
 
+from pitboss.runner.contest.progress import Form
 from pitboss.runner.contest.reports import Standing
-from pitboss.runner.output.results import Estimate
 from pitboss.runner.simulation.estimates import ENOUGH_ALIKE, RISK, student_t
 
 _ROUNDING = 1e-12
-
-
-@dataclass(frozen=True)
-class Form:
-    """How an entrant has done.
-
-    A *block* is a part of the contest that is independent of all others. Within one, entrants may
-    share cards or take wins from each other, so they are compared block by block.
-    """
-
-    agent: str
-    score: Estimate
-    blocks: Mapping[int, tuple[int, float]]  # the rounds and the winnings in each
-    bets_vary: bool = False
-
-    @property
-    def rounds(self) -> int:
-        return sum(rounds for rounds, _ in self.blocks.values())
 
 
 def rank(forms: Sequence[Form]) -> list[Standing]:
@@ -48,11 +29,12 @@ def rank(forms: Sequence[Form]) -> list[Standing]:
                 apart.add((a, b))
     return [
         Standing(
-            1 + sum((other, place) in apart for other in range(place)),
-            form.agent,
-            form.rounds,
-            form.score,
-            [
+            rank=1 + sum((other, place) in apart for other in range(place)),
+            worst_rank=len(forms) - sum((place, other) in apart for other in range(len(forms))),
+            agent=form.agent,
+            rounds=form.rounds,
+            score=form.score,
+            tied_with=[
                 rival.agent
                 for other, rival in enumerate(forms)
                 if other != place and (min(other, place), max(other, place)) not in apart

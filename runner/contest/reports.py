@@ -1,25 +1,24 @@
-"""What `tournament` returns."""
+"""What `tournament` returns, and the words that all its reports share."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pitboss.runner.grading.reports import Habit
-from pitboss.runner.output.results import Estimate, Result, columns, listed
+from pitboss.runner.output.results import Estimate, Result, columns, counted, listed
 from pitboss.table.games.game import ScoredBy
 from pitboss.table.messages import NOT_IN_JSON
 from pitboss.table.money import Limits
 from pitboss.table.records import Record
 from pitboss.table.rules import Rules
 
-DECISIONS_GRADED = 1_000
-_MOST_NAMES = 5
-
 
 @dataclass(frozen=True)
 class Standing:
-    """`rank` is 1 plus the number of entrants shown to be better."""
+    """`rank` is 1 plus the number of entrants that are shown to be better.
+
+    `worst_rank` is the number of standings, less those that it is shown to beat.
+    """
 
     rank: int
+    worst_rank: int
     agent: str
     rounds: int
     score: Estimate
@@ -28,7 +27,10 @@ class Standing:
 
 @dataclass(frozen=True)
 class Disqualification:
-    """`details` has any traceback, and the end of the bot's standard error."""
+    """`details` has any traceback, and the end of the bot's standard error.
+
+    In a published result it says instead how to run the `replay`, or why there is none.
+    """
 
     agent: str
     reason: str
@@ -37,13 +39,11 @@ class Disqualification:
 
 
 @dataclass(frozen=True)
-class Habits:
-    """From an entrant's first decisions. `basis` says how they were valued."""
+class PassedOver:
+    """A submission that gave no entrant."""
 
-    decisions: int
-    basis: str
-    has_costs: bool
-    habits: list[Habit]
+    agent: str
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,15 @@ class Tournament(Result):
     game: str
     seed: int
     complete: bool
+    error: str | None  # which ended it early
     standings: list[Standing]
     disqualified: list[Disqualification]
+    passed_over: list[PassedOver]
     unfinished: list[str]  # who has no standing yet, nor is out
     players: int
+    against: list[str]  # who filled the other seats, unless the entrants met each other
+    dealer: str | None
+    match: int  # the fewest rounds for which the same agents stayed at a table
     rules: Rules | None
     limits: Limits | None
     budget: float | None
@@ -64,28 +69,31 @@ class Tournament(Result):
     # The rest is for the reports.
     scored_by: ScoredBy = field(repr=False, metadata=NOT_IN_JSON)
     is_luck_removed: bool = field(repr=False, metadata=NOT_IN_JSON)
-    command: str = field(repr=False, compare=False, metadata=NOT_IN_JSON)
 
     def to_rows(self) -> list[Record]:
-        """One row for each entrant. The disqualified and the unfinished come last, with no rank."""
-        ranked: list[Record] = [
+        """One row for each entrant, and each that was passed over. Those with no rank come last."""
+        rows: list[Record] = [
             {
                 "rank": standing.rank,
+                "worst_rank": standing.worst_rank,
                 "agent": standing.agent,
                 "rounds": standing.rounds,
                 **columns("score", standing.score),
                 "tied_with": ", ".join(standing.tied_with),
-                "disqualified": None,
             }
             for standing in self.standings
         ]
+        rows += [{"agent": it.agent, "disqualified": it.reason} for it in self.disqualified]
+        rows += [{"agent": name} for name in self.unfinished]
+        rows += [{"agent": it.agent, "passed_over": it.reason} for it in self.passed_over]
         names = "rank agent rounds score score_low score_high tied_with disqualified"
-        blank = dict.fromkeys(names.split())
-        out = [blank | {"agent": d.agent, "disqualified": d.reason} for d in self.disqualified]
-        return ranked + out + [blank | {"agent": name} for name in self.unfinished]
+        blank = dict.fromkeys([*names.split(), "worst_rank", "passed_over"])
+        run = {"game": self.game, "seed": self.seed, "complete": self.complete}
+        return [blank | row | run for row in rows]
 
     def _caption(self) -> str:
-        return " ".join([f"{title(self)}. The score is {score_words(self)}.", *self.notes])
+        facts = f"{title(self)}. The score is {score_words(self)}. {terms_words(self)}"
+        return " ".join([facts, *self.notes])
 
 
 def title(result: Tournament) -> str:
@@ -103,24 +111,18 @@ def score_words(result: Tournament) -> str:
     return score + (", with luck removed" if result.is_luck_removed else "")
 
 
-def close_calls(standings: list[Standing]) -> Iterator[str]:
-    """Each tie once: in a group that is all tied, or else from the side of the higher score."""
-    names = [standing.agent for standing in standings]
-    ties = {standing.agent: {standing.agent, *standing.tied_with} for standing in standings}
-    told: set[str] = set()
-    for place, agent in enumerate(names):
-        group = [name for name in names[place:] if name in ties[agent]]
-        if len(group) == 1 or told.issuperset(group):
-            continue
-        if all(ties[name].issuperset(group) for name in group):
-            told = set(group)
-            yield _some(group, names)
-        else:
-            yield f"{agent} against {_some(group[1:], names)}"
+def terms_words(result: Tournament) -> str:
+    """Whom the entrants met, and for how long."""
+    met = list(result.against)
+    if met[1:] and len(set(met)) == 1:
+        met = [f"{met[0]} in each other seat"]
+    if result.dealer:
+        met.append(f"the dealer {result.dealer}")
+    whom = f"Each entrant meets {listed(met, 'and')}" if met else "The entrants meet each other"
+    limits = f" The limits are {result.limits}." if result.limits else ""
+    return f"{whom}, in matches of {counted(result.match, 'round')}.{limits}"
 
 
-def _some(group: list[str], names: list[str]) -> str:
-    is_unbroken = names.index(group[-1]) - names.index(group[0]) == len(group) - 1
-    if len(group) <= _MOST_NAMES:
-        return listed(group, "and")
-    return f"{'the' if is_unbroken else 'some'} {len(group)} from {group[0]} down to {group[-1]}"
+def ranks(standing: Standing, dash: str = "\N{EN DASH}") -> str:
+    is_settled = standing.rank == standing.worst_rank
+    return str(standing.rank) if is_settled else f"{standing.rank}{dash}{standing.worst_rank}"

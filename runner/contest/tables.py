@@ -5,20 +5,23 @@ at each step an entrant gets all its questions in one line, in the order of the 
 """
 
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Generator, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import anyio.lowlevel
 
 from pitboss.runner.bots.chance import digest_of
 from pitboss.runner.bots.factory import AgentFactory
+from pitboss.runner.contest.answers import Answers
 from pitboss.runner.contest.contestant import Contestant
-from pitboss.runner.simulation.seating import Stint, new_shoes
+from pitboss.runner.simulation.seating import Stint, new_shoes, seat_table
 from pitboss.runner.simulation.table_config import TableConfig, replay_command
+from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import Foul, GameError
 from pitboss.table.failures import AgentError, RoundLog
 from pitboss.table.games import new_croupier
+from pitboss.table.luck import Yardstick
 from pitboss.table.messages import Message
 from pitboss.table.questions import Question, Turn, default_answer, new_answer
 from pitboss.table.spots import Action
@@ -29,31 +32,63 @@ _ROUNDS_A_PAUSE = 50  # or built-in bots, which ask no host, would hold the even
 Each = Callable[[Iterable[Contestant], Callable[[Contestant], Awaitable[None]]], Awaitable[None]]
 
 
+Observer = Callable[[Message], None]
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The entrants take the first seats, and the house's own agents any others."""
+    """The contestants take their `seats`, and the bots of the `house` any others.
+
+    Only the results of the seats in `scored` count, and `luck` is taken out of those.
+    """
 
     number: int
-    seats: Sequence[Contestant]
+    house: TableConfig
+    seats: Mapping[int, Contestant]
     stint: Stint
+    scored: Sequence[int] = ()
+    luck: Yardstick | None = None
+    observers: Sequence[Observer] = ()
+    answers: Answers | None = None  # if they are kept, for a replay
 
-    def seated(self, config: TableConfig) -> TableConfig:
-        taken = {seat: it.factory for seat, it in enumerate(self.seats, start=1)}
-        return replace(config, lineups=(config.lineups[0] | taken,))
+    @cached_property
+    def config(self) -> TableConfig:
+        taken = {seat: it.factory for seat, it in self.seats.items()}
+        return replace(self.house, lineups=(self.house.lineups[0] | taken,))
 
-    def is_all_functions(self, config: TableConfig) -> bool:
-        house = (bot for seat, bot in config.lineups[0].items() if not 0 < seat <= len(self.seats))
+    @property
+    def is_all_functions(self) -> bool:
+        house = (bot for seat, bot in self.house.lineups[0].items() if seat not in self.seats)
         is_ours = all(bot.strategy and not bot.is_users for bot in house)
-        return is_ours and all(contestant.is_function for contestant in self.seats)
+        return is_ours and all(contestant.is_function for contestant in self.seats.values())
+
+    def observe(self, message: Message) -> None:
+        for observer in self.observers:
+            observer(message)
+
+    def new_log(self) -> RoundLog:
+        replay = partial(replay_command, self.config, self.number)
+        return RoundLog(self.number, replay, self.observe if self.observers else None)
+
+    async def play_live(self) -> BaseException | None:
+        """Play it with a task for each seat. Returns whatever ended it early."""
+        supervisor = Supervisor(self.house.timeout)
+        observe = (lambda _table, _rival, it: self.observe(it)) if self.observers else None
+
+        async def play() -> None:
+            async with seat_table(self.config, self.number, supervisor, observe) as live:
+                await self.stint.play_at(live)
+
+        await supervisor.run(play)
+        return supervisor.ending
 
 
 class _QuickTable:
     """`turn` is for an entrant's host to answer. It is None at a pause, and at the end."""
 
-    def __init__(self, config: TableConfig, table: Table) -> None:
-        self.table, self._config = table, table.seated(config)
-        self._log = RoundLog(table.number, partial(replay_command, self._config, table.number))
-        self._croupier = new_croupier(config.game, self._log.write)
+    def __init__(self, table: Table) -> None:
+        self.table, self._config, self._log = table, table.config, table.new_log()
+        self._croupier = new_croupier(table.house.game, self._log.write)
         self._send = self._questions().send
         self.turn: Turn | None = None
         self.is_over = False
@@ -80,7 +115,7 @@ class _QuickTable:
 
     def fault(self, seat: int, foul: Foul) -> AgentError:
         name = self._config.lineups[0][seat].name
-        return self._log.fault(seat, name, foul.kind, str(foul))
+        return self._log.fault(seat, name, foul.kind, str(foul), foul.summary)
 
     def _questions(self) -> Generator[Turn | None, Action | None, None]:
         lineup, log, write = self._config.lineups[0], self._log, self._log.write
@@ -112,11 +147,9 @@ class _QuickTable:
             raise self.fault(question.seat, foul) from None
 
 
-async def play_in_step(
-    config: TableConfig, tables: Sequence[Table], each: Each
-) -> tuple[Table, AgentError] | None:
+async def play_in_step(tables: Sequence[Table], each: Each) -> tuple[Table, AgentError] | None:
     """Returns the first failure: that of the earliest table, at the earliest step with one."""
-    playing = [_QuickTable(config, table) for table in tables]
+    playing = [_QuickTable(table) for table in tables]
     answers: dict[_QuickTable, Action | None] = dict.fromkeys(playing)
     failures: list[tuple[Table, AgentError]] = []
     seeded: set[Contestant] = set()
@@ -125,7 +158,7 @@ async def play_in_step(
         own = waiting[contestant]
         seed = None
         if contestant not in seeded:
-            seed = digest_of(config.seed, tables[0].number, contestant.entrant.name)
+            seed = digest_of(tables[0].house.seed, tables[0].number, contestant.number)
         seeded.add(contestant)
         try:
             actions = await contestant.answers([turn for _, turn in own], seed)
@@ -142,7 +175,7 @@ async def play_in_step(
             except AgentError as error:
                 return quick.table, error
             if quick.turn:
-                waiting[quick.table.seats[quick.turn.seat - 1]].append((quick, quick.turn))
+                waiting[quick.table.seats[quick.turn.seat]].append((quick, quick.turn))
         playing = [quick for quick in playing if not quick.is_over]
         await anyio.lowlevel.checkpoint()
         await each(waiting, ask)

@@ -13,9 +13,10 @@ from rich.text import Text
 from pitboss.runner.contest.reports import (
     Standing,
     Tournament,
-    close_calls,
     is_share,
+    ranks,
     score_words,
+    terms_words,
     title,
 )
 from pitboss.runner.output.screen import Screen
@@ -23,12 +24,12 @@ from pitboss.runner.output.tables import new_table, shown
 from pitboss.table.records import printable
 
 _WIDTH = 80
-_NAME_WIDTH = 32
+_NAME_WIDTH = 28
 
 
 def show_standings(screen: Screen, result: Tournament) -> None:
     width = _WIDTH if screen.out.is_terminal else sys.maxsize
-    screen.show(*_ranking(result, width))
+    screen.show(*_ranking(screen, result))
     if result.disqualified:
         screen.show("", Text("Disqualified:", "bold red"))
     for out in result.disqualified:
@@ -36,36 +37,41 @@ def show_standings(screen: Screen, result: Tournament) -> None:
         if out.details:
             screen.show(Text(textwrap.indent(out.details, "    "), "dim"))
         screen.write(printable(f"    {out.replay}"))  # unbroken, so that it can be copied
+    if result.passed_over:
+        screen.show("", Text("Passed over:", "bold yellow"))
+        screen.show(*(_wrapped(f"{it.agent}: {it.reason}", width) for it in result.passed_over))
     if result.unfinished:
         screen.show("", Text("Unfinished, with no standing yet:", "bold yellow"))
         screen.show(_wrapped(", ".join(result.unfinished), width))
 
 
-def _ranking(result: Tournament, width: int) -> Iterator[RenderableType]:
+def _ranking(screen: Screen, result: Tournament) -> Iterator[RenderableType]:
     yield Text(title(result), "bold" if result.complete else "bold yellow")
     if result.standings:
-        limits = f" The limits are {result.limits}." if result.limits else ""
-        yield Text(f"The score is {score_words(result)}.{limits}", "dim")
+        yield Text(f"The score is {score_words(result)}.\n{terms_words(result)}", "dim")
         yield ""
-        yield _table(result, result.standings)
-    if calls := list(close_calls(result.standings)):
-        yield Text("\nToo close to call:", "bold yellow")
-        yield from (_wrapped(call, width) for call in calls)
-    elif len(result.standings) > 1:
-        yield Text("\nNo place is too close to call.", "bold green")
+        yield _table(screen, result, result.standings)
+    if any(standing.tied_with for standing in result.standings):
+        yield Text("\nA range holds the ranks that are too close to call.", "dim")
 
 
-def _table(result: Tournament, standings: list[Standing], one_line: bool = False) -> Table:
+def _table(
+    screen: Screen, result: Tournament, standings: list[Standing], is_live: bool = False
+) -> Table:
+    """The live table gives each entrant one line, and so does one that goes to a pipe."""
     table = new_table("Rank", "Entrant", "Rounds", "Score", "95% interval", numbers=4)
-    rank, name, *_ = table.columns
-    rank.justify, name.justify, name.max_width = "right", "left", _NAME_WIDTH
+    rank, name, *figures = table.columns
+    rank.justify, name.justify = "right", "left"
+    for column in (rank, *figures):
+        column.no_wrap = True
     for standing in standings:
         score = shown(standing.score, is_share(result), "" if is_share(result) else "+")
         agent = standing.agent
-        if one_line and len(agent) > _NAME_WIDTH:
+        if is_live and len(agent) > _NAME_WIDTH:
             agent = f"...{agent[3 - _NAME_WIDTH :]}"
+        place = ranks(standing, "-") if screen.is_ascii else ranks(standing)
         style = "bold" if standing.rank == 1 else ""
-        table.add_row(str(standing.rank), Text(agent), f"{standing.rounds:,}", *score, style=style)
+        table.add_row(place, Text(agent), f"{standing.rounds:,}", *score, style=style)
     return table
 
 
@@ -95,7 +101,7 @@ class LiveStandings:
         bar.add_row(ProgressBar(1, done, 20), f"{done:.0%}{out}")
         self._live.start()
         parts: list[RenderableType] = (
-            [_table(result, leaders, one_line=True), ""] if leaders else []
+            [_table(self._screen, result, leaders, is_live=True), ""] if leaders else []
         )
         self._live.update(Group(*parts, bar), refresh=True)
 

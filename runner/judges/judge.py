@@ -10,11 +10,10 @@ from pitboss.table.cards import VALUES
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.luck import Worths, Yardstick
-from pitboss.table.messages import Message
 from pitboss.table.odds.dealer import TooFewCards
 from pitboss.table.odds.endless import endless_worth
 from pitboss.table.odds.hands import Counts, counts_of, full_shoe
-from pitboss.table.questions import InsuranceRequest, Turn
+from pitboss.table.questions import Answer, InsuranceRequest, Turn
 from pitboss.table.spots import Action, Strategy, in_order
 
 Choice = Turn | InsuranceRequest
@@ -91,8 +90,8 @@ class Judge(ABC):
         """Of each action, against a dealer."""
         raise NotImplementedError
 
-    def style(self, messages: Sequence[Message], seat: int) -> object:
-        """How the seat has played in these earlier rounds."""
+    def style(self, decisions: Sequence[tuple[Turn, Answer]]) -> object:
+        """How a bot plays, going by these turns and answers from earlier rounds."""
         return None
 
     def nash(self) -> Any:

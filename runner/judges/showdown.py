@@ -12,12 +12,11 @@ from pitboss.runner.judges.judge import Choice, Judge, Player, SeatOdds, Values
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.games.showdown import Showdown
-from pitboss.table.messages import Message
 from pitboss.table.odds import showdown
 from pitboss.table.odds.hands import Counts
 from pitboss.table.odds.showdown import MOST_SOLVED, USUAL_TOTAL, Policy, Sweep
 from pitboss.table.odds.showdown_luck import ShowdownLuck, likeliest_stand
-from pitboss.table.questions import Turn
+from pitboss.table.questions import Answer, Turn
 from pitboss.table.spots import HIT, STAND, Rivals, Spot
 
 _SAFE_TOTAL = 10  # which no card can bust
@@ -70,8 +69,8 @@ class ShowdownJudge(Judge):
     def yardstick(self, styles: Sequence[Any] = ()) -> ShowdownLuck:
         return ShowdownLuck(styles or [USUAL_TOTAL] * self.game.players)
 
-    def style(self, messages: Sequence[Message], seat: int) -> int:
-        return likeliest_stand(messages, seat)
+    def style(self, decisions: Sequence[tuple[Turn, Answer]]) -> int:
+        return likeliest_stand(decisions)
 
     def best(self) -> Solved:
         return Solved(is_nash=False)
@@ -80,16 +79,21 @@ class ShowdownJudge(Judge):
         return Solved(is_nash=True)
 
     def habit(self, choice: Choice, played: str) -> str:
+        """The words are taken as advice, so they keep apart positions that need other advice."""
         assert isinstance(choice, Turn)
         assert choice.rivals
-        total, rivals, lead = choice.hand.total, choice.rivals, max(choice.rivals.totals)
+        total, lead = choice.hand.total, max(choice.rivals.totals)
+        if played == HIT and total == _BUSTS_ON_ANY_CARD:
+            return "hits on 20, which always busts"
         place = "behind" if total < lead else "level" if total == lead else "ahead"
         words = f"{'hits' if played == HIT else 'sticks'} while {place}"
-        if played == STAND and _ends_the_game(rivals):
+        on_total = f" on {total if total > _SAFE_TOTAL else '10 or less'}"
+        if not _ends_the_game(choice.rivals):
+            return f"{words}{on_total}, with play to come"
+        words += on_total if total == lead else ""
+        if played == STAND:
             return f"{words}, which ends the game"
-        if total <= _SAFE_TOTAL:
-            return f"{words}, on 10 or less"
-        return f"{words}, on {'11 to 16' if total < USUAL_TOTAL else '17 or more'}"
+        return f"{words}, when sticking would {'win' if total > lead else 'end the game'}"
 
 
 class _JudgeOfOneSeat(ShowdownJudge):

@@ -7,7 +7,7 @@ each hand's chances, so a card's luck needs only two worths: with it, and with t
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import pairwise, product
+from itertools import product
 
 import numpy as np
 
@@ -51,13 +51,9 @@ _BEATEN = np.triu(np.ones((_FATES, _FATES))) - np.eye(_FATES) / 2 + 1e-9
 _ONE_CARD, _A_DECK = np.eye(len(VALUES)), np.array(IN_A_DECK)
 
 
-def likeliest_stand(messages: Sequence[Message], seat: int) -> int:
-    """The total that best fits where the seat has stood."""
-    hits = [
-        (turn.hand.total, answer.value is HIT)
-        for turn, answer in pairwise(messages)
-        if isinstance(turn, Turn) and isinstance(answer, Answer) and turn.seat == seat
-    ]
+def likeliest_stand(decisions: Iterable[tuple[Turn, Answer]]) -> int:
+    """The total that best fits where a bot has stood."""
+    hits = [(turn.hand.total, answer.value is HIT) for turn, answer in decisions]
     nearest_first = sorted(_STANDS, key=lambda stand: abs(stand - USUAL_TOTAL))
     return max(nearest_first, key=lambda stand: sum((total < stand) == hit for total, hit in hits))
 

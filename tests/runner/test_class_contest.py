@@ -1,6 +1,5 @@
-"""A contest as a teacher holds it: fair to each student, and ready to publish."""
+"""A contest as a teacher holds it: fair to each student."""
 
-import csv
 import functools
 import json
 import os
@@ -9,14 +8,13 @@ import shlex
 import signal
 import subprocess
 import sys
-from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 
-from pitboss import Agent, InputError, WorkerError, simulate, tournament
-from pitboss.runner.bots.programs import process
+from pitboss import Agent, WorkerError, simulate, tournament
 from tests.runner.bot_folders import write
+from tests.runner.contests import agent, function, scores
 from tests.runner.programs import program
 from tests.support import COMMAND, PATIENCE, ROOT, run_pitboss, run_program, wait_until
 
@@ -24,25 +22,6 @@ pytestmark = [
     pytest.mark.skipif(os.name == "nt", reason="these tests use scripts and POSIX quoting"),
     pytest.mark.usefixtures("bot_folder"),
 ]
-
-
-def function(total=17, start="", step="pass"):
-    return (
-        f"import os, random, time\n{start}\ndef bot(spot):\n    {step}\n"
-        f"    return 'hit' if spot.total < {total} else 'stand'"
-    )
-
-
-def agent(start="pass", step="pass"):
-    return (
-        f"import pitboss, time\nclass Bot(pitboss.Agent):\n    def __init__(self): {start}\n"
-        f"    async def decide(self, turn):\n        {step}\n"
-        "        return 'hit' if turn.hand.total < 17 else 'stand'"
-    )
-
-
-def scores(result):
-    return {standing.agent: standing.score for standing in result.standings}
 
 
 @pytest.mark.parametrize("game", ["duel", "casino"])
@@ -124,11 +103,11 @@ def test_a_low_limit_on_open_files_blames_nobody():
 
 @pytest.mark.parametrize("entry", ["f.py", "exec:true"])
 def test_a_machine_that_runs_short_in_mid_contest_blames_nobody(monkeypatch, entry):
-    async def short(*_, **__):
+    def short(*_, **__):
         raise OSError(24, "Too many open files")
 
     write({"f.py": function()})
-    monkeypatch.setattr(process.anyio, "open_process", short)
+    monkeypatch.setattr(subprocess, "Popen", short)
     with pytest.raises(WorkerError, match=r"Too many open files\. No bot is to blame") as caught:
         tournament("duel", [entry])
     assert (caught.value.partial.disqualified, caught.value.partial.unfinished) == ([], [entry])
@@ -146,7 +125,7 @@ def test_a_process_that_is_killed_gets_one_fresh_start():
 
 def test_a_slow_init_has_the_time_of_a_start():
     write({"init.py": agent(start="time.sleep(0.6)"), "slow.py": agent(step="time.sleep(0.6)")})
-    result = tournament("duel", ["init.py", "slow.py"], rounds=100, seed=1, timeout=0.2, budget=0.5)
+    result = tournament("duel", ["init.py", "slow.py"], rounds=100, seed=1, timeout=0.2)
     assert [out.agent for out in result.disqualified] == ["slow.py"]
 
 
@@ -203,15 +182,6 @@ def test_a_rivals_file_hides_no_module_from_a_program():
     assert {*scores(result)} == {"exec:class/cy", "class/statistics.py"}
 
 
-def test_a_report_may_hold_the_plot_and_does_not_tell_where_it_was_made():
-    write({"class/di/bot.py": "from . import nothing", "class/ed.py": function()})
-    tournament("duel", ["class"], rounds=50, seed=1, report="site", plot="site/ranks.svg")
-    texts = {file.name: file.read_text() for file in Path("site").iterdir()}
-    assert "class/di/bot.py" in texts["standings.csv"]
-    assert "ranks.svg" in texts
-    assert not any(os.getcwd() in text for text in texts.values())
-
-
 def test_a_stopped_contest_lists_everyone():
     write({"slow.py": function(step="open('asked', 'a'); time.sleep(5)"), "bad.py": "("})
     line = [*COMMAND, "tournament", "duel", "slow.py", "bad.py", "stand-on:17", "--format=json"]
@@ -243,65 +213,44 @@ def test_any_object_that_workers_take_may_enter():
     assert not any("not the same" in note for note in result.notes)
 
 
-class Page(HTMLParser):
-    def __init__(self, file):
-        super().__init__()
-        self.tags, self.links, self.text = set(), [], ""
-        self.feed(Path(file).read_text(encoding="utf-8"))
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.add(tag)
-        self.links += [value for name, value in attrs if name in ("href", "src")]
-
-    def handle_data(self, data):
-        self.text += data
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows has no fork")
+@pytest.mark.parametrize("source", [function, agent])
+def test_a_bot_that_forks_answers_once(source):
+    write({"forks.py": source(step="import os; os.fork()")})
+    result = tournament("duel", ["forks.py", "stand-on:17"], rounds=20, seed=1)
+    assert scores(result)["forks.py"] == scores(result)["stand-on:17"]
 
 
-@pytest.mark.parametrize("game", ["showdown", pytest.param("casino", marks=pytest.mark.long)])
-def test_a_report_is_ready_to_publish(cli, game):
-    names = ["=cmd.py", "<img src=x>.py", "小明.py", "index.py"]
-    write({name: function(12 + n) for n, name in enumerate(names)})
-    write({"bad.py": function(step="print('<script>'); raise ValueError('<b>no</b>')")})
-    status, out, _ = cli(
-        f"tournament {game} --rounds 900 --seed 1 --report out/site --format json", *names, "bad.py"
-    )
-    result, index = json.loads(out), Page("out/site/index.html")
-    files = sorted(os.listdir("out/site"))
-    assert (status, len(files), {*index.links} | {"index.html"}) == (0, 7, {*files})
-    assert all(re.fullmatch(r"[a-z0-9-]+\.(html|csv)", file) for file in files)
-    pages = [Page(f"out/site/{file}") for file in files if file[0].isdigit()]
-    assert not {"script", "img", "b"} & index.tags.union(*(page.tags for page in pages))
-    assert all(name in index.text for name in names)
-    (failed,) = (page.text for page in pages if "disqualified" in page.text)
-    assert all(
-        it in failed for it in ("<script>", "<b>no</b>", result["disqualified"][0]["replay"])
-    )
-    assert os.getcwd() not in failed
-    assert (
-        sum(bool(re.search(r"first 1,00\d (of its )?decisions", page.text)) for page in pages) == 4
-    )
-    assert ("which ends the game" if game == "showdown" else "hit is better") in pages[0].text
-    assert ("Cost" in pages[0].text) == (game == "casino")
-
-    command = shlex.split(index.text.split("To repeat the contest")[1])
-    assert json.loads(cli("tournament --format json", *command[2:]).out) == result
-    header, *rows = csv.reader(Path("out/site/standings.csv").read_text("utf-8-sig").splitlines())
-    assert header[:6] == ["rank", "agent", "rounds", "score", "low", "high"]
-    assert [float(row[3]) for row in rows[:4]] == [
-        it["score"]["value"] for it in result["standings"]
-    ]
-    assert "'=cmd.py" in [row[1] for row in rows]
-    assert not any(cell.startswith("=") for row in rows for cell in row)
-    assert [cell for cell in rows[-1] if cell] == ["bad.py", "raised ValueError: <b>no</b>"]
+def test_a_bot_that_writes_into_its_hosts_pipe_is_put_out():
+    line = b'{"number": 0, "value": []}\n'
+    write({"meddles.py": function(step=f"os.write(4, {line!r})")})
+    (out,) = tournament("duel", ["meddles.py", "random"], rounds=20, seed=1).disqualified
+    assert "wrote into the pipe" in out.reason
 
 
-def test_a_reports_folder_is_checked_first():
-    write({"used/file": "", "bot.py": function(start="open('ran', 'w')")})
-    for folder, cause in (
-        ("used", "not empty"),
-        ("used/file", "Not a directory"),
-        ("used/file/in", "Not a directory"),
-    ):
-        with pytest.raises(InputError, match=cause):
-            tournament("duel", ["bot.py"], report=folder)
-    assert not Path("ran").exists()
+FAILS_LATE = """
+import pitboss
+class Late(pitboss.Game):
+    {facts}
+    rounds = 0
+    def play(self):
+        Late.rounds += 1
+        assert Late.rounds < 1500
+        self.deal(1)
+        yield from self.ask(1)
+        return {result}
+"""
+
+
+@pytest.mark.parametrize(
+    ("facts", "result"), [("default_dealer = 'stand-on:17'", "{1: 1}"), ("", "[1]")]
+)
+def test_a_games_error_leaves_the_standings_so_far(cli, facts, result):
+    write({"late.py": FAILS_LATE.format(facts=facts, result=result)})
+    line = "tournament late.py stand-on:12 stand-on:17 --rounds 3000 --workers 1 --report site"
+    status, out, err = cli(f"{line} --format json")
+    partial = json.loads(out)
+    assert (status, partial["complete"], partial["disqualified"]) == (2, False, [])
+    assert partial["standings"][0]["rounds"] > 100
+    assert partial["error"].splitlines()[0] in err
+    assert "Partial results" in Path("site/index.html").read_text()

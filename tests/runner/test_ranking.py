@@ -8,20 +8,35 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pitboss import Estimate, tournament
-from pitboss.runner.contest.ranking import Form, rank
-from pitboss.runner.contest.rivals import HEAT, heats
+from pitboss.runner.contest import schedule
+from pitboss.runner.contest.progress import Form
+from pitboss.runner.contest.ranking import rank
+from pitboss.runner.contest.terms import Terms
 from pitboss.runner.simulation.estimates import student_t
+from pitboss.runner.simulation.inputs import read_game, read_table
 from tests.support import seeds
+
+
+def heats(entrants, players, rounds, seed, match=None):
+    config = read_table(read_game("showdown", players=players), seed, [[]])
+    return schedule.heats(entrants, config, Terms(rounds, match, (), None, has_report=False))
+
+
+@pytest.mark.parametrize("entrants", [3, 30])
+def test_a_match_has_twenty_blocks(entrants):
+    fixtures = [it for heat in heats(entrants, 3, 100, 1, match=500) for it in heat]
+    assert len({fixture.block for fixture in fixtures}) == 20
+    assert {fixture.stint.rounds for fixture in fixtures} == {500}
 
 
 @given(st.integers(2, 6), st.integers(0, 58), st.integers(1, 400), seeds)
 def test_every_entrant_has_every_seat_equally_often(players, more, rounds, seed):
     entrants, games, tables = players + more, Counter(), []
     for heat in heats(entrants, players, rounds, seed):
-        assert len({place for fixture in heat for place in fixture.seats}) <= HEAT + 1
+        assert len({place for fixture in heat for place in fixture.seats}) <= schedule.HEAT + 1
         for fixture in heat:
             assert len({*fixture.seats}) == players
-            games.update(dict.fromkeys(enumerate(fixture.seats), fixture.rounds))
+            games.update(dict.fromkeys(enumerate(fixture.seats), fixture.stint.rounds))
             tables.append(fixture.table)
     assert [*games.values()] == [-(-rounds // players)] * entrants * players
     assert len({*tables}) == len(tables)  # so no deal comes twice
@@ -36,7 +51,8 @@ def drawn_by_lot(entrants, players, seed):
     """Equals on the real schedule, where one's win is the others' loss."""
     chance, wins, rounds = random.Random(seed), Counter(), Counter()
     for heat in heats(entrants, players, 300, seed):
-        for _, block, seats, games in heat:
+        for _, block, seats, stint in heat:
+            games = stint.rounds
             rounds.update({(place, block): games for place in seats})
             winners = chance.choices(seats, weights=range(players + 1, 1, -1), k=games)
             wins.update((winner, block) for winner in winners)
@@ -75,10 +91,10 @@ def test_a_rank_counts_only_those_shown_to_be_better():
         form("wild", [9.5, 9.5, -8.5, -8.5] * 5),
         form("high", [0.9, 1.1] * 10),
     ]
-    assert [(s.rank, s.agent, s.tied_with) for s in rank(forms)] == [
-        (1, "high", ["wild"]),
-        (1, "wild", ["high", "low"]),
-        (2, "low", ["wild"]),
+    assert [(s.rank, s.worst_rank, s.agent, s.tied_with) for s in rank(forms)] == [
+        (1, 2, "high", ["wild"]),
+        (1, 3, "wild", ["high", "low"]),
+        (2, 3, "low", ["wild"]),
     ]
 
 

@@ -10,9 +10,10 @@ import pytest
 from pitboss import AgentError, InputError, simulate, tournament
 from pitboss.runner.bots.programs.process import BotProcess
 from pitboss.runner.caller import Caller
-from pitboss.runner.contest import tournament as api
+from pitboss.runner.contest import dealing
 from pitboss.runner.contest.entrants import MAX_ENTRANTS
-from pitboss.runner.contest.rivals import HEAT
+from pitboss.runner.contest.schedule import HEAT
+from tests.runner.contests import scores
 from tests.runner.programs import program, running
 from tests.support import DATA, ROOT
 
@@ -32,10 +33,6 @@ def write(name, text):
     return name
 
 
-def scores(result):
-    return {standing.agent: standing.score for standing in result.standings}
-
-
 @pytest.mark.long
 def test_the_examples_meet_and_are_drawn(cli):
     folder = ROOT / "examples" / "contest"
@@ -46,7 +43,7 @@ def test_the_examples_meet_and_are_drawn(cli):
     standings = result["standings"]
     assert (status, result["complete"], result["disqualified"]) == (0, True, [])
     assert [standing["rounds"] for standing in standings] == [102] * 5
-    assert {*standings[0]} == {"rank", "agent", "rounds", "score", "tied_with"}
+    assert {*standings[0]} == {"rank", "worst_rank", "agent", "rounds", "score", "tied_with"}
     shares = [standing["score"]["value"] for standing in standings]
     assert shares == sorted(shares, reverse=True)
     assert Path("a.png").read_bytes().startswith(b"\x89PNG")
@@ -67,7 +64,7 @@ def test_a_folder_enters_each_kind_of_file():
     write("class/count.toml", "bets = { 0 = 0, 2 = 500 }")
     write("class/run me", f"#!{sys.executable}\n{(ROOT / 'examples/exec/bot.py').read_text()}")
     Path("class/run me").chmod(0o755)
-    for name in ("_helper.py", ".hidden.py", "README.md", "bot.js", "old/mine.py"):
+    for name in ("_helper.py", ".hidden.py", "README.md", "bot.js", "old/mine.doc"):
         write(f"class/{name}", "")
     result = tournament(
         "casino", ["class", "stand-on:17", "basic", "hilo:0=1,2=100"], rounds=100, seed=1
@@ -127,7 +124,8 @@ def test_the_report_says_who_is_tied_and_who_is_out(cli):
         "tournament duel stand-on:15 stand-on:15 stand-on:21 crash.py --rounds 500"
     )
     assert status == 0
-    assert "Too close to call:\n  stand-on:15 and stand-on:15 #2\n" in out
+    ranks = [line.split()[0] for line in out.splitlines() if "  stand-on:" in line]
+    assert ranks == ["1\N{EN DASH}2", "1\N{EN DASH}2", "3"]
     assert "Disqualified:\n  crash.py raised ZeroDivisionError" in out
     replay = cli(out.splitlines()[-1].strip().removeprefix("pitboss"))
     assert replay.status == 1
@@ -213,8 +211,8 @@ def test_workers_and_order_change_nothing(game):
 def test_a_large_field_runs_a_bounded_number_of_processes(monkeypatch, game, most):
     start, at_once = BotProcess.start, []
 
-    async def counted(*arguments):
-        process = await start(*arguments)
+    def counted(*arguments):
+        process = start(*arguments)
         at_once.append(len(running()))
         return process
 
@@ -225,7 +223,7 @@ def test_a_large_field_runs_a_bounded_number_of_processes(monkeypatch, game, mos
 
 
 def test_the_standings_are_told_as_they_grow(monkeypatch):
-    monkeypatch.setattr(api, "_NEWS_SECONDS", 0)
+    monkeypatch.setattr(dealing, "POST_SECONDS", 0)
     news = []
     caller = Caller(standings=lambda result, done: news.append((done, result)))
     final = caller.call(tournament, "duel", [program()], timeout=0.5, seed=1, rounds=1000)

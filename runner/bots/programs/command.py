@@ -1,6 +1,5 @@
 """What to run for the SPECs `exec:COMMAND` and `hosted:SPEC`."""
 
-import glob
 import json
 import os
 import shlex
@@ -9,13 +8,13 @@ from dataclasses import dataclass
 
 from pitboss.authorship import is_built_in, may_hold_bots
 from pitboss.runner.bots.programs import EXEC
+from pitboss.runner.bots.programs.folders import bot_in, is_python_file
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import Game, GameConfig
 from pitboss.table.scoring import Scoring
 
 PICKLED = "pickled:"  # with a file's path, a host takes this in place of a SPEC
 _PLAIN_FACTS = ("name", "default_dealer", "aces_drop", "stand_word")
-_BOT_FILE = "bot.py"
 _START_HOST = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
     "from pitboss.runner.bots.host import main; main(*json.loads(sys.argv[2]))"
@@ -43,13 +42,14 @@ class Command:
     def host(cls, spec: str, game: GameConfig, is_dealer: bool = False) -> "Command":
         """A Python process that loads the SPEC. It is told the game, and nothing of the cards.
 
-        A folder's own bot runs in that folder, and needs no host if it is a program.
+        A folder's own bot runs in the folder where it lies, and needs no host if it is a program.
         """
-        folder = os.path.abspath(os.path.expanduser(spec)) if is_folder(spec) else None
-        if folder and not (spec := bot_in(folder) or ""):
-            raise InputError(f"{folder} holds no bot.py, and no one program named bot or bot.*.")
-        if folder and os.path.basename(spec) != _BOT_FILE:
-            return cls((spec,), folder=folder)
+        folder = None
+        if is_folder(spec):
+            file = bot_in(spec)
+            spec, folder = str(file), str(file.parent)
+            if not is_python_file(file):
+                return cls((spec,), folder=folder)
         table = [_outline(game.kind), game.players, str(game.rules), game.limits]
         # The user's folders come last, so that no entrant's file can hide a module from a rival.
         paths = sorted(
@@ -69,25 +69,6 @@ class Command:
 
 def is_folder(spec: str) -> bool:
     return os.path.isdir(os.path.expanduser(spec))
-
-
-def bot_in(folder: str) -> str | None:
-    """Its bot.py, or else its one program that is named bot or bot.*."""
-    if os.path.isfile(file := os.path.join(folder, _BOT_FILE)):
-        return file
-    named = (
-        os.path.join(folder, name)
-        for name in glob.glob("bot*", root_dir=folder)
-        if name.partition(".")[0] == "bot"
-    )
-    programs = list(filter(can_be_run, named))
-    return programs[0] if len(programs) == 1 else None
-
-
-def can_be_run(path: str) -> bool:
-    if os.name == "nt":
-        return os.path.isfile(path) and path.lower().endswith((".exe", ".bat", ".cmd", ".com"))
-    return os.path.isfile(path) and os.access(path, os.X_OK)
 
 
 def _words_of(command: str) -> list[str]:

@@ -69,7 +69,7 @@ class Exchange:
         except Foul as foul:
             self._process = None
             await self._pool.discard(process)
-            raise Foul(self._explained(foul, process), foul.kind) from None
+            raise Foul(self._explained(foul, process), foul.kind, foul.summary) from None
         process.is_due = False
         return answer
 
@@ -85,7 +85,8 @@ class Exchange:
         reply, line = await self._reply(process)
         if self._command.is_host and isinstance(reply, dict):
             if "error" in reply:
-                raise Foul(reply["error"], reply.get("kind", "exception"))
+                kind, summary = reply.get("kind", "exception"), reply.get("summary", "")
+                raise Foul(str(reply["error"]), kind, str(summary))
             self.listens, self.bets = reply.get("listens", True), reply.get("bets", True)
         if not isinstance(reply, dict) or "value" not in reply:
             form = f'\nAn answer looks like {{"number": {question.number}, "value": ...}}.'

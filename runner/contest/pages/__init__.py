@@ -2,20 +2,24 @@
 
 import csv
 import io
+import math
 import os
 import re
-import tempfile
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from pitboss.runner.checks import FilePath
 from pitboss.runner.contest import reports as standings
-from pitboss.runner.contest.reports import Disqualification, Habits, Standing, Tournament
+from pitboss.runner.contest.progress import Habits
+from pitboss.runner.contest.reports import Standing, Tournament
+from pitboss.runner.grading.text import cost_text
 from pitboss.runner.output.files import WriteError
+from pitboss.runner.output.results import counted
+from pitboss.runner.output.sheets import UTF_8_MARK, as_cell
 from pitboss.table.errors import InputError
 from pitboss.table.records import printable
 
@@ -29,8 +33,24 @@ _COLUMNS = {
     "high": "score_high",
     "tied_with": "tied_with",
     "reason": "disqualified",
+    "worst_rank": "worst_rank",
 }
 _HABITS_SHOWN = 10
+_MOST_COLUMNS = 10  # in one grid of pairs, which must fit on paper
+
+
+@dataclass(frozen=True)
+class Report:
+    """All that the pages are made from, none of which may be private.
+
+    For an entrant with no habits to show, `habits` has the reason. `command` repeats the contest.
+    """
+
+    result: Tournament
+    habits: Mapping[str, Habits | str]
+    average_bets: Mapping[str, float | None]
+    command: str | None
+    stand_word: str
 
 
 def check_folder(folder: FilePath, plot: FilePath | None) -> None:
@@ -40,14 +60,17 @@ def check_folder(folder: FilePath, plot: FilePath | None) -> None:
     try:
         if nearest == path and any(path.iterdir()):
             raise InputError(f"--report needs a new or empty folder, and {folder} is not empty.")
-        tempfile.TemporaryFile(dir=nearest).close()
+        # Not with `tempfile`, which on Windows takes a refusal for a name in use, and tries on.
+        probe = nearest / f".pitboss-{os.urandom(8).hex()}"
+        probe.touch(exist_ok=False)
+        probe.unlink()
         if plot is not None and Path(plot).expanduser().resolve().parent == path.resolve():
             path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(_cannot_write(folder, error)) from None
 
 
-def write_report(result: Tournament, habits: dict[str, Habits], folder: FilePath) -> None:
+def write_report(report: Report, folder: FilePath) -> None:
     """Whole or not at all: if one file fails, the others are taken away again."""
     path = Path(os.path.expanduser(folder))
     try:
@@ -55,7 +78,7 @@ def write_report(result: Tournament, habits: dict[str, Habits], folder: FilePath
             if not path.is_dir():
                 path.mkdir(parents=True)
                 undo.callback(path.rmdir)
-            for name, text in _files(result, habits):
+            for name, text in _files(report):
                 with (path / name).open("xb") as file:
                     undo.callback((path / name).unlink)
                     file.write(text.encode())
@@ -68,12 +91,12 @@ def _cannot_write(folder: FilePath, error: OSError) -> str:
     return f"Cannot write the report to {folder}: {error.strerror}."
 
 
-def _files(result: Tournament, habits: dict[str, Habits]) -> Iterator[tuple[str, str]]:
+def _files(report: Report) -> Iterator[tuple[str, str]]:
     import jinja2  # which a contest with no report need not wait for
 
-    result = replace(result, disqualified=list(map(_without_this_folder, result.disqualified)))
+    result = report.result
     names = [it.agent for it in result.standings] + [it.agent for it in result.disqualified]
-    names += result.unfinished
+    names += result.unfinished + [it.agent for it in result.passed_over]
     pages = {name: _file_name(number, name) for number, name in enumerate(sorted(names), start=1)}
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -88,7 +111,13 @@ def _files(result: Tournament, habits: dict[str, Habits]) -> Iterator[tuple[str,
         "title": standings.title(result),
         "score_words": standings.score_words(result),
         "pages": pages,
-        "close_calls": list(standings.close_calls(result.standings)),
+        "terms_words": standings.terms_words(result),
+        "ranks": standings.ranks,
+        "counted": counted,
+        "cost_text": cost_text,
+        "command": report.command,
+        "stand_word": report.stand_word,
+        "grids": _grids(result.standings),
         "scale": _Scale.of(result),
     }
     yield "standings.csv", _csv(result)
@@ -98,7 +127,9 @@ def _files(result: Tournament, habits: dict[str, Habits]) -> Iterator[tuple[str,
             "name": name,
             "standing": next((it for it in result.standings if it.agent == name), None),
             "out": next((it for it in result.disqualified if it.agent == name), None),
-            "found": habits.get(name),
+            "passed_over": next((it for it in result.passed_over if it.agent == name), None),
+            "found": report.habits.get(name, "the contest ended before they were graded"),
+            "average_bet": report.average_bets.get(name),
         }
         yield page, templates.get_template("entrant.html").render(shared | own, most=_HABITS_SHOWN)
 
@@ -135,10 +166,12 @@ def _ends(standing: Standing) -> list[float]:
     ]
 
 
-def _without_this_folder(out: Disqualification) -> Disqualification:
-    """A traceback need not tell the world in which folder the contest was held."""
-    here = f"{Path.cwd()}{os.sep}" if Path.cwd().name else ""
-    return replace(out, reason=out.reason.replace(here, ""), details=out.details.replace(here, ""))
+def _grids(everyone: list[Standing]) -> list[list[Standing]]:
+    """The columns of each grid. The grids are of about one size."""
+    if len(everyone) < 2:
+        return []
+    size = math.ceil(len(everyone) / math.ceil(len(everyone) / _MOST_COLUMNS))
+    return [everyone[first : first + size] for first in range(0, len(everyone), size)]
 
 
 def _shown(value: object) -> object:
@@ -159,14 +192,7 @@ def _csv(result: Tournament) -> str:
     for row in result.to_rows():
         if row["agent"] in result.unfinished:
             row["disqualified"] = "did not finish"
-        writer.writerow(_cell(row[name]) for name in _COLUMNS.values())
-    mark = "" if text.getvalue().isascii() else "\N{BYTE ORDER MARK}"  # which tells Excel of UTF-8
-    return mark + text.getvalue()
-
-
-def _cell(value: object) -> object:
-    """A spreadsheet takes some text for a formula, unless an apostrophe comes first."""
-    if not isinstance(value, str):
-        return value
-    text = printable(value)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+        elif row["passed_over"]:
+            row["disqualified"] = f"passed over: {row['passed_over']}"
+        writer.writerow(as_cell(row[name]) for name in _COLUMNS.values())
+    return ("" if text.getvalue().isascii() else UTF_8_MARK) + text.getvalue()

@@ -1,0 +1,125 @@
+"""Finds the bot in a folder that somebody has handed in, or says what to do about the folder."""
+
+import os
+from collections.abc import Iterator
+from fnmatch import fnmatch
+from pathlib import Path
+
+from pitboss.table.errors import InputError
+
+_TESTS = ("test_*.py", "*_test.py", "conftest.py")
+_ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+_WINDOWS_PROGRAMS = (".exe", ".bat", ".cmd", ".com")
+# How a script begins, and a program for Linux, and each kind of program for macOS.
+_PROGRAM_MARKS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_LIBRARIES = (".so", ".o", ".dylib", ".class")  # which begin as programs do
+_MOST_LISTED = 10
+
+
+class NoBot(InputError):
+    """`reason` names no folder above the one that was searched, so it may be published."""
+
+    def __init__(self, folder: str, reason: str) -> None:
+        super().__init__(folder, reason)
+        self.folder, self.reason = folder, reason
+
+    def __str__(self) -> str:
+        return f"{self.folder} gives no bot: {self.reason}"
+
+
+def bot_in(folder: str) -> Path:
+    """Its bot.py, else its one program named bot, else its only other Python file or program.
+
+    The search goes deeper only through folders that hold none of those.
+    """
+    root = Path(os.path.abspath(os.path.expanduser(folder)))
+    try:
+        files = list(_files_in(root))
+    except OSError as error:
+        raise NoBot(folder, f"it cannot be read: {error.strerror}.") from None
+    candidates = list(filter(_may_be_the_bot, files))
+    named = [file for file in candidates if _is_named_bot(file)]
+    likeliest = [file for file in named if file.name.lower() == "bot.py"]
+    likeliest = likeliest or [file for file in named if not is_python_file(file)] or candidates
+    if len(likeliest) > 1:
+        several = f"it holds several files that could be the bot: {_listed(likeliest, root)}."
+        raise NoBot(folder, f"{several} Put only the bot at the top of the folder, as bot.py.")
+    if not likeliest and not files:
+        raise NoBot(folder, "it holds no files. Hand in the bot as bot.py.")
+    if not likeliest or not (is_python_file(likeliest[0]) or is_program(likeliest[0])):
+        found = f"it holds no Python bot and no program, only {_listed(files, root)}."
+        raise NoBot(folder, f"{found} {advice_on(likeliest or files)}")
+    return likeliest[0]
+
+
+def advice_on(files: list[Path]) -> str:
+    """What to do about files of which none is a bot."""
+    for file in files:
+        if is_archive(file):
+            return f"Unzip {file.name} first."
+        if _looks_like_a_program(file):
+            return f"If {file.name} is the bot, make it executable with chmod +x."
+    return "Hand in the bot as bot.py, or as a program that starts with #! or is a binary."
+
+
+def is_skipped(name: str) -> bool:
+    """Helpers, and what editors, Python and archivers leave behind, such as __MACOSX."""
+    return name.startswith(("_", "."))
+
+
+def is_test(file: Path) -> bool:
+    return any(fnmatch(file.name.lower(), pattern) for pattern in _TESTS)
+
+
+def is_archive(file: Path) -> bool:
+    return file.suffix.lower() in _ARCHIVES
+
+
+def is_python_file(file: Path) -> bool:
+    return file.suffix.lower() == ".py"
+
+
+def is_program(file: Path) -> bool:
+    """Being marked as executable is not enough, since some disks mark every file so."""
+    return _looks_like_a_program(file) and os.access(file, os.X_OK)
+
+
+def _looks_like_a_program(file: Path) -> bool:
+    if not os.path.isfile(file) or is_python_file(file) or file.suffix in _LIBRARIES:
+        return False
+    if os.name == "nt":
+        return file.suffix.lower() in _WINDOWS_PROGRAMS
+    try:
+        with file.open("rb") as opened:
+            return opened.read(4).startswith(_PROGRAM_MARKS)
+    except OSError:
+        return False
+
+
+def _may_be_the_bot(file: Path) -> bool:
+    """A script named bot counts even if it may not be run, or its helper would take its place."""
+    if is_python_file(file):
+        return not is_test(file)
+    return _looks_like_a_program(file) if _is_named_bot(file) else is_program(file)
+
+
+def _is_named_bot(file: Path) -> bool:
+    return file.name.lower().partition(".")[0] == "bot"
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    """Its own files, and if none of them may be the bot, those of its subfolders in turn."""
+    entries = sorted(it for it in folder.iterdir() if not is_skipped(it.name))
+    files = list(filter(os.path.isfile, entries))
+    yield from files
+    if any(map(_may_be_the_bot, files)):
+        return
+    for entry in entries:
+        is_an_environment = os.path.exists(entry / "pyvenv.cfg") or entry.name == "node_modules"
+        if os.path.isdir(entry) and not entry.is_symlink() and not is_an_environment:
+            yield from _files_in(entry)
+
+
+def _listed(files: list[Path], root: Path) -> str:
+    names = ", ".join(file.relative_to(root).as_posix() for file in files[:_MOST_LISTED])
+    return f"{names} and {len(files) - _MOST_LISTED:,} more" if files[_MOST_LISTED:] else names
