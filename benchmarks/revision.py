@@ -1,6 +1,7 @@
 """Sets the working tree beside a git revision, in CPU time on one core.
 
-Each figure is how many times faster the working tree is, as the median of pairs timed in turns.
+The works whose names begin with "clock" are timed on the clock instead, and have every core. Each
+figure is how many times faster the working tree is, as the median of pairs timed in turns.
 """
 
 import os
@@ -9,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import count
@@ -18,6 +20,7 @@ from benchmarks.measure import Figure
 from benchmarks.tournaments import CLASS, FUNCTION, OBSERVER, PROGRAM, entrants
 
 ROOT = Path(__file__).parent.parent
+_CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()
 MARGIN = 0.0001  # the precision that "an answer" has
 
 # Runs in each tree. It times each line that it reads, and divides by what the line returns.
@@ -99,6 +102,30 @@ def _contest(line: str, sources: list[str]) -> Timing:
     return timing
 
 
+def _on_the_clock(timing: Timing) -> Timing:
+    def seconds(tree: Tree) -> float:
+        with _running_on(_CORES):
+            started = time.perf_counter()
+            timing(tree)
+            return time.perf_counter() - started
+
+    return seconds
+
+
+@contextmanager
+def _running_on(cores: set[int]) -> Iterator[None]:
+    """Any process that is started within the block keeps to these, where the system allows it."""
+    if not cores:
+        yield
+        return
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)
+
+
 def _works() -> Iterator[tuple[str, Timing, int]]:
     """Each work's name, its timing, and how many pairs to time."""
     for agent in ("basic", "hilo"):
@@ -119,6 +146,7 @@ def _works() -> Iterator[tuple[str, Timing, int]]:
     yield "table: showdown, strategies", _warm("play('showdown', 'stand-on:17', 5_000).rounds"), 15
     for game in ("duel", "casino", "showdown"):
         yield f"contest: {game}, 8 functions", _contest(game, [FUNCTION] * 8), 1
+    yield "clock: a duel of 8 functions", _on_the_clock(_contest("duel", [FUNCTION] * 8)), 3
     yield "contest: showdown, 30 functions", _contest("showdown --rounds 2000", [FUNCTION] * 30), 1
     for game in ("duel", "casino"):
         for kind, sources in (("4 classes", [CLASS, OBSERVER] * 2), ("4 programs", [PROGRAM] * 4)):
@@ -127,9 +155,7 @@ def _works() -> Iterator[tuple[str, Timing, int]]:
 
 @contextmanager
 def _trees(revision: str) -> Iterator[tuple[Tree, Tree]]:
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    with ExitStack() as stack:
+    with _running_on(set(sorted(_CORES)[-1:])), ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         archive = subprocess.check_output(
             ["git", "archive", "--prefix=source/", revision], cwd=ROOT

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.measure import Figure
+from benchmarks.measure import Figure, cost
 from benchmarks.programs import cpu_seconds
 from pitboss import tournament
 
@@ -52,6 +52,23 @@ def _contest(game: str, kind: str, sources: list[str], rounds: int | None = None
     return Figure(name, seconds, most=120, note=note)
 
 
+def _growth_with_the_field() -> Figure:
+    few, many = (_contest("showdown", "functions", [FUNCTION] * n, 2000).value for n in (20, 200))
+    name = "showdown: 200 functions against 20, 2,000 rounds, times as long"
+    return Figure(name, many / few, most=12, note=f"{many:.0f} s and {few:.0f} s")
+
+
+def _memory_of_a_report() -> Figure:
+    def megabytes(rounds: int) -> float:
+        with tempfile.TemporaryDirectory() as site:
+            bots = [f"stand-on:{total}" for total in (15, 16, 17)]
+            return cost(f"pitboss.tournament('showdown', {bots}, {rounds=}, report={site!r})")[-1]
+
+    short, long = megabytes(20_000), megabytes(200_000)
+    name = "--report: memory for 200,000 rounds against 20,000"
+    return Figure(name, long / short, most=1.2, note=f"{long:.0f} MB and {short:.0f} MB")
+
+
 def _equals_separated(contests: int = 2_000) -> Figure:
     results = (
         tournament("showdown", ["stand-on:17"] * 4, rounds=150, seed=seed)
@@ -68,4 +85,6 @@ def figures() -> Iterator[Figure]:
     yield _contest("showdown", "functions", [FUNCTION] * 30, 2000)
     for game in ("showdown", "duel"):
         yield _contest(game, "of mixed kinds", [FUNCTION, CLASS, FUNCTION, OBSERVER] * 2)
+    yield _growth_with_the_field()
+    yield _memory_of_a_report()
     yield _equals_separated()
