@@ -40,8 +40,7 @@ def grade_saved(
         rivals = _rivals(header, place, against)
         book = Gradebook(facing(judge, place, rivals), house, place, counting, counter, keeps_all)
         fit = _RivalsCheck(rivals, book, place, keeps_all)
-        is_named = dealer is None and header.dealer is not None
-        check = _DealerCheck(judge.dealer, house.name if house else "", lines, is_named)
+        check = _DealerCheck(judge.dealer, house.name if house else "", lines)
 
         def observe(message: Message, line: int) -> None:
             check.follow(message, line)
@@ -92,28 +91,21 @@ def _is_built_in(spec: str) -> bool:
 
 
 class _DealerCheck:
-    """Notices a dealer who plays unlike the one that the values assume."""
+    """Refuses a game whose dealer plays unlike the one that the values assume."""
 
-    def __init__(self, dealer: Strategy, name: str, lines: SavedLines, is_named: bool) -> None:
-        self._has_differed = False
-        self._dealer, self._name, self._lines, self._is_named = dealer, name, lines, is_named
+    def __init__(self, dealer: Strategy, name: str, lines: SavedLines) -> None:
+        self._dealer, self._name, self._lines = dealer, name, lines
         self._turn: Turn | None = None
 
     def follow(self, message: Message, line: int) -> None:
         turn, self._turn = self._turn, message if isinstance(message, Turn) else None
-        if self._has_differed or not (
-            turn and isinstance(message, Answer) and message.seat == DEALER
-        ):
+        if not (turn and isinstance(message, Answer) and message.seat == DEALER):
             return
         if message.value != self._dealer(turn.spot):
-            name = self._name
-            cause = f"the dealer {message.value}s on {turn.hand.total}, which {name} would not."
-            if self._is_named:
-                raise self._lines.refuse(line, cause)
-            self._has_differed = True
-            leave_note(
-                f"On line {line} {cause} These costs are against {name}, so they are wrong for "
-                "this game. Name its dealer with --dealer."
+            raise self._lines.refuse(
+                line,
+                f"the dealer {message.value}s on {turn.hand.total}, which {self._name} would not. "
+                "Every cost depends on the dealer, so name this game's with --dealer.",
             )
 
 

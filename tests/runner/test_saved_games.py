@@ -137,12 +137,14 @@ def test_other_files_are_told_what_they_are(cli, saved):
             grade(saved(text))
 
 
-def test_a_dealer_who_plays_otherwise_is_noticed(cli, saved):
+def test_a_dealer_who_plays_otherwise_is_refused(cli, saved):
     out = cli("play duel --format jsonl --seed 1 --rounds 20 --dealer stand-on:17").out
     with pytest.raises(InputError, match="which chase would not"):
         grade(saved(out.replace("stand-on:17", "chase")))
     old = saved(out.replace(', "dealer": "stand-on:17"', ""))
-    assert "--dealer" in grade(old).notes[0]
+    for dealer, assumed in ((None, "chase"), ("chase-ties", "chase-ties")):
+        with pytest.raises(InputError, match=f"which {assumed} would not.* with --dealer"):
+            grade(old, dealer=dealer)
     assert grade(old, dealer="stand-on:17").notes == []
 
 
