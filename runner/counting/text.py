@@ -12,7 +12,7 @@ from pitboss.agents.counting.plays import COUNTS
 from pitboss.runner.counting.reports import Bets, Indices, assumptions, verdict
 from pitboss.runner.counting.risk import percent
 from pitboss.runner.output.results import counted
-from pitboss.runner.output.rounds import amount
+from pitboss.runner.output.rounds import amount, measure
 from pitboss.runner.output.tables import figure, lopsided, new_table, shown
 from pitboss.table.cards import value_name
 from pitboss.table.money import Limits
@@ -141,7 +141,7 @@ def _in_all(result: Bets) -> Table:
     table.add_row("Average bet", f"{result.average_bet:,.2f}", "", each)
     table.add_row("Win", *shown(result.ev, sign="+"), "units a round")
     table.add_row("  deviation", f"{result.sd:,.3f}", "", "units a round")
-    an_hour = f"in {amount(result.per_hour)} rounds"
+    an_hour = f"in {measure(result.per_hour, 'round')}"
     if result.unit:
         table.add_row("Win an hour", *lopsided(result.hourly, "+,.2f"), an_hour, style="bold")
         table.add_row("  deviation", f"{result.hourly_sd:,.2f}", "", an_hour)
@@ -149,7 +149,7 @@ def _in_all(result: Bets) -> Table:
         ("N0", result.n0, ",.0f", "rounds"),
         ("SCORE", result.score, ",.1f", "1,000,000 / N0"),
         ("Risk of ruin", result.risk_of_ruin, ".2%", f"of {amount(result.bankroll or 0)}"),
-        ("  on the trip", result.trip_ruin, ".2%", f"in {amount(result.hours or 0)} hours"),
+        ("  on the trip", result.trip_ruin, ".2%", f"in {measure(result.hours or 0, 'hour')}"),
         ("Bankroll needed", result.bankroll_needed, ",.0f", f"for a {percent(result.risk)} risk"),
     ):
         if estimate:

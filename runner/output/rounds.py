@@ -61,6 +61,12 @@ def amount(units: Fraction | float, sign: str = "") -> str:
     return f"{float(units):{sign if units else ''},.2f}".rstrip("0").removesuffix(".")
 
 
+def measure(size: Fraction | float, unit: str) -> str:
+    """Such as "1 hour" or "1.5 hours"."""
+    number = amount(size)
+    return f"{number} {unit}{'' if number == '1' else 's'}"
+
+
 _DUEL_RESULTS = {"win": "Player wins!", "loss": "Dealer wins!", "push": "Push"}
 
 

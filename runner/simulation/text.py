@@ -5,7 +5,7 @@ from rich.table import Table
 from rich.text import Text
 
 from pitboss.runner.output.results import Estimate, counted
-from pitboss.runner.output.rounds import amount, duel_summary, seat_style
+from pitboss.runner.output.rounds import amount, duel_summary, measure, seat_style
 from pitboss.runner.output.tables import bars, lopsided, new_table, shown
 from pitboss.runner.simulation.estimates import NO_GAP
 from pitboss.runner.simulation.reports import (
@@ -157,7 +157,7 @@ def seat_table(seat: SeatReport, report: Report) -> Table:
     ):
         if value is not None:
             table.add_row(name, "", format(value, form), "", unit)
-    bankroll = f"of {amount(report.bankroll or 0)} units"
+    bankroll = f"of {measure(report.bankroll or 0, 'unit')}"
     for name, estimate, form, unit in (
         ("N0", seat.n0_interval, ",.0f", "rounds"),
         ("SCORE", seat.score_interval, ",.1f", "1,000,000 / N0"),

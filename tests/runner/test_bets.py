@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -96,6 +97,11 @@ def test_by_default_it_plays_on_until_score_is_sharp(monkeypatch):
     assert 1_000_000 < found.rounds < 2_700_000
     assert found.score.high <= 1.05 * found.score.value
     assert (found.risk_of_ruin, found.trip_ruin, found.notes) == (None, None, [])
+
+
+def test_one_of_a_thing_is_singular(cli):
+    out = cli("bets hilo --rounds 1e5 --seed 1 --bankroll 50 --hours 1 --per-hour 1").out
+    assert re.findall(r"in 1 \w+", out) == ["in 1 round", "in 1 round", "in 1 hour"]
 
 
 def test_without_numba_it_says_what_it_could_not_do(monkeypatch):
