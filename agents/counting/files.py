@@ -32,6 +32,7 @@ class CounterFile:
     count: Count
     rules: Rules | None  # that it was made for, if it says
     decks: int | None  # the same, which a file saved as version 1 tells only in its first line
+    made_for: str | None  # the rules as text, from either place
 
 
 def read_counter_file(path: str) -> CounterFile:
@@ -41,9 +42,9 @@ def read_counter_file(path: str) -> CounterFile:
         rules = _rules(keys.pop("rules")) if "rules" in keys else None
         if not keys:
             raise InputError('it says nothing of how to count. For Hi-Lo, write system = "hilo".')
-        first_line = re.match(r"# A Pitboss counter, made for (\d)D ", text)
-        decks = rules.decks if rules else int(first_line[1]) if first_line else None
-        return CounterFile(Count(**keys), rules, decks)
+        first_line = re.match(r"# A Pitboss counter, made for (\dD [^.\n]*)", text)
+        made_for = str(rules) if rules else first_line[1] if first_line else None
+        return CounterFile(Count(**keys), rules, int(made_for[0]) if made_for else None, made_for)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

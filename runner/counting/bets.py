@@ -97,7 +97,7 @@ def bets(
     allowed = _read_spread(spread, sit_out, game.limits)
     asked = count_of(rounds, "--rounds", MAX_ROUNDS)
     placement = read_placement(engine or ENGINES[can_compile()], workers)
-    check_counter_file(save, counter)
+    check_counter_file(save, counter, game.rules, found=["bets"] if allowed else [])
     check_plot_file(plot)
     config = read_table(game, read_seed(seed), [[]])
     factory = player_for(counter, game)

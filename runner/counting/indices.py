@@ -51,7 +51,7 @@ def indices(
         Casino, rules=rules, penetration=penetration, limits=limits, counters=[counter]
     )
     most = None if top is None else whole_number(top, "--top", 0, MAX_TOP)
-    check_counter_file(save, counter)
+    check_counter_file(save, counter, game.rules, found=["insure", "plays"])
     factory = player_for(counter, game)
     book = read_counter(factory, game.rules)
     note_limits(factory.name, book, game.limits)

@@ -171,13 +171,6 @@ def test_a_hosted_counter_gets_the_same_note_and_count():
     assert hosted.seats[0].index_plays == 17
 
 
-@pytest.mark.parametrize(("rules", "notes"), [(None, 0), ("2D", 1)])
-def test_saving_under_other_rules_says_what_was_kept(tmp_path, rules, notes):
-    result = bets(SAVED, rules=rules, save=tmp_path / "new.toml", engine="agents", **SHORT)
-    said = [note for note in result.notes if f"are for {ITS_RULES}. No later command" in note]
-    assert len(said) == notes
-
-
 def test_a_chip_has_a_least_size():
     with pytest.raises(InputError, match=r"--chip must be at least 0\.000000001"):
         bets("hilo", bankroll=1e12, risk="5%", chip=1e-320)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from pitboss import InputError, bets, indices, simulate, tournament
+from pitboss import InputError, Rules, bets, indices, simulate, tournament
 from pitboss.agents.counting.files import read_counter_file
+from pitboss.runner.counting.saving import check_counter_file
 from tests.support import COMMAND, DATA, run_program
 
 pytestmark = pytest.mark.usefixtures("bot_folder")
@@ -86,6 +87,34 @@ def test_a_running_count_for_other_decks_is_refused(start):
     (out,) = tournament("casino", ["ko.toml", "basic"], rounds=40).disqualified
     assert refusal in out.reason
     assert simulate("casino", agents=["ko.toml"], rules="2D H17", **SHORT).complete
+
+
+@pytest.mark.parametrize("start", ['rules = "2D"\n', "# A Pitboss counter, made for 2D S17 DAS.\n"])
+@pytest.mark.parametrize(
+    ("command", "stale"),
+    [
+        ("indices", "`bets`"),
+        ("bets --spread 1-4", "`insure` and `plays`"),
+        ("bets", "`insure`, `plays` and `bets`"),
+    ],
+)
+def test_nothing_found_for_other_rules_is_saved_as_made_for_these(cli, start, command, stale):
+    Path("mine.toml").write_text(text := f"{start}insure = 0\n{MINE}")
+    status, out, err = cli(f"{command} mine.toml --rules '2D H17' --save mine.toml")
+    assert (status, out, Path("mine.toml").read_text()) == (2, "", text)
+    assert f"keep the {stale} that mine.toml has for 2D S17 DAS." in err
+
+
+@pytest.mark.parametrize("keys", ["", "plays = []\ninsure = false\nbets = { 0 = 5 }", "insure = 3"])
+def test_a_counter_that_suits_other_rules_is_saved_under_them(keys):
+    Path("mine.toml").write_text(f'rules = "2D"\nsystem = "hilo"\n{keys}')
+    bets("mine.toml", rules="6D", rounds=1, seed=1, engine="agents", save="new.toml")
+    assert read_counter_file("new.toml").made_for == "6D S17 DAS"
+
+
+def test_the_usual_bets_of_a_saved_counter_suit_any_rules():
+    bets("hilo", rules="2D", rounds=1, seed=1, engine="agents", save="mine.toml")
+    check_counter_file("mine.toml", "mine.toml", Rules("6D"), found=["insure", "plays"])
 
 
 def test_a_count_whose_start_suits_any_shoe_is_played():
