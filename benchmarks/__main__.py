@@ -12,6 +12,7 @@ PARTS = (
     "odds",
     "compiled",
     "judging",
+    "many_tables",
     "showdown",
     "counting",
     "peers",

@@ -14,8 +14,8 @@ from pitboss.runner.simulation.tally import Tally
 
 # A look can misjudge the rounds that are needed, so only a short step aims at the end itself. It
 # aims a little beyond, to make another step unlikely. A longer step stops short, for another look.
-_SHORT_STEP, _LONGEST_STEP = 1.2, 3
-_BEYOND, _SHORT_OF = 1.02, 0.85
+_SHORT_STEP, _LONGEST_STEP = 1.1, 3
+_BEYOND, _SHORT_OF = 1.02, 0.8
 # Working out the end for a progress bar takes time, so it waits until the run has grown this much.
 _GROWTH_BETWEEN_GUESSES = 1.1
 

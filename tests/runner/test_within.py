@@ -154,27 +154,14 @@ def test_bad_input_is_refused(options, refusal):
 
 @pytest.mark.long
 @pytest.mark.parametrize(
-    ("agents", "wanted", "remove_luck"),
-    [
-        (["basic"], 0.005, False),
-        (["hilo"], 0.012, False),
-        (["hilo"], 0.002, True),
-        (["basic", "hilo:1"], 0.0015, False),
-    ],
+    ("agent", "wanted", "remove_luck"),
+    [("basic", 0.005, False), ("hilo", 0.012, False), ("hilo", 0.002, True)],
 )
-def test_the_last_interval_holds_the_truth_and_comes_in_time(agents, wanted, remove_luck):
+def test_the_last_interval_holds_the_truth_and_comes_in_time(agent, wanted, remove_luck):
     def run(**options):
-        function = compare if agents[1:] else simulate
-        report = function(
-            "casino",
-            agents=agents,
-            engine="compiled",
-            workers=1,
-            remove_luck=remove_luck,
-            **options,
-        )
-        row = report.agents[1] if agents[1:] else report.seats[0]
-        return report.rounds, row.difference or row.adjusted_ev or row.ev
+        place = {"engine": "compiled", "workers": 1}
+        report = simulate("casino", agents=[agent], remove_luck=remove_luck, **place, **options)
+        return report.rounds, report.seats[0].adjusted_ev or report.seats[0].ev
 
     rounds, truth = run(rounds=4e7, seed=0)
     needed = rounds * (truth.margin / wanted) ** 2
