@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from pitboss.authorship import is_built_in
@@ -122,6 +122,8 @@ _EARLIER_JOBS = -1  # their slot on a scoreboard, which no batch has
 class Scoreboard:
     """A batch that is played again overwrites its own slot, so nothing is counted twice."""
 
+    may_grow = False
+
     def __init__(self, job: Job, progress: Progress | None) -> None:
         self.tables = job.tables  # those of all the run's jobs so far
         self._job = job
@@ -140,12 +142,16 @@ class Scoreboard:
         """What the run goes on to, once its last job has ended and has been posted."""
         return None
 
-    def close_job(self) -> None:
-        """Keep the results of a job that has ended, and free its batches' slots for the next."""
-        self._latest = {_EARLIER_JOBS: self.total()}
+    def jobs(self) -> Iterator[Job]:
+        """Each job in turn, for a caller who plays it with new engines, in the same slots."""
+        job: Job | None = self._job
+        while job:
+            yield job
+            self._latest = {_EARLIER_JOBS: self.total()}
+            job = self.next_job()
 
-    def start_job_again(self) -> None:
-        self._latest = {slot: it for slot, it in self._latest.items() if slot == _EARLIER_JOBS}
+    def start_again(self) -> None:
+        self.tables, self._latest = self._job.tables, {}
 
     def total(self) -> Tally:
         return Tally.merged(list(self._latest.values()), len(self._job.config.scored))

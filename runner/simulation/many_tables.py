@@ -78,7 +78,7 @@ class ManyTables:
 
     def _new_board(self) -> Scoreboard:
         job, progress = self._job, caller().progress
-        if self._within is None:
+        if self._within is None or not self._within.has_a_look:
             return Scoreboard(job, progress)
         return GrowingScoreboard(job, progress, self._within.goal_for(job), self._suggest_compiling)
 

@@ -47,6 +47,8 @@ class GrowingScoreboard(Scoreboard):
     `announce` is shown each later job before it is played.
     """
 
+    may_grow = True
+
     def __init__(
         self,
         job: Job,

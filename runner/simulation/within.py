@@ -27,12 +27,16 @@ class Within:
     def first_rounds(self) -> int:
         return min(FIRST_LOOK, self.most_rounds)
 
+    @property
+    def has_a_look(self) -> bool:
+        return self.most_rounds >= FIRST_LOOK
+
     def goal_for(self, job: Job) -> Goal:
         return Goal(lambda tally: _widest(job, tally) / self.margin, self.most_rounds)
 
     def note_shortfall(self, job: Job, tally: Tally) -> None:
         stop = f"The run stopped at its most, --rounds {self.most_rounds:,}"
-        if self.most_rounds < FIRST_LOOK:
+        if not self.has_a_look:
             leave_note(
                 f"{stop}. That is before --within takes its first look, at {FIRST_LOOK:,} rounds, "
                 "since a shorter run can seem sharper than it is."

@@ -44,6 +44,16 @@ def test_results_equal_a_local_runs(client, engine):
     assert compare("casino", **table, scheduler=client).agents == compare("casino", **table).agents
 
 
+@pytest.mark.parametrize("engine", ["agents", "compiled"])
+@pytest.mark.long
+def test_so_do_those_of_a_run_that_grows(client, engine, monkeypatch):
+    monkeypatch.setattr("pitboss.runner.simulation.within.FIRST_LOOK", 300)
+    table = {"agents": {"mine": bots.timid}, "within": 0.06, "seed": 1, "engine": engine}
+    there, here = simulate("duel", **table, scheduler=client), simulate("duel", **table)
+    assert (there.seats, there.tables, there.notes) == (here.seats, here.tables, [])
+    assert there.rounds > 600
+
+
 def test_a_bots_failure_comes_back_whole(client):
     with pytest.raises(AgentError, match="pitboss play duel --seed 1 --table") as caught:
         simulate("duel", agents=[bots.raises_on_soft_20], seed=1, scheduler=client)

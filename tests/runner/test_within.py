@@ -93,13 +93,47 @@ def test_a_seed_gives_one_result_wherever_it_is_played(monkeypatch):
     for place in ({"workers": 2}, {"engine": "compiled"}, {"workers": 1, "backend": "trio"}):
         assert figures(run(**place)) == figures(here)
 
-    def workers_for_one_job(job, _workers, board):
+    def give_up_late(job, _workers, board):
         processes.AgentEngine(job, partial(board.post, 1)).play()
-        if job.tables.start > 1:
-            raise NeedsThisProcess("of this test")
+        assert board.next_job()
+        raise NeedsThisProcess("of this test")
 
-    monkeypatch.setattr(processes, "play_in_processes", workers_for_one_job)
+    monkeypatch.setattr(processes, "play_in_processes", give_up_late)
     assert run(workers=2).seats == here.seats
+
+
+@pytest.mark.usefixtures("early_look")
+def test_a_bot_that_is_edited_in_mid_run_stays_the_one_that_began_it(bot_folder):
+    (file := bot_folder / "mine.py").write_text("def bot(spot):\n    return 'stand'\n")
+    caller = Caller(progress=lambda *_: file.write_text("def bot(spot):\n    return 'hit'\n"))
+    options = {"within": 0.05, "seed": 3, "workers": 2}
+    edited = caller.call(simulate, "duel", agents={"mine": file}, **options)
+    assert edited.rounds > 600
+    same = simulate("duel", agents={"mine": "stand-on:0"}, engine="compiled", **options)
+    assert figures(edited) == figures(same)
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("early_look")
+def test_a_worker_that_waits_for_the_others_is_not_late_and_heeds_a_failure(bot_folder):
+    (bot_folder / "slow.py").write_text(
+        "import anyio, os, pitboss\n"
+        "class Slow(pitboss.Agent):\n"
+        "    asked = 0\n"
+        "    async def decide(self, turn):\n"
+        "        with open('players', 'a') as file:\n"
+        "            print(os.getpid(), file=file)\n"
+        "        with open('players') as file:\n"
+        "            if int(file.readline()) == os.getpid():  # so just one worker is slow\n"
+        "                Slow.asked += 1\n"
+        "                await anyio.sleep(0.02)\n"
+        "        return 'stand' if Slow.asked < 300 else 'fold'\n"
+    )
+    with pytest.raises(AgentError, match='answered "fold"') as failure:
+        simulate(
+            "duel", agents=["slow.py"], within=0.01, seed=1, workers=2, concurrency=2, timeout=1
+        )
+    assert failure.value.partial.rounds > 600
 
 
 @pytest.mark.usefixtures("early_look")

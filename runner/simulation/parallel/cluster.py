@@ -49,16 +49,18 @@ _dask: Any = distributed
 def play_on_cluster(
     job: Job, engine: NewEngine, scheduler: object, send: Sequence[Path], board: Scoreboard
 ) -> None:
+    """The bots are packed once, so the board's later jobs get the same files as this one."""
     sent = job if engine is AgentEngine else _without_bots(job)
     pickled = pickle.dumps(PackedJob.of(sent, engine, send))
     with _connected(scheduler) as client:
         generation = client.generation
         try:
-            at_once, count = _share_out(client, job)
-            _check_builds(client)
-            batches = job.batches(count, at_once)
-            dispatch = _Dispatch(client, pickled, board)
-            dispatch.play(batches, at_once if job.concurrency else None)
+            for part in board.jobs():
+                at_once, count = _share_out(client, part)
+                _check_builds(client)
+                batches = part.batches(count, at_once)
+                dispatch = _Dispatch(client, pickled, board)
+                dispatch.play(batches, at_once if job.concurrency else None)
         except AgentError:
             if sent is not job:  # only the bots can say what went wrong
                 failed = job.only(batches[dispatch.last_ended])

@@ -35,10 +35,11 @@ class Placement:
     scheduler: object = None
     send: tuple[Path, ...] = ()  # the files that a cluster gets beside the source
 
-    def workers_for(self, job: Job) -> int:
+    def workers_for(self, job: Job, may_grow: bool = False) -> int:
         if self._stays_here(job):
             return 1
-        suitable = min(cores(), 1 + job.expected_hands // _HANDS_FOR_A_WORKER)
+        repaid = cores() if may_grow else 1 + job.expected_hands // _HANDS_FOR_A_WORKER
+        suitable = min(cores(), repaid)
         return min(self.workers or suitable, job.most_batches)
 
     def play(self, job: Job, board: Scoreboard, recorder: Recorder | None = None) -> None:
@@ -46,10 +47,11 @@ class Placement:
         if self.compiled:
             self._play_compiled(job, board)
             return
-        is_for_here = self.scheduler is None and self.workers_for(job) == 1
+        workers = self.workers_for(job, board.may_grow)
+        is_for_here = self.scheduler is None and workers == 1
         with _hinting(self._ways_to_speed_up(job)):
-            if left := job if is_for_here else self._play_elsewhere(job, board):
-                _engine_here(left, board, recorder).play()
+            if is_for_here or not self._play_elsewhere(job, workers, board):
+                _engine_here(job, board, recorder).play()
 
     async def play_in_this_loop(
         self, job: Job, board: Scoreboard, recorder: Recorder | None
@@ -84,44 +86,34 @@ class Placement:
         from pitboss.runner.simulation.compiled.tables import CompiledTables
 
         arrays = CompiledTables.of(first)
-        for job in _jobs(first, board):
-            if self.scheduler is None:
+        if self.scheduler is None:
+            for job in board.jobs():
                 play_in_threads(job, arrays, self.workers_for(job), board)
-            else:
-                self._play_on_cluster(job, partial(CompiledEngine, arrays), board)
+        else:
+            self._play_on_cluster(first, partial(CompiledEngine, arrays), board)
 
     def _play_on_cluster(self, job: Job, engine: NewEngine, board: Scoreboard) -> None:
         from pitboss.runner.simulation.parallel.cluster import play_on_cluster
 
         play_on_cluster(job, engine, self.scheduler, self.send, board)
 
-    def _play_elsewhere(self, first: Job, board: Scoreboard) -> Job | None:
-        """Returns the job that no other process can play, if any, with a note that says why."""
+    def _play_elsewhere(self, job: Job, workers: int, board: Scoreboard) -> bool:
+        """Returns False if no other process can, with a note that says why."""
         from pitboss.runner.simulation.parallel.packing import NeedsThisProcess
         from pitboss.runner.simulation.parallel.processes import play_in_processes
 
-        for job in _jobs(first, board):
-            try:
-                if self.scheduler is None:
-                    play_in_processes(job, self.workers_for(job), board)
-                else:
-                    self._play_on_cluster(job, AgentEngine, board)
-            except NeedsThisProcess as reason:
-                note = f"This run is played in this process alone, because {reason}."
-                leave_note(note)
-                caller().tell(note)
-                board.start_job_again()
-                return job
-        return None
-
-
-def _jobs(first: Job, board: Scoreboard) -> Iterator[Job]:
-    """The caller plays each before it asks for the next."""
-    job: Job | None = first
-    while job:
-        yield job
-        board.close_job()
-        job = board.next_job()
+        try:
+            if self.scheduler is None:
+                play_in_processes(job, workers, board)
+            else:
+                self._play_on_cluster(job, AgentEngine, board)
+        except NeedsThisProcess as reason:
+            note = f"This run is played in this process alone, because {reason}."
+            leave_note(note)
+            caller().tell(note)
+            board.start_again()
+            return False
+        return True
 
 
 def _engine_here(job: Job, board: Scoreboard, recorder: Recorder | None) -> AgentEngine:

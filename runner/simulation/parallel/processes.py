@@ -11,8 +11,9 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,6 @@ class WorkerLost(WorkerError):
 class _Worker:
     def __init__(self, index: int, orders: Orders, events: "queue.Queue[Event]") -> None:
         self.index = index
-        self.is_ready = False
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START],
             stdin=subprocess.PIPE,
@@ -79,10 +79,11 @@ class _Worker:
             f"Worker {self.index + 1} (process {self.process.pid}) was lost: it {how}."
         )
 
-    def start(self) -> None:
+    def go_on_to(self, batch: Batch | None) -> None:
+        """None tells a worker that there is no more."""
         assert self.process.stdin
         with suppress(OSError, ValueError):  # it is lost, or has been stopped
-            os.write(self.process.stdin.fileno(), b".")
+            os.write(self.process.stdin.fileno(), pickle.dumps(batch))
 
     def ask_to_stop(self) -> None:
         """A worker stops when its input closes, and so also when its parent is killed."""
@@ -109,13 +110,16 @@ class _Worker:
 
 
 class _Crew:
-    def __init__(self, post: PostBatch) -> None:
-        self._post = post
+    """Its workers start each batch together, once the last of them is ready for it."""
+
+    def __init__(self, post: PostBatch, batches: Iterator[list[Batch]]) -> None:
+        self._post, self._batches = post, batches
         self._observe = caller().observe
         # Bounded, so that workers wait for a slow reader of the log.
         self._events: queue.Queue[Event] = queue.Queue(1000)
         self._workers: list[_Worker] = []
         self._busy: set[_Worker] = set()
+        self._ready: set[_Worker] = set()
         self.ending: BaseException | None = None
 
     def hire(self, orders: Orders) -> None:
@@ -155,9 +159,7 @@ class _Crew:
         if kind == "tally":
             self._post(worker.index, content)
         elif kind == "ready":
-            worker.is_ready = True
-            for ready in self._workers if all(w.is_ready for w in self._workers) else ():
-                ready.start()
+            self._take_ready(worker)
         elif kind == "ended":
             self._busy.discard(worker)
             self.ending = self.ending or content
@@ -168,10 +170,21 @@ class _Crew:
         elif self._observe and not self.ending:
             self._observe(*content)
 
+    def _take_ready(self, worker: _Worker) -> None:
+        self._ready.add(worker)
+        if len(self._ready) == len(self._workers) and not self.ending:
+            self._ready.clear()
+            for ready, batch in zip_longest(self._workers, next(self._batches, ())):
+                ready.go_on_to(batch)
+
 
 def play_in_processes(job: Job, workers: int, board: Scoreboard) -> None:
+    """The same workers play the board's later jobs. New ones might import an edited bot."""
     packed = PackedJob.of(job, AgentEngine)
-    play_batches(packed, job.batches(workers, workers), board.post)
+    later = (it.batches(workers, workers) for it in iter(board.next_job, None))
+    play_batches(
+        packed, job.batches(workers, workers), board.post, later=later if board.may_grow else None
+    )
 
 
 def play_batches(
@@ -180,12 +193,16 @@ def play_batches(
     post: PostBatch,
     check: Callable[[], None] = lambda: None,
     root: Path | None = None,
+    later: Iterator[list[Batch]] | None = None,
 ) -> None:
-    """Each in a process of its own. `check` is called often, and may raise to stop them."""
-    crew = _Crew(post)
+    """Each in a process of its own. `check` is called often, and may raise to stop them.
+
+    Whenever all have ended, `later` is asked for another batch for each of those processes.
+    """
+    crew = _Crew(post, chain([batches], later or ()))
     try:
         for batch in batches:
-            crew.hire(Orders(packed, batch, root, caller().observe is not None))
+            crew.hire(Orders(packed, batch, root, caller().observe is not None, later is not None))
         crew.follow(check)
     except KeyboardInterrupt as interrupt:
         crew.ending = interrupt

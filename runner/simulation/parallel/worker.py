@@ -4,6 +4,7 @@ import atexit
 import io
 import os
 import pickle
+import queue
 import signal
 import sys
 import threading
@@ -17,19 +18,22 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from pitboss.runner.caller import Caller
+from pitboss.runner.simulation.agent_engine import AgentEngine
 from pitboss.runner.simulation.inputs import one_run
-from pitboss.runner.simulation.job import Batch, Engine
+from pitboss.runner.simulation.job import Batch, Engine, Job
 from pitboss.runner.simulation.parallel.files import SEND_HINT
 from pitboss.runner.simulation.parallel.packing import NeedsThisProcess, PackedJob
 from pitboss.runner.watchdog import stalls
 from pitboss.runner.watchdog.leaving import leave
 from pitboss.runner.watchdog.stalls import GRACE_SECONDS
+from pitboss.table.context import off_the_clock
 from pitboss.table.errors import GameError, InputError
 from pitboss.table.failures import RunError
 
 # How long a stopped worker gets to close its agents and hand in its last results.
 STOP_SECONDS = GRACE_SECONDS + 1
 _NO_TERMINAL = "a bot reached breakpoint() in another, which has no terminal"
+_Batches = queue.SimpleQueue[Batch | None]
 
 
 class _Line(io.RawIOBase):
@@ -107,15 +111,16 @@ class Orders:
     batch: Batch
     root: Path | None  # of the copies of the user's files
     logs: bool
+    may_grow: bool  # by more batches, which only the agent table takes
 
 
 def main() -> None:
     line = _Line()
     atexit.register(line.tidy_up)
     orders: Orders = pickle.load(sys.stdin.buffer)
-    go = threading.Event()
+    batches: _Batches = queue.SimpleQueue()
     engines: list[weakref.ref[Engine]] = []  # the thread must not keep the bots alive at exit
-    threading.Thread(target=_heed_parent, args=(os.dup(0), go, engines), daemon=True).start()
+    threading.Thread(target=_heed_parent, args=(os.dup(0), batches, engines), daemon=True).start()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdout, sys.argv[:] = line.stdout, orders.job.arguments
     sys.breakpointhook = lambda *_, **__: line.give_up(NeedsThisProcess(_NO_TERMINAL))
@@ -123,21 +128,21 @@ def main() -> None:
         orders.job.files.enter(orders.root)
     observe = (lambda *event: line.send("message", event)) if orders.logs else None
     parent = Caller(observe=observe, end_process=line.give_up, notes=line.notes)
-    line.end(parent.call(_play, orders, line, go, engines))
+    line.end(parent.call(_play, orders, line, batches, engines))
     leave(0)
 
 
 @one_run()
 def _play(
-    orders: Orders, line: _Line, go: threading.Event, engines: list[weakref.ref[Engine]]
+    orders: Orders, line: _Line, batches: _Batches, engines: list[weakref.ref[Engine]]
 ) -> BaseException | None:
     """Returns whatever ended the batch early."""
     try:
         with line.muted():
             job, new_engine = orders.job.open(orders.batch, orders.root)
-        line.send("ready", None)
-        go.wait()  # no bot is asked anything in vain, should another worker not have the same one
-        engine = new_engine(job, partial(line.send, "tally"))
+        post, next_job = partial(line.send, "tally"), partial(_next_job, job, line, batches)
+        next_job()  # no bot is asked anything in vain, should another worker not have the same one
+        engine = AgentEngine(job, post, next_job) if orders.may_grow else new_engine(job, post)
         engines.append(weakref.ref(engine))
         engine.play()
     except (NeedsThisProcess, RunError, InputError, KeyboardInterrupt) as ending:
@@ -148,12 +153,22 @@ def _play(
     return None
 
 
-def _heed_parent(pipe: int, go: threading.Event, engines: list[weakref.ref[Engine]]) -> None:
-    """It sends a byte to start, and closes the pipe to stop."""
-    while os.read(pipe, 1):
-        go.set()
+def _next_job(job: Job, line: _Line, batches: _Batches) -> Job | None:
+    """Waits until every worker is ready for one."""
+    line.send("ready", None)
+    with off_the_clock():
+        batch = batches.get()
+    return job.only(batch) if batch else None
+
+
+def _heed_parent(pipe: int, batches: _Batches, engines: list[weakref.ref[Engine]]) -> None:
+    """It sends each batch when that is to start, and closes the pipe to stop."""
+    with open(pipe, "rb", buffering=0) as stream, suppress(EOFError):
+        while True:
+            batches.put(pickle.load(stream))
     if engine := engines[0]() if engines else None:
         engine.stop(KeyboardInterrupt())
+        batches.put(None)  # in case it is waiting for one
         del engine
     time.sleep(STOP_SECONDS if engines else 0)
     _kill_group()
