@@ -1,4 +1,4 @@
-"""The machine's limits on open files and on processes, for which no bot is to blame."""
+"""The machine's cores and its limit on processes, for which no bot is to blame."""
 
 import os
 import sys
@@ -11,6 +11,12 @@ from pitboss.runner.caller import WorkerError
 _PLENTY_FOR_A_CORE = 100
 
 
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 def limit_on_processes() -> int | None:
     """For all of this user's programs together. Linux counts each thread as a process."""
     if sys.platform == "win32":
@@ -21,9 +27,9 @@ def limit_on_processes() -> int | None:
 
 def library_threads() -> int:
     """How many threads NumPy and its like may use. Left alone, they start one for each core."""
-    cores, limit = os.cpu_count() or 1, limit_on_processes()
-    is_tight = sys.platform == "linux" and limit is not None and limit < _PLENTY_FOR_A_CORE * cores
-    return 1 if is_tight else cores
+    limit, plenty = limit_on_processes(), _PLENTY_FOR_A_CORE * cores()
+    is_tight = sys.platform == "linux" and limit is not None and limit < plenty
+    return 1 if is_tight else cores()
 
 
 def library_settings() -> dict[str, str]:

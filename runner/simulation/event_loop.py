@@ -41,7 +41,8 @@ def run_to_end(supervisor: Supervisor, tables: Callable[[], Awaitable[None]], ba
 
     def run() -> None:
         try:
-            with watched(supervisor.clock.timeout, lambda: supervisor.ending):
+            clock = supervisor.clock
+            with watched(clock.timeout, lambda: supervisor.ending, clock.running_seat):
                 anyio.run(main, backend=backend)
         except SystemExit as error:  # asyncio lets one out of any task that an agent started
             # This overrides whatever the loop's abrupt end made of the other tasks.

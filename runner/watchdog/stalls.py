@@ -5,18 +5,15 @@ send the main thread one signal. The handler runs in the context of whatever it 
 `AT_WORK` says whose code that is. The thread then reports the fault and ends the process, which is
 why only the command line and its workers are watched.
 
-C code that keeps the interpreter to itself stops that thread too. For such code there are two
-timers, which the thread keeps putting off for as long as it can run. They count processor time, so
-a process that is only suspended is safe from them.
+Code that waits inside C heeds no signal, and on Windows nor does `time.sleep`. The thread then asks
+which seat's task is running. For C code that stops the thread too, see `timers.py`.
 """
 
 import faulthandler
-import math
 import os
 import re
 import select
 import signal
-import sys
 import threading
 import time
 import traceback
@@ -28,34 +25,36 @@ from types import FrameType
 
 from pitboss.authorship import is_debugger, is_users_source, user_frames
 from pitboss.runner.caller import caller
+from pitboss.runner.machine import cores as cores
 from pitboss.runner.machine import start_thread
-from pitboss.table.context import AT_WORK, PULSE, is_off_the_clock, tick_for
+from pitboss.runner.watchdog.timers import GRACE_SECONDS as GRACE_SECONDS
+from pitboss.runner.watchdog.timers import LOOK, send_look, timers
+from pitboss.table.context import AT_WORK, PULSE, Work, is_off_the_clock, tick_for
 from pitboss.table.failures import AgentError
 
-# How long agents get to obey once the run is ending, and how long a signal may go unheeded.
-GRACE_SECONDS = 1.5
 # A print may have to wait for the reader of one of these. A worker adds its line to the parent.
 outputs = [1, 2]
-if sys.platform == "win32":
-    _LOOK = signal.SIGBREAK
-else:
-    _LOOK = signal.SIGVTALRM
-_SPARE_SECONDS = 3  # of processor time, before the last resort
+_STUCK = "was in a call that did not return" if os.name == "nt" else "was stuck in C code"
 _is_watched = threading.Event()
 
 Ending = Callable[[], BaseException | None]
+Running = Callable[[], Work | None]
 
 
 @contextmanager
-def watched(timeout: float, ending: Ending = lambda: None) -> Iterator[None]:
-    """`ending` gives the reason for the run to end, once there is one."""
+def watched(
+    timeout: float, ending: Ending = lambda: None, running: Running = lambda: None
+) -> Iterator[None]:
+    """`ending` gives the reason for the run to end, once there is one. `running` gives the seat
+    whose task is running, if any is.
+    """
     is_main = threading.current_thread() is threading.main_thread()
     if caller().end_process is None or not is_main or _is_watched.is_set():
         yield
         return
-    watcher = _Watcher(timeout, ending)
-    signal.signal(_LOOK, watcher.look)
-    with _timers(timeout) as put_off:
+    watcher = _Watcher(timeout, ending, running)
+    signal.signal(LOOK, watcher.look)
+    with timers(timeout) as put_off:
         thread = start_thread(copy_context().run, watcher.run, put_off)
         _is_watched.set()
         try:
@@ -64,38 +63,13 @@ def watched(timeout: float, ending: Ending = lambda: None) -> Iterator[None]:
             watcher.done.set()
             thread.join()
             _is_watched.clear()
-            signal.signal(_LOOK, lambda *_: None)  # one may still be on its way
-
-
-@contextmanager
-def _timers(timeout: float) -> Iterator[Callable[[], None]]:
-    """Gives a function that puts off both timers.
-
-    The first sends the usual signal, whose handler lets the thread run even in the middle of a
-    runaway regular expression. The last resort has `faulthandler` write where the code is, and
-    then ends the process. It allows for a bot that keeps every core busy within its limit.
-    """
-    if sys.platform == "win32" or timeout == math.inf or signal.getsignal(signal.SIGPROF):
-        yield lambda: None  # in the last case a profiler is using the timer
-        return
-
-    def put_off() -> None:
-        signal.setitimer(signal.ITIMER_VIRTUAL, timeout + GRACE_SECONDS, GRACE_SECONDS)
-        signal.setitimer(signal.ITIMER_PROF, timeout * cores() + _SPARE_SECONDS)
-
-    faulthandler.register(signal.SIGPROF, 2, all_threads=False, chain=True)
-    put_off()
-    try:
-        yield put_off
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        faulthandler.unregister(signal.SIGPROF)
+            signal.signal(LOOK, lambda *_: None)  # one may still be on its way
 
 
 class _Watcher:
-    def __init__(self, timeout: float, ending: Ending) -> None:
+    def __init__(self, timeout: float, ending: Ending, running: Running) -> None:
         self.done = threading.Event()
+        self._running = running
         self._timeout, self._tick, self._ending = timeout, tick_for(timeout), ending
         self._main = threading.get_ident()
         self._last_seen: object = None  # the pulse's count of beats, or else the run's ending
@@ -120,7 +94,7 @@ class _Watcher:
             elif _output_is_full():  # a print that waits for a pager is not the bot's fault
                 self._stalled += max(0.0, busy)
             else:
-                self._stalled += self._tick
+                self._stalled += max(self._tick, busy)
             if not self._verdict and self._is_past_limit():
                 self._signal()
             if self._verdict:
@@ -142,12 +116,9 @@ class _Watcher:
 
     def _signal(self) -> None:
         self._has_looked.clear()
-        if sys.platform == "win32":
-            signal.raise_signal(_LOOK)
-        else:
-            signal.pthread_kill(self._main, _LOOK)
+        send_look()
         if not self._has_looked.wait(GRACE_SECONDS) and not self.done.is_set():
-            self._verdict = self._ending() or _stuck_in_c()
+            self._verdict = self._ending() or self._fault_in_c()
             self._stalled = 0.0
 
     def _fault_at(self, frame: FrameType | None) -> BaseException | None:
@@ -157,30 +128,42 @@ class _Watcher:
         work = AT_WORK.get(None)
         if self._ending() or not (work and work.is_timed):
             return self._ending()
-        if work is not PULSE.work:
-            # It woke from an `await`, so others may have had part of this time. Its own starts now.
-            PULSE.work = work
-            return None
         frames = traceback.StackSummary.extract(stack[::-1])
         own = dropwhile(lambda frame: not is_users_source(frame.filename), frames)
         lines = "".join(user_frames(own).format()).rstrip()
-        return work.blocked(lines and f"It was here:\n{lines}")
+        return _blocked(work, lines and f"It was here:\n{lines}")
+
+    def _fault_in_c(self) -> BaseException | None:
+        """For C code that has let go of the interpreter, but does not return to heed a signal."""
+        if not (frames := _users_frames()):
+            return None
+        stuck = f"{frames[0][1]} {_STUCK}"
+        lines = "\n".join(frame[0] for frame in reversed(frames))
+        if work := self._running():
+            return _blocked(work, f"{stuck}. It was here:\n{lines}") if work.is_timed else None
+        headline = f"{stuck}, past its time limit (see --timeout)."
+        return AgentError(f"{headline}\nIt was here:\n{lines}", kind="timeout")
 
 
-def _stuck_in_c() -> BaseException | None:
-    """For C code that has let go of the interpreter, but does not come back to heed a signal."""
+def _blocked(work: Work, where: str) -> BaseException | None:
+    if work is not PULSE.work:
+        # It woke from an `await`, so others may have had part of this time. Its own starts now.
+        PULSE.work = work
+        return None
+    return work.blocked(where)
+
+
+def _users_frames() -> list[re.Match[str]]:
+    """Each line of the user's code that a thread is in, with its file. A debugger hides all."""
     import tempfile  # seldom needed, and slow to load
 
     with tempfile.TemporaryFile("w+") as file:
         faulthandler.dump_traceback(file)
         file.seek(0)
         frames = list(re.finditer(r'  File "(.*)", line .*', file.read()))
-    own = [frame for frame in frames if is_users_source(frame[1])]
-    if not own or any(is_debugger(frame[1]) for frame in frames):
-        return None
-    headline = f"{own[0][1]} was stuck in C code, past its time limit (see --timeout)."
-    lines = [headline, "It was here:", *(frame[0] for frame in reversed(own))]
-    return AgentError("\n".join(lines), kind="timeout")
+    if any(is_debugger(frame[1]) for frame in frames):
+        return []
+    return [frame for frame in frames if is_users_source(frame[1])]
 
 
 def _processor_time_of_others() -> float:
@@ -192,9 +175,3 @@ def _output_is_full() -> bool:
         return len(select.select([], outputs, [], 0)[1]) < len(outputs)
     except OSError:  # Windows cannot tell
         return False
-
-
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Iterator, Sequence
 from contextlib import contextmanager
+from types import CoroutineType
 from typing import Protocol
 
 import anyio
@@ -83,6 +84,7 @@ class Seat:
     async def run(self) -> None:
         """The seat's task. Whatever goes wrong in it is the fault of this seat's agent."""
         AT_WORK.set(self)
+        self._coroutine = anyio.get_current_task().coro
         with self._supervisor.clock.timing(self), self._outbox:
             try:
                 with self._reporting_faults():
@@ -91,6 +93,10 @@ class Seat:
                 with self._supervisor.closing(), self._reporting_faults():
                     self._step(_NOT_LEAVING)
                     await self.occupant.leave()
+
+    def is_running(self) -> bool:
+        """Whether its task has the thread at this moment, as opposed to awaiting something."""
+        return isinstance(self._coroutine, CoroutineType) and self._coroutine.cr_running
 
     async def _receive(self) -> None:
         occupant = self.occupant

@@ -8,7 +8,7 @@ from typing import Protocol
 import anyio
 import anyio.lowlevel
 
-from pitboss.table.context import PULSE, tick_for
+from pitboss.table.context import PULSE, Work, tick_for
 from pitboss.table.failures import RoundLog
 
 # How long agents may still take to close, once the run has been cut short.
@@ -17,15 +17,16 @@ _SECONDS_BETWEEN_LOOKS = 0.005
 _TURNS_OF_THE_LOOP = 3  # more than `await anyio.sleep(0)` takes, which is no real wait
 
 
-class TimedSeat(Protocol):
+class TimedSeat(Work, Protocol):
     """What the clock needs of a seat."""
 
     log: RoundLog
-    is_timed: bool
     steps: int
     lapse: str | None
 
     def overdue(self) -> Exception: ...
+
+    def is_running(self) -> bool: ...
 
 
 class Clock:
@@ -71,6 +72,10 @@ class Clock:
                 await anyio.lowlevel.checkpoint()
             if steps & self._steps_under_way():
                 return
+
+    def running_seat(self) -> TimedSeat | None:
+        """For another thread, which has found the event loop blocked."""
+        return next((seat for seat in list(self._seats) if seat.is_running()), None)
 
     def tables_alive(self) -> int:
         return len({seat.log.table for seat in self._seats})
