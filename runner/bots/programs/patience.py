@@ -118,12 +118,10 @@ class Allowance:
 def _keeps_us_waiting(process: BotProcess, now: Usage) -> bool:
     if not process.is_due:
         return False
-    if usage.SEES_QUEUES:
-        is_slow = not usage.is_any_running(now)
-    else:
-        is_slow = process.seconds_since_sent() > _PASSAGE_SECONDS
-    # The output is looked at last, so that one that answers in between is not taken to be slow.
-    return is_slow and not process.has_output()
+    if not usage.SEES_QUEUES:
+        return process.is_silent(_PASSAGE_SECONDS)
+    # In this order, so that one that answers in between is not taken to be asleep.
+    return not usage.is_any_running(now) and process.is_silent()
 
 
 def _has_unread_input(keeper: int) -> bool | None:

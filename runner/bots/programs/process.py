@@ -1,13 +1,9 @@
 """A program's process, and the pool that such processes are drawn from."""
 
 import os
-import shutil
 import signal
-import subprocess
 import sys
-import time
 from collections import defaultdict
-from collections.abc import Awaitable
 from contextlib import ExitStack, suppress
 from weakref import WeakKeyDictionary
 
@@ -15,11 +11,13 @@ import anyio
 
 from pitboss.runner.bots.programs import keeper
 from pitboss.runner.bots.programs.command import Command
-from pitboss.runner.bots.programs.pipes import Pipes
+from pitboss.runner.bots.programs.launch import Launched, launch, pipe_closed_by
+from pitboss.runner.bots.programs.pipes import Pipes, open_pipes
 from pitboss.runner.bots.programs.room import room_for_processes as room_for_processes
+from pitboss.runner.bots.programs.usage import Family
 from pitboss.runner.bots.programs.wire import STARTED
 from pitboss.runner.caller import WorkerError
-from pitboss.runner.machine import library_settings, shortage, start_thread
+from pitboss.runner.machine import shortage, start_thread
 from pitboss.table.context import leave_note
 from pitboss.table.coordination.supervisor import Supervisor
 from pitboss.table.errors import Foul
@@ -33,21 +31,12 @@ GRACE_SECONDS, SHORT_GRACE_SECONDS = 2.0, 0.3
 
 
 class BotProcess:
-    """It is a plain subprocess, since the event loop's own kind costs a thread, and does not work
-    on Windows's selector loop.
-    """
-
-    def __init__(
-        self,
-        process: "subprocess.Popen[bytes]",
-        pipes: Pipes,
-        errors: "_Listener",
-        lifeline: int,
-    ) -> None:
-        self._process, self._pipes, self._errors = process, pipes, errors
-        self._sent_at = time.perf_counter()
-        self._lifeline: int | None = lifeline
-        self.pid = process.pid
+    def __init__(self, launched: Launched, pipes: Pipes, errors: "_Listener") -> None:
+        self._process, self._end = launched
+        self._pipes, self._errors = pipes, errors
+        self._was_ended = False  # by Pitboss
+        self.send = pipes.send
+        self.pid = self._process.pid
         self.unfinished = b""  # output that has come, but has not been taken as a line
         self.has_closed_output = False
         self.has_started = False
@@ -58,43 +47,20 @@ class BotProcess:
 
     @classmethod
     def start(cls, command: Command) -> "BotProcess":
-        name, *arguments = command.words
-        if not (program := shutil.which(name)):
-            raise Foul(f"could not be started: {_why_not(name)}", "exception")
         try:
             # The program's ends of the pipes are always closed here, and ours if it does not start.
             with ExitStack() as theirs, ExitStack() as ours:
-                errors, its_errors = _pipe(None, theirs)
+                errors, its_errors = pipe_closed_by(None, theirs)
                 listener = _Listener(errors)
-                its_input, stdin = _pipe(theirs, ours)
-                stdout, its_output = _pipe(ours, theirs)
-                its_lifeline, lifeline = _pipe(theirs, ours)
-                kept = [sys.executable, "-I", "-S", keeper.__file__, str(its_lifeline)]
-                process = subprocess.Popen(
-                    [program, *arguments] if os.name == "nt" else [*kept, *command.words],
-                    stdin=its_input,
-                    stdout=its_output,
-                    stderr=its_errors,
-                    env={**os.environ, **library_settings(), **command.environment},
-                    cwd=command.folder,
-                    # Ctrl-C is for Pitboss alone, or the bot's death would be the news.
-                    start_new_session=True,
-                    creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-                    pass_fds=() if os.name == "nt" else [its_lifeline],
-                )
+                its_input, stdin = pipe_closed_by(theirs, ours)
+                stdout, its_output = pipe_closed_by(ours, theirs)
+                launched = launch(command, its_input, its_output, its_errors)
                 ours.pop_all()
         except OSError as error:
             if error.errno in keeper.SHORTAGES:
                 raise shortage("a bot's process", str(error.strerror)) from None
             raise Foul(f"could not be started: {error.strerror}.", "exception") from None
-        return cls(process, Pipes(stdin, stdout), listener, lifeline)
-
-    def send(self, data: bytes) -> Awaitable[None]:
-        self._sent_at = time.perf_counter()
-        return self._pipes.send(data)
-
-    def seconds_since_sent(self) -> float:
-        return time.perf_counter() - self._sent_at
+        return cls(launched, open_pipes(stdin, stdout), listener)
 
     async def receive_line(self) -> bytes | None:
         """The next line, or None once the program has ended."""
@@ -109,16 +75,17 @@ class BotProcess:
             self.unfinished += chunk
         line, self.unfinished = self.unfinished[:end], self.unfinished[end:].lstrip(b"\n")
         self.has_made_an_agent |= line == STARTED
-        return line
+        return line.removesuffix(b"\r")
 
-    def has_output(self) -> bool:
-        return b"\n" in self.unfinished or self._pipes.has_output()
+    def is_silent(self, seconds: float = 0) -> bool:
+        """Whether it has had this long to reply, and has nothing to be read."""
+        return b"\n" not in self.unfinished and self._pipes.is_silent(seconds)
 
     @property
     def was_killed(self) -> bool:
         """By another process or by the system, which may be no fault of its own."""
         killed = (-_SIGKILL, keeper.SIGNALLED + _SIGKILL)  # its keeper, or the program
-        return self._process.returncode in killed and self._lifeline is not None
+        return self._process.returncode in killed and not self._was_ended
 
     def stop_for(self, complaint: str) -> None:
         self.complaint = self.complaint or complaint
@@ -126,12 +93,13 @@ class BotProcess:
 
     def kill(self) -> None:
         """End the program and all that it started."""
-        if self._lifeline is None:
+        if self._was_ended:
             return
-        os.close(self._lifeline)
-        self._lifeline = None
-        if os.name == "nt" and self._process.returncode is None:
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(self.pid)], capture_output=True)
+        self._was_ended = True
+        # Only Linux's keeper finds a child that has left the program's group.
+        if sys.platform != "linux" and self._process.poll() is None:
+            Family(self.pid).kill_descendants()
+        self._end()
 
     async def close(self, grace: float = 0) -> int | None:
         """End its input, and soon the program. Returns its exit status, if it left in time."""
@@ -193,23 +161,6 @@ class _Listener:
         with open(pipe, "rb", buffering=0) as errors:
             while chunk := errors.read(MAX_LINE):
                 self._tail = (self._tail + chunk[-_TAIL_BYTES:])[-_TAIL_BYTES:]
-
-
-def _pipe(reader: ExitStack | None, writer: ExitStack) -> tuple[int, int]:
-    """A pipe's two ends, which the stacks are to close."""
-    read_end, write_end = os.pipe()
-    if reader:
-        reader.callback(os.close, read_end)
-    writer.callback(os.close, write_end)
-    return read_end, write_end
-
-
-def _why_not(name: str) -> str:
-    if not os.path.isfile(name):
-        return f"the program {name!r} was not found."
-    if os.access(name, os.X_OK):
-        return f"{name!r} is not on the PATH. Write exec:./{name}."
-    return f"{name!r} may not be run. Put its interpreter first, or use chmod +x."
 
 
 class Pool:

@@ -43,8 +43,8 @@ class Family:
                 usage |= _of_threads(member.pid) if SEES_QUEUES else _of_process(member)
         return usage
 
-    def kill(self) -> None:
-        for member in self._members:
+    def kill_descendants(self) -> None:
+        for member in self._members[1:]:
             with suppress(psutil.Error):
                 member.kill()
 
