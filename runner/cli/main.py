@@ -130,10 +130,22 @@ def _reworded(error: click.UsageError) -> InputError:
     return InputError(f"{text} See {ctx.command_path if ctx else 'pitboss'} --help.")
 
 
+def _with_wildcards_expanded(arguments: Sequence[str]) -> list[str]:
+    """Windows's shells leave that to the program. There, only * and ? are wildcards."""
+    import glob
+
+    words = []
+    for word in arguments:
+        pattern = os.path.expanduser(word).replace("[", "[[]")
+        files = sorted(glob.glob(pattern)) if "*" in word or "?" in word else []
+        words += files or [word]
+    return words
+
+
 def run_and_exit(arguments: Sequence[str]) -> NoReturn:
     os.environ.update(library_settings())
     with sigterm_as_ctrl_c():
-        status = run(arguments)
+        status = run(_with_wildcards_expanded(arguments) if os.name == "nt" else arguments)
     if not status and not loading.was_ever_used:  # a bot's objects may have files to close
         gc.freeze()  # or Python frees the libraries piece by piece: a quarter of a short run
     leave(status)
