@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pitboss.runner.cli.main import run
-from tests.support import Outcome, run_pitboss
+from tests.support import Outcome, needs_trio, run_pitboss
 
 settings.register_profile(
     "seeded",
@@ -37,7 +37,7 @@ def pytest_xdist_setupnodes():
         list(pool.map(compile_game, ("casino", "duel", "showdown")))
 
 
-@pytest.fixture(params=["asyncio", "trio"])
+@pytest.fixture(params=["asyncio", pytest.param("trio", marks=needs_trio)])
 def anyio_backend(request):
     return request.param
 

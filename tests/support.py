@@ -1,5 +1,6 @@
 """What many tests share."""
 
+import ctypes
 import json
 import os
 import subprocess
@@ -8,6 +9,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
 from hypothesis import strategies as st
 
 from pitboss.table.rules import CHOICES
@@ -20,6 +22,20 @@ BOTS = str(ROOT / "tests" / "bots.py")
 COMMAND = [sys.executable, "-m", "pitboss"]
 PATIENCE = 120  # seconds after which a test counts as hung
 
+IS_WINDOWS = os.name == "nt"
+IS_WINE = IS_WINDOWS and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
+
+
+def not_on_windows(reason):
+    return pytest.mark.skipif(IS_WINDOWS, reason=reason)
+
+
+def not_under_wine(reason):
+    return pytest.mark.skipif(IS_WINE, reason=reason)
+
+
+needs_trio = not_under_wine("trio does not run under Wine")
+needs_sigterm = not_on_windows("Windows cannot send SIGTERM to another process")
 seeds = st.integers(0, 2**64 - 1)
 
 

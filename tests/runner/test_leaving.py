@@ -1,6 +1,5 @@
 """What becomes of a bot's own pools, threads and files when a command ends."""
 
-import os
 import signal
 from contextlib import suppress
 
@@ -8,11 +7,9 @@ import psutil
 import pytest
 
 from tests.runner.running import LONG_RUN, is_gone, under_way
-from tests.support import PATIENCE, run_pitboss, wait_until
+from tests.support import PATIENCE, needs_sigterm, not_on_windows, run_pitboss, wait_until
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests signal process groups")
-
-
+SIGKILL = 9
 POOLED = """
 import os, pathlib, pitboss
 from concurrent.futures import ProcessPoolExecutor
@@ -30,14 +27,13 @@ class Pooled(pitboss.Agent):
 @pytest.mark.parametrize(
     ("workers", "victim", "how", "status", "closed"),
     [
-        (2, "worker", signal.SIGKILL, 1, 1),
-        (2, "parent", signal.SIGKILL, -signal.SIGKILL, 2),
+        (2, "worker", SIGKILL, 1, 1),
+        (2, "parent", SIGKILL, -SIGKILL, 2),
         (2, "parent", signal.SIGTERM, -signal.SIGTERM, 2),
         (1, "parent", signal.SIGTERM, -signal.SIGTERM, 1),
-    ]
-    if os.name != "nt"
-    else [],
+    ],
 )
+@not_on_windows("it sends SIGKILL and SIGTERM, and only a process group finds a dead worker's pool")
 @pytest.mark.long
 def test_a_bots_own_pool_is_not_left_behind(tmp_path, workers, victim, how, status, closed):
     (tmp_path / "pooled.py").write_text(POOLED)
@@ -62,6 +58,7 @@ def terminate_pooled(folder, more):
     assert "Traceback" not in err, err
 
 
+@needs_sigterm
 def test_sigterm_lets_an_idle_pool_end_by_itself(tmp_path):
     """To kill its process at once races with Python's exit, which then prints a traceback."""
     terminate_pooled(
@@ -74,6 +71,7 @@ def test_sigterm_lets_an_idle_pool_end_by_itself(tmp_path):
     assert (tmp_path / "status").read_text() == "0"
 
 
+@needs_sigterm
 def test_sigterm_ends_a_pool_that_stays_busy(tmp_path):
     terminate_pooled(
         tmp_path,

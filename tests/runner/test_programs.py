@@ -1,7 +1,6 @@
 """`exec:COMMAND`: a program plays as Python does, fails clearly, and is never left running."""
 
 import json
-import os
 import shutil
 import signal
 import subprocess
@@ -23,12 +22,20 @@ from pitboss.table.questions import Answer
 from pitboss.table.records import message_record
 from pitboss.table.scoring import Scoring
 from tests.runner.programs import PYTHON, program, running, started
-from tests.support import COMMAND, PATIENCE, ROOT, rule_sets, seeds, wait_until
+from tests.runner.running import APART, press_ctrl_c
+from tests.support import (
+    COMMAND,
+    IS_WINDOWS,
+    PATIENCE,
+    ROOT,
+    needs_sigterm,
+    not_on_windows,
+    rule_sets,
+    seeds,
+    wait_until,
+)
 
-pytestmark = [
-    pytest.mark.skipif(os.name == "nt", reason="these tests use signals and POSIX quoting"),
-    pytest.mark.usefixtures("bot_folder"),
-]
+pytestmark = pytest.mark.usefixtures("bot_folder")
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc")
 EXAMPLES = ROOT / "examples" / "exec"
 IN_PYTHON = exec_spec(*PYTHON, str(EXAMPLES / "bot.py"))
@@ -36,7 +43,8 @@ IN_JAVASCRIPT = pytest.param(
     exec_spec("node", str(EXAMPLES / "bot.js")),
     marks=pytest.mark.skipif(not shutil.which("node"), reason="node is not installed"),
 )
-SLEEPER = "import subprocess; leave_mark(subprocess.Popen(['sleep', '600'], {}).pid)"
+SLEEP = [*PYTHON, "-c", "import time; time.sleep(600)"]
+SLEEPER = f"import subprocess; leave_mark(subprocess.Popen({SLEEP}, {{}}).pid)"
 WITH_CHILD = SLEEPER.format(f"start_new_session={sys.platform == 'linux'}")
 
 
@@ -152,7 +160,7 @@ def test_what_a_program_is_told():
     ("fault", "words"),
     [
         ("sys.exit(3)", "exited with status 3"),
-        ("os.kill(os.getpid(), 9)", "(SIGKILL)"),
+        ("os.kill(os.getpid(), 9)", "status 9" if IS_WINDOWS else "(SIGKILL)"),
         ("print('thinking')", "not JSON: thinking\nStandard output is for answers alone"),
         ("print(17)", "not an answer: 17"),
         ("message['number'] += 1", "wrong `number`"),
@@ -166,6 +174,8 @@ def test_what_a_program_is_told():
     ],
 )
 def test_a_failure_is_one_clear_message(cli, anyio_backend, fault, words):
+    if sys.platform != "linux":  # where only an answer shows that a program has started
+        fault = f"if turns == 1: answer('stand'); continue\n        {fault}"
     bot = program(start="print('last words', file=sys.stderr)", turn=fault)
     line = f"simulate duel --rounds 50 --tables 1 --seed 1 --timeout 0.3 --backend {anyio_backend}"
     status, _, err = cli(line, "--agent", bot)
@@ -187,7 +197,11 @@ def test_the_replay_fails_in_the_same_way(cli):
 
 @pytest.mark.parametrize(
     ("command", "words"),
-    [("no-such-bot", "'no-such-bot' was not found"), ("./bot", "chmod"), ("./odd", "#! line")],
+    [
+        ("no-such-bot", "'no-such-bot' was not found"),
+        ("./bot", "Put its interpreter first" + ("" if IS_WINDOWS else ", or use chmod")),
+        pytest.param("./odd", "#! line", marks=not_on_windows("Windows reads no #! line")),
+    ],
 )
 def test_a_program_that_cannot_start(command, words):
     program("bot")
@@ -197,7 +211,7 @@ def test_a_program_that_cannot_start(command, words):
         play("duel", agents=[f"exec:{command}"])
 
 
-@pytest.mark.parametrize("spec", ["exec:", "exec:  ", "exec:node 'bot.js"])
+@pytest.mark.parametrize("spec", ["exec:", "exec:  ", 'exec:node "bot.js'])
 def test_a_command_that_is_not_one(spec):
     with pytest.raises(InputError, match="exec:"):
         play("duel", agents=[spec])
@@ -249,15 +263,27 @@ def test_a_child_does_not_outlive_a_failure(anyio_backend):
     assert (len(started()), running()) == (2, [])
 
 
+STOPS = {
+    "SIGINT": press_ctrl_c,
+    "SIGTERM": subprocess.Popen.terminate,
+    "SIGKILL": subprocess.Popen.kill,
+}
+
+
 @pytest.mark.parametrize(
     ("command", "stop"),
     [
         ("simulate duel --workers 1 --concurrency 1 --agent", "SIGINT"),
-        ("simulate duel --workers 1 --concurrency 1 --backend trio --agent", "SIGTERM"),
-        ("simulate duel --workers 2 --concurrency 2 --agent", "SIGTERM"),
+        *(
+            pytest.param(command, "SIGTERM", marks=needs_sigterm)
+            for command in (
+                "simulate duel --workers 1 --concurrency 1 --backend trio --agent",
+                "simulate duel --workers 2 --concurrency 2 --agent",
+                "tournament showdown random",
+            )
+        ),
         ("play duel --agent", "SIGKILL"),
         ("tournament duel", "SIGINT"),
-        ("tournament showdown random", "SIGTERM"),
     ],
 )
 @pytest.mark.long
@@ -265,16 +291,18 @@ def test_no_process_outlives_a_signal(command, stop):
     bot = program(turn=f"{WITH_CHILD}; time.sleep(600)")
     with subprocess.Popen(
         [*COMMAND, *command.split(), bot, "--timeout", "0", "--seed", "1"],
-        stdout=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
+        **APART,
     ) as process:
         try:
             wait_until(lambda: len(started()) >= 2)
         finally:
-            process.send_signal(signal.Signals[stop])
+            STOPS[stop](process)
         _, err = process.communicate(timeout=PATIENCE)
     if stop == "SIGKILL":
         wait_until(lambda: not running())
     assert not running()
-    assert process.returncode == (130 if stop == "SIGINT" else -signal.Signals[stop])
+    killed = 1 if IS_WINDOWS else -signal.Signals[stop]
+    assert process.returncode == (130 if stop == "SIGINT" else killed)
     assert b"Traceback" not in err

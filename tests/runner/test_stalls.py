@@ -8,10 +8,17 @@ import time
 import psutil
 import pytest
 
-from tests.runner.running import LONG_RUN, under_way
-from tests.support import BOTS, COMMAND, DATA, PATIENCE, run_pitboss, wait_until
-
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests signal process groups")
+from tests.runner.running import LONG_RUN, press_ctrl_c, under_way
+from tests.support import (
+    BOTS,
+    COMMAND,
+    DATA,
+    IS_WINDOWS,
+    PATIENCE,
+    not_on_windows,
+    run_pitboss,
+    wait_until,
+)
 
 
 @pytest.mark.parametrize(("bot", "cause"), [("spins", "blocked"), ("dies", "status 7")])
@@ -47,9 +54,13 @@ def bot(spot):
     ("source", "place"),
     [
         ((DATA / "bots" / "prints_forever.py").read_text(), "blocked the event loop"),
-        ((DATA / "bots" / "stuck_in_c.py").read_text(), 'blocker.py", line 3 in bot'),
-        (IN_SQLITE, "blocker.py was stuck in C code"),
-        (ON_UVLOOP, "blocked the event loop"),
+        pytest.param(
+            (DATA / "bots" / "stuck_in_c.py").read_text(),
+            'blocker.py", line 3 in bot',
+            marks=not_on_windows("Windows has no timer of processor time for the last resort"),
+        ),
+        (IN_SQLITE, "blocker.py was in a call" if IS_WINDOWS else "blocker.py was stuck in C code"),
+        pytest.param(ON_UVLOOP, "blocked the event loop", marks=not_on_windows("it needs uvloop")),
     ],
     ids=["prints", "holds the interpreter", "is in C", "spins on uvloop"],
 )
@@ -57,10 +68,36 @@ def test_a_bot_that_blocks_is_named_and_leaves_nothing(tmp_path, source, place, 
     (tmp_path / "blocker.py").write_text(source)
     line = ("simulate", "duel", "--timeout", 0.3, "--workers", workers, "--agent", "blocker.py")
     status, _, err = run_pitboss(*line, cwd=tmp_path)
-    assert status in (1, -signal.SIGPROF)
+    assert status == 1 or status == -signal.SIGPROF
     assert "blocker.py" in err
     assert place in err
     assert not [p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(tmp_path)]
+
+
+AFTER_A_WAIT = f"""
+import anyio, pitboss
+{IN_SQLITE.replace("def bot", "def _query")}
+class Bot(pitboss.Agent):
+    async def decide(self, turn):
+        await anyio.sleep(0.01)
+        _query(turn.spot)
+"""
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        pytest.param("import time\ndef bot(spot): time.sleep(600)", id="sleeps"),
+        pytest.param(AFTER_A_WAIT, id="is in C after an await", marks=pytest.mark.long),
+    ],
+)
+def test_a_bot_that_heeds_no_signal_is_given_its_seat_and_its_replay(tmp_path, source):
+    (tmp_path / "bot.py").write_text(source)
+    line = ("--seed", 1, "--timeout", 0.3, "--agent", "stand-on:0", "--agent", "bot.py")
+    status, _, err = run_pitboss(*line, cwd=tmp_path)
+    assert status == 1
+    assert "Seat 2 (bot.py) blocked the event loop" in err
+    assert "pitboss play showdown --seed 1 --table 1" in err
 
 
 FLOODS = """
@@ -92,12 +129,12 @@ def test_a_slow_reader_does_not_shield_a_bot_that_prints_for_ever(tmp_path):
 def test_a_suspended_run_goes_on(tmp_path):
     line = (*LONG_RUN, "--workers", "1", "--timeout", "0.3")
     with under_way(tmp_path, *line) as (process, _):
-        process.send_signal(signal.SIGSTOP)
+        psutil.Process(process.pid).suspend()
         time.sleep(4)  # past the time limit and the last resort's
-        process.send_signal(signal.SIGCONT)
+        psutil.Process(process.pid).resume()
         next(tmp_path.glob("*.playing")).unlink()
         wait_until(lambda: any(tmp_path.glob("*.playing")))
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         process.communicate(timeout=PATIENCE)
     assert process.returncode == 130
 

@@ -1,7 +1,6 @@
 """However a run ends, it ends promptly, says why, and leaves no process behind."""
 
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -15,23 +14,21 @@ from pitboss.runner.simulation.job import Scoreboard
 from pitboss.table.context import AT_WORK
 from pitboss.table.coordination.seat import Seat
 from tests.bots import Timid
-from tests.runner.running import LONG_RUN, is_gone, under_way
-from tests.support import COMMAND, PATIENCE, wait_until
-
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests signal process groups")
+from tests.runner.running import APART, LONG_RUN, is_gone, press_ctrl_c, under_way
+from tests.support import COMMAND, IS_WINDOWS, PATIENCE, needs_trio, wait_until
 
 
 @pytest.mark.parametrize(
     ("options", "players"),
     [
         ("--workers 1", 1),
-        ("--workers 1 --backend trio", 1),
+        pytest.param("--workers 1 --backend trio", 1, marks=needs_trio),
         ("--workers 2", 2),
     ],
 )
 def test_ctrl_c_gives_partial_results(tmp_path, options, players):
     with under_way(tmp_path, *LONG_RUN, *options.split(), players=players) as (process, workers):
-        os.killpg(process.pid, signal.SIGINT)
+        press_ctrl_c(process)
         out, err = process.communicate(timeout=PATIENCE)
         assert all(map(is_gone, workers))
     assert (process.returncode, json.loads(out)["complete"]) == (130, False)
@@ -67,7 +64,10 @@ def test_ctrl_c_stops_the_compiled_engines_threads(monkeypatch):
 
     def interrupt_once_playing():
         posted.wait(PATIENCE)
-        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        if IS_WINDOWS:
+            signal.raise_signal(signal.SIGINT)
+        else:
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 
     threading.Thread(target=interrupt_once_playing).start()
     with pytest.raises(KeyboardInterrupt) as caught:
@@ -84,18 +84,18 @@ def test_a_long_run_mentions_the_compiled_engine_once(tmp_path):
 
 def test_ctrl_c_in_play_leaves_no_traceback(tmp_path):
     with under_way(tmp_path, "play", "duel", "--seed", "1", "--rounds", "1e9") as (process, _):
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         _, err = process.communicate(timeout=PATIENCE)
     assert (process.returncode, err) == (130, "Seed: 1\nInterrupted.\n")
 
 
 def test_ctrl_c_at_a_persons_prompt():
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([*COMMAND, "--seed=1", "--agent=human"], **pipes) as process:
+    with subprocess.Popen([*COMMAND, "--seed=1", "--agent=human"], **APART, **pipes) as process:
         prompt = b""
         while not prompt.endswith(b"? "):
             prompt += process.stderr.read(1)
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         assert process.wait(PATIENCE) == 130
 
 
@@ -105,7 +105,7 @@ def test_a_killed_worker_ends_the_run(tmp_path):
         out, err = process.communicate(timeout=PATIENCE)
         assert all(map(is_gone, workers))
     assert (process.returncode, json.loads(out)["complete"]) == (1, False)
-    assert "was killed by signal 9" in err
+    assert ("was lost: it exited" if IS_WINDOWS else "was killed by signal 9") in err
 
 
 def test_workers_do_not_outlive_a_killed_parent(tmp_path):

@@ -14,10 +14,11 @@ from pitboss import RoundEnded, play, simulate
 from pitboss.runner.cli.watch.scene import Scene
 from pitboss.table.games import GAMES
 from pitboss.table.games.game import GameConfig
-from tests.support import COMMAND, PATIENCE, wait_until
+from tests.support import COMMAND, IS_WINDOWS, PATIENCE, wait_until
 from tests.table.games import EASY21, PARTNERS
 
-termios = pytest.importorskip("termios")
+if not IS_WINDOWS:
+    import termios
 
 
 class Terminal:
@@ -43,6 +44,8 @@ class Terminal:
 
 @contextmanager
 def terminal(line, *more):
+    if IS_WINDOWS:
+        pytest.skip("it draws in a pseudo-terminal, which Python has only on POSIX")
     ours, theirs = os.openpty()
     termios.tcsetwinsize(ours, (24, 80))
     environment = {k: v for k, v in os.environ.items() if k != "LINES"} | {"TERM": "xterm"}
