@@ -1,3 +1,4 @@
+import importlib.metadata
 import os
 import shlex
 import signal
@@ -10,7 +11,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pitboss.runner.cli.main import run
-from tests.support import Outcome, needs_trio, run_pitboss
+from tests.support import ROOT, Outcome, needs_trio, run_pitboss
 
 settings.register_profile(
     "seeded",
@@ -47,6 +48,15 @@ def cache_folder(tmp_path_factory):
     """Keeps the tests, and the programs that they start, out of the user's own cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PITBOSS_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def found_from_any_folder():
+    """The tests also run in a clone that has not been installed."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not any(importlib.metadata.distributions(name="pitboss")):
+            patch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
         yield
 
 
