@@ -25,10 +25,8 @@ from types import FrameType
 
 from pitboss.authorship import is_debugger, is_users_source, user_frames
 from pitboss.runner.caller import caller
-from pitboss.runner.machine import cores as cores
 from pitboss.runner.machine import start_thread
-from pitboss.runner.watchdog.timers import GRACE_SECONDS as GRACE_SECONDS
-from pitboss.runner.watchdog.timers import LOOK, send_look, timers
+from pitboss.runner.watchdog.timers import GRACE_SECONDS, LOOK, send_look, timers
 from pitboss.table.context import AT_WORK, PULSE, Work, is_off_the_clock, tick_for
 from pitboss.table.failures import AgentError
 

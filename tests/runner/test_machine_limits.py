@@ -67,6 +67,15 @@ def test_a_table_that_has_no_room_for_its_program_blames_nobody(limit):
     assert "No bot is to blame" in err
 
 
+@can_be_another_user
+@pytest.mark.parametrize("limit", range(1, 9))
+@pytest.mark.long
+def test_a_run_that_has_no_room_for_its_workers_says_so(limit):
+    status, _, err = with_processes(limit, "simulate", "duel", "--workers=2", "--rounds=2000")
+    assert (status, err.count("\n")) == (1, 1)
+    assert "ulimit -u" in err
+
+
 def test_no_process_is_started_without_room_for_its_thread(monkeypatch):
     def short(_thread):
         raise RuntimeError("can't start new thread")

@@ -13,7 +13,6 @@ from pitboss.runner.bots.programs import keeper
 from pitboss.runner.bots.programs.command import Command
 from pitboss.runner.bots.programs.launch import Launched, launch, pipe_closed_by
 from pitboss.runner.bots.programs.pipes import Pipes, open_pipes
-from pitboss.runner.bots.programs.room import room_for_processes as room_for_processes
 from pitboss.runner.bots.programs.usage import Family
 from pitboss.runner.bots.programs.wire import STARTED
 from pitboss.runner.caller import WorkerError

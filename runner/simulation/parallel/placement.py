@@ -9,12 +9,12 @@ from pathlib import Path
 
 from pitboss.runner.caller import caller
 from pitboss.runner.checks import count_of, one_of, refuse, require
+from pitboss.runner.machine import cores
 from pitboss.runner.simulation.agent_engine import AgentEngine
 from pitboss.runner.simulation.compiled.limits import can_compile
 from pitboss.runner.simulation.inputs import agent_list
 from pitboss.runner.simulation.job import Job, NewEngine, Scoreboard
 from pitboss.runner.simulation.record import Recorder
-from pitboss.runner.watchdog.stalls import cores
 from pitboss.table.context import leave_note
 from pitboss.table.errors import InputError
 

@@ -9,7 +9,6 @@ import queue
 import signal
 import subprocess
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -18,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from pitboss.runner.caller import WorkerError, caller
+from pitboss.runner.machine import shortage, start_thread
 from pitboss.runner.simulation.agent_engine import AgentEngine
 from pitboss.runner.simulation.job import Batch, Job, Scoreboard
 from pitboss.runner.simulation.parallel.packing import PackedJob
@@ -44,14 +44,20 @@ class WorkerLost(WorkerError):
 class _Worker:
     def __init__(self, index: int, orders: Orders, events: "queue.Queue[Event]") -> None:
         self.index = index
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,  # so that the processes which its bots start can be found
-        )
-        self.thread = threading.Thread(target=self._converse, args=(orders, events), daemon=True)
-        self.thread.start()
+        try:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                start_new_session=True,  # so that the processes which its bots start can be found
+            )
+        except OSError as error:
+            raise shortage("a worker", str(error.strerror)) from None
+        try:
+            self.thread = start_thread(self._converse, orders, events)
+        except WorkerError:
+            self.process.communicate()  # it leaves as soon as its input ends
+            raise
 
     def _converse(self, orders: Orders, events: "queue.Queue[Event]") -> None:
         assert self.process.stdin

@@ -17,7 +17,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from pitboss.runner.caller import Caller
+from pitboss.runner.caller import Caller, WorkerError
+from pitboss.runner.machine import start_thread
 from pitboss.runner.simulation.agent_engine import AgentEngine
 from pitboss.runner.simulation.inputs import one_run
 from pitboss.runner.simulation.job import Batch, Engine, Job
@@ -25,7 +26,7 @@ from pitboss.runner.simulation.parallel.files import SEND_HINT
 from pitboss.runner.simulation.parallel.packing import NeedsThisProcess, PackedJob
 from pitboss.runner.watchdog import stalls
 from pitboss.runner.watchdog.leaving import leave
-from pitboss.runner.watchdog.stalls import GRACE_SECONDS
+from pitboss.runner.watchdog.timers import GRACE_SECONDS
 from pitboss.table.context import off_the_clock
 from pitboss.table.errors import GameError, InputError
 from pitboss.table.failures import RunError
@@ -120,7 +121,10 @@ def main() -> None:
     orders: Orders = pickle.load(sys.stdin.buffer)
     batches: _Batches = queue.SimpleQueue()
     engines: list[weakref.ref[Engine]] = []  # the thread must not keep the bots alive at exit
-    threading.Thread(target=_heed_parent, args=(os.dup(0), batches, engines), daemon=True).start()
+    try:
+        start_thread(_heed_parent, os.dup(0), batches, engines)
+    except WorkerError as error:
+        line.give_up(error)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdout, sys.argv[:] = line.stdout, orders.job.arguments
     sys.breakpointhook = lambda *_, **__: line.give_up(NeedsThisProcess(_NO_TERMINAL))
