@@ -1,7 +1,6 @@
 """Bots and tests, as people write them."""
 
 import os
-import shlex
 import subprocess
 import sys
 from unittest.mock import AsyncMock, MagicMock, create_autospec
@@ -31,7 +30,7 @@ def program(value):
         "    if m['type'] == 'turn':\n"
         f"        print(json.dumps({{'number': m['number'], 'value': {value}}}))"
     )
-    return "exec:" + shlex.join([sys.executable, "-u", "-c", code])
+    return exec_spec(sys.executable, "-u", "-c", code)
 
 
 @pytest.mark.parametrize("word", ["stick", "STAY", "Stand"])
