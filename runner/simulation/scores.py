@@ -158,7 +158,7 @@ class Scorekeeper:
         self._open_tables.add(table)
         yield table
         self._open_tables.remove(table)
-        _add_table(table._tally, self._tally)
+        self._tally.add_table(table._tally)
 
     @contextmanager
     def open_shoe(self) -> Iterator[ShoeScore]:
@@ -177,12 +177,5 @@ class Scorekeeper:
                 shoe.add_to(tally, self._hands)
                 tally.unfinished_shoes += 1
         for table in list(self._open_tables):
-            _add_table(table.so_far(), tally)
+            tally.add_table(table.so_far())
         return tally
-
-
-def _add_table(table: Tally, total: Tally) -> None:
-    if table.shoes:
-        for seat in table.seats:
-            seat.count_as_one_table()
-        total.merge(table)

@@ -128,6 +128,13 @@ class Tally:
         for seat, theirs in zip(self.seats, other.seats, strict=True):
             seat.merge(theirs)
 
+    def add_table(self, table: Tally) -> None:
+        """Merge in one table's shoes, and also count them together in the sums over tables."""
+        if table.shoes:
+            for seat in table.seats:
+                seat.count_as_one_table()
+            self.merge(table)
+
     @property
     def shoes(self) -> int:
         return self.seats[0].outcomes.total(SHOES)

@@ -7,11 +7,12 @@ from functools import partial
 
 import pytest
 
-from pitboss import Agent, AgentError, InputError, compare, play, simulate
+from pitboss import Agent, AgentError, CardCounter, InputError, compare, play, simulate
 from pitboss.runner.caller import Caller
 from pitboss.runner.cli.progress import Bar
 from pitboss.runner.output.screen import Screen
 from pitboss.runner.simulation import within
+from pitboss.runner.simulation.compiled import engine
 from pitboss.runner.simulation.parallel import processes
 from pitboss.runner.simulation.parallel.packing import NeedsThisProcess
 
@@ -33,12 +34,16 @@ def test_the_first_look_is_at_the_usual_run():
     assert figures(simulate("duel", within=0.5, **FAST)) == figures(simulate("duel", **FAST))
 
 
-@pytest.mark.parametrize("wanted", [0.002, "0.2%", "0,2 %"])
-def test_it_adds_tables_of_the_same_length_until_every_seat_is_sharp(wanted):
+@pytest.mark.parametrize(("given", "margin"), [("0.1%", 0.001), ("0,2 %", 0.002), ("2.5", 2.5)])
+def test_the_margin_is_a_number_or_a_percentage(given, margin):
+    assert within.read_within(given, None, None, None) == within.Within(margin, 10**9)
+
+
+def test_it_adds_tables_of_the_same_length_until_every_seat_is_sharp():
     table = {"agents": ["basic", "hilo:1,2"], **FAST}
-    report = simulate("casino", within=wanted, **table)
+    report = simulate("casino", within=0.003, **table)
     flat, counter = (seat.ev.margin for seat in report.seats)
-    assert flat < counter <= 0.002 < counter * 1.05
+    assert flat < counter <= 0.003 < counter * 1.05
     assert (report.complete, report.notes) == (True, [])
     fixed = simulate("casino", tables=report.tables, rounds=500 * report.tables, **table)
     assert figures(report) == figures(fixed)
@@ -102,6 +107,20 @@ def test_a_seed_gives_one_result_wherever_it_is_played(monkeypatch):
     assert run(workers=2).seats == here.seats
 
 
+@pytest.mark.usefixtures("early_look")
+def test_both_engines_take_the_wider_interval_for_a_class_with_code_of_its_own(monkeypatch):
+    class Ramped(CardCounter):
+        def __init__(self):
+            super().__init__()
+            self.ramp = (1, 2)
+
+    monkeypatch.setattr(engine, "_HANDS_A_CALL", 0)  # so that a table may take several calls
+    run = partial(simulate, "casino", agents=[Ramped], seed=1, remove_luck=True)
+    for size in ({"within": 0.008}, {"tables": 4, "shoes": 3}):
+        assert figures(run(**size, engine="compiled")) == figures(run(**size))
+
+
+@pytest.mark.long
 @pytest.mark.usefixtures("early_look")
 def test_a_bot_that_is_edited_in_mid_run_stays_the_one_that_began_it(bot_folder):
     (file := bot_folder / "mine.py").write_text("def bot(spot):\n    return 'stand'\n")

@@ -33,7 +33,9 @@ class CompiledEngine(Engine):
         super().__init__(job, post)
         self._tell = caller().tell  # taken now, since the engine plays in a thread of its own
         self._arrays = arrays
-        self._tally = Tally.empty(len(job.config.scored))
+        self._seats = len(job.config.scored)
+        # Where tables are told apart, `_tally` has only the one in play, and `_closed` the others.
+        self._tally, self._closed = Tally.empty(self._seats), Tally.empty(self._seats)
         self._ending: BaseException | None = None
         self._cursor = np.zeros(1, CURSOR)
         tables = job.tables
@@ -48,7 +50,10 @@ class CompiledEngine(Engine):
             while self._cursor["table"][0] < job.tables.stop:
                 if self._ending:
                     raise self._ending
-                self._play_some(shoes)
+                if self._arrays.by_table:
+                    self._play_at_one_table(shoes)
+                else:
+                    self._play_some(shoes)
                 if time.monotonic() >= next_post:
                     self._post_results()
                     next_post = time.monotonic() + POST_SECONDS
@@ -67,6 +72,14 @@ class CompiledEngine(Engine):
 
     def _say_so(self) -> None:
         self._tell("Compiling the engine for this game. This happens once, and is kept on disk.")
+
+    def _play_at_one_table(self, shoes: int) -> None:
+        table = int(self._cursor["table"][0])
+        self._cursor["table_end"] = table + 1
+        self._play_some(shoes)
+        if self._cursor["table"][0] != table:
+            self._closed.add_table(self._tally)
+            self._tally = Tally.empty(self._seats)
 
     def _play_some(self, shoes: int) -> None:
         start = self._cursor.copy()
@@ -105,7 +118,11 @@ class CompiledEngine(Engine):
                     ledger.by_count[COUNTS[place]].add(_whole(by_count[place]))
 
     def _post_results(self) -> None:
-        self.post(Tally.merged([self._tally], len(self._tally.seats)))
+        tally = Tally.merged([self._tally], self._seats)
+        if self._arrays.by_table:
+            in_play, tally = tally, Tally.merged([self._closed], self._seats)
+            tally.add_table(in_play)
+        self.post(tally)
 
 
 def _shoes_a_call(job: Job) -> int:

@@ -151,6 +151,7 @@ class CompiledTables:
     rivals: Any  # a fresh record of the type TABLE for each lineup
     plays: Bytes
     automaton: Automaton
+    by_table: bool  # whether sums over tables are kept too, as the agent table would keep them
 
     @classmethod
     def of(cls, job: Job) -> CompiledTables:
@@ -170,7 +171,7 @@ class CompiledTables:
         rivals["bet"] = rivals["ramp"][..., 0]  # which only a counter changes
         plays = np.concatenate(rows.blocks)
         automaton = _automaton(rivals, plays, config.game.house_rules)
-        return cls(rivals, plays.ravel(), automaton)
+        return cls(rivals, plays.ravel(), automaton, config.may_learn)
 
 
 def _lay_table(t: Table, config: TableConfig) -> None:
