@@ -135,8 +135,8 @@ class _Watcher:
         """For C code that has let go of the interpreter, but does not return to heed a signal."""
         if not (frames := _users_frames()):
             return None
-        stuck = f"{frames[0][1]} {_STUCK}"
-        lines = "\n".join(frame[0] for frame in reversed(frames))
+        stuck = f"{frames[-1].filename} {_STUCK}"
+        lines = "".join(frames.format()).rstrip()
         if work := self._running():
             return _blocked(work, f"{stuck}. It was here:\n{lines}") if work.is_timed else None
         headline = f"{stuck}, past its time limit (see --timeout)."
@@ -151,17 +151,20 @@ def _blocked(work: Work, where: str) -> BaseException | None:
     return work.blocked(where)
 
 
-def _users_frames() -> list[re.Match[str]]:
-    """Each line of the user's code that a thread is in, with its file. A debugger hides all."""
+def _users_frames() -> traceback.StackSummary:
+    """The lines of the user's code that the threads are in. There are none under a debugger."""
     import tempfile  # seldom needed, and slow to load
 
     with tempfile.TemporaryFile("w+") as file:
         faulthandler.dump_traceback(file)
         file.seek(0)
-        frames = list(re.finditer(r'  File "(.*)", line .*', file.read()))
-    if any(is_debugger(frame[1]) for frame in frames):
-        return []
-    return [frame for frame in frames if is_users_source(frame[1])]
+        frames = re.findall(r'  File "(.*)", line (\d+) in (.*)', file.read())
+    is_debugged = any(is_debugger(path) for path, _, _ in frames)
+    return traceback.StackSummary.from_list(
+        traceback.FrameSummary(path, int(line), function)
+        for path, line, function in reversed(frames)
+        if is_users_source(path) and not is_debugged
+    )
 
 
 def _processor_time_of_others() -> float:
