@@ -7,18 +7,20 @@ import pytest
 
 import pitboss
 from tests.release.survey import RELEASES, SAVED_CHART, SAVED_GAME, records_in
+from tests.support import needs_trio
 
 # What may change: times, words for people, and the ends of intervals, which have their own tests.
 FREE = {"seconds", "notes", "basis", "low", "high"}
 # A seat's figures that the changelog says are now withheld, or rest on another figure.
 CHANGED = re.compile(r"\.seats\[\d\]\.(n0|score|risk_of_ruin)")
+MARKS = {"indices|bets|zen|tournament": pytest.mark.long, "trio": needs_trio}
 RUNS = [
     pytest.param(
         file.parent,
         line,
         then,
         id=f"{file.parent.name} {line}",
-        marks=pytest.mark.long if re.search("indices|bets|zen|tournament", line) else [],
+        marks=[mark for words, mark in MARKS.items() if re.search(words, line)],
     )
     for file in sorted(RELEASES.glob("*/runs.json"))
     for line, then in json.loads(file.read_text()).items()

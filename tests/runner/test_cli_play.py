@@ -11,7 +11,16 @@ import pytest
 
 from pitboss import play, simulate
 from tests import bots
-from tests.support import BOTS, COMMAND, PATIENCE, run_pitboss, run_program, wait_until
+from tests.support import (
+    BOTS,
+    COMMAND,
+    PATIENCE,
+    needs_trio,
+    not_on_windows,
+    run_pitboss,
+    run_program,
+    wait_until,
+)
 
 
 @pytest.mark.parametrize(("arguments", "players"), [("", 3), ("--players 5", 5)])
@@ -172,7 +181,7 @@ def test_a_person_bets_insures_and_leaves_at_the_end_of_input():
         ("IgnoresCancellation", "gave no answer"),
         ("backtracks", "blocked the event loop"),
         ("SpinsInATask", "blocked the event loop"),
-        ("SpinsInATask --backend=trio", "blocked the event loop"),
+        pytest.param("SpinsInATask --backend=trio", "blocked the event loop", marks=needs_trio),
         ("exits", "exited"),
         ("ExitsInATask", "SystemExit"),
     ],
@@ -223,7 +232,7 @@ def test_a_closed_pipe_ends_quietly(line):
         assert re.fullmatch(rb"(Seed: \d+\s+)?", process.stderr.read())
 
 
-@pytest.mark.skipif(os.name == "nt", reason="only POSIX can tell that a pipe is full")
+@not_on_windows("only POSIX can tell that a pipe is full")
 @pytest.mark.parametrize("workers", ["1", "2"])
 @pytest.mark.long
 def test_a_slow_reader_is_not_a_bots_fault(workers):
@@ -241,6 +250,7 @@ def test_a_slow_reader_is_not_a_bots_fault(workers):
     assert out.count("thinking") > asked.rounds * 0.9
 
 
+@not_on_windows("rich colours a console that lacks escape codes by calls to Windows")
 def test_colour_follows_the_terminal_and_no_color():
     colour = re.compile(r"\x1b\[[\d;]*3\d")
     assert "\x1b" not in run_pitboss().out

@@ -16,7 +16,7 @@ from pitboss import Agent, AgentError, InputError, WorkerError, compare, simulat
 from pitboss.runner.simulation.parallel import cluster as cluster_module
 from tests import bots
 from tests.runner.bot_folders import BOT, FOLDERS, LATE_BOT, PLAYS, net, write
-from tests.support import PATIENCE, ROOT, wait_until
+from tests.support import IS_WINE, PATIENCE, ROOT, wait_until
 
 LOOPBACK = {
     "host": "127.0.0.1",
@@ -27,10 +27,16 @@ LOOPBACK = {
 LIMIT = 12
 
 
+def local_cluster(**options):
+    if IS_WINE:
+        pytest.skip("Dask's scheduler does not start under Wine, whose clock it cannot follow")
+    return LocalCluster(**options, **LOOPBACK)
+
+
 @pytest.fixture(scope="module")
 def client():
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as cluster,
+        local_cluster(n_workers=2, threads_per_worker=1) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
         yield client
@@ -219,7 +225,7 @@ def test_a_cluster_in_this_process_leaves_the_users_class_alone(monkeypatch):
 
 @pytest.mark.long
 def test_an_adaptive_cluster_starts_from_no_workers():
-    with LocalCluster(n_workers=0, processes=False, **LOOPBACK) as cluster:
+    with local_cluster(n_workers=0, processes=False) as cluster:
         cluster.adapt(minimum=0, maximum=1, interval="100ms")
         with Client(cluster, set_as_default=False) as client:
             assert net(17, scheduler=client) == net(17)

@@ -14,9 +14,10 @@ import pytest
 import pitboss
 from pitboss import Agent, AgentError, CardShown, InputError, RoundEnded, compare, play, simulate
 from tests import bots
-from tests.support import BOTS, run_program
+from tests.support import BOTS, needs_trio, run_program
 
 
+@needs_trio
 def test_seats_do_not_depend_on_workers_back_end_or_concurrency():
     run = partial(simulate, "casino", agents=["hilo", "random"], seed=5, rounds=600, tables=7)
     first = run(workers=1).seats

@@ -13,7 +13,7 @@ import pytest
 from pitboss import Agent, InputError, compare, play, play_table, simulate, tournament
 from pitboss.runner.simulation.parallel import placement
 from tests.runner.bot_folders import BOT, FOLDERS, LATE_BOT, PLAYS, RUN, net, script_imports, write
-from tests.support import DATA, run_pitboss
+from tests.support import DATA, needs_trio, run_pitboss
 
 pytestmark = pytest.mark.usefixtures("bot_folder")
 
@@ -68,7 +68,9 @@ def test_a_count_kept_anywhere_plays_as_one_in_self(count, played):
     assert twin[0].average_bet > 1
 
 
-@pytest.mark.parametrize("options", [{"workers": 2}, {"backend": "trio"}, {}])
+@pytest.mark.parametrize(
+    "options", [{"workers": 2}, pytest.param({"backend": "trio"}, marks=needs_trio), {}]
+)
 def test_a_count_in_a_global_is_right_for_a_bot_that_waits(options):
     bot = counter("kept", wait="await anyio.sleep(0.001)")
     twins = simulate(**CASINO, agents=[counter("self.own", "twin")] * 2)

@@ -15,6 +15,7 @@ from pitboss.runner.simulation import within
 from pitboss.runner.simulation.compiled import engine
 from pitboss.runner.simulation.parallel import processes
 from pitboss.runner.simulation.parallel.packing import NeedsThisProcess
+from tests.support import needs_trio
 
 FAST = {"engine": "compiled", "seed": 1}
 RIVALS = ["stand-on:16", "stand-on:17", "stand-on:12"]
@@ -91,6 +92,7 @@ def test_a_figure_with_no_interval_is_not_waited_for():
 
 
 @pytest.mark.usefixtures("early_look")
+@needs_trio
 def test_a_seed_gives_one_result_wherever_it_is_played(monkeypatch):
     run = partial(simulate, "duel", within=0.05, seed=3)
     here = run(workers=1)

@@ -24,7 +24,7 @@ from pitboss import (
     tournament,
 )
 from pitboss.runner.bots.programs.command import exec_spec
-from tests.support import ROOT, run_pitboss
+from tests.support import ROOT, needs_trio, run_pitboss
 from tests.table.games import KUHN, PARTNERS, game_file, game_of
 
 SIX = {"player_counts": range(6, 7)}
@@ -127,6 +127,7 @@ async def test_if_one_fails_the_others_are_cancelled_and_not_blamed(fault, kind)
     assert (caught.value.seat, caught.value.kind, sorted(ended)) == (4, kind, [1, 2, 3, 5, 6])
 
 
+@needs_trio
 def test_bots_that_draw_on_random_at_once_repeat_on_any_back_end():
     def dice(spot):
         return random.choice(spot.legal)
