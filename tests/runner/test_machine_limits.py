@@ -76,6 +76,17 @@ def test_a_run_that_has_no_room_for_its_workers_says_so(limit):
     assert "ulimit -u" in err
 
 
+@can_be_another_user
+def test_a_program_with_no_room_for_its_own_threads_is_not_blamed():
+    threads = (
+        "[threading.Thread(target=time.sleep, args=[9], daemon=True).start() for _ in range(12)]"
+    )
+    bot = program(start=f"import threading; {threads}")
+    status, _, err = with_processes(10, "tournament", "duel", bot, "random", "--rounds=9")
+    assert status == 1
+    assert "no room for its threads. No bot is to blame" in err
+
+
 def test_no_process_is_started_without_room_for_its_thread(monkeypatch):
     def short(_thread):
         raise RuntimeError("can't start new thread")

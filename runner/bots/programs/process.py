@@ -13,6 +13,7 @@ from pitboss.runner.bots.programs import keeper
 from pitboss.runner.bots.programs.command import Command
 from pitboss.runner.bots.programs.launch import Launched, launch, pipe_closed_by
 from pitboss.runner.bots.programs.pipes import Pipes, open_pipes
+from pitboss.runner.bots.programs.room import is_short_of_processes
 from pitboss.runner.bots.programs.usage import Family
 from pitboss.runner.bots.programs.wire import STARTED
 from pitboss.runner.caller import WorkerError
@@ -30,7 +31,10 @@ GRACE_SECONDS, SHORT_GRACE_SECONDS = 2.0, 0.3
 
 
 class BotProcess:
-    def __init__(self, launched: Launched, pipes: Pipes, errors: "_Listener") -> None:
+    def __init__(
+        self, launched: Launched, pipes: Pipes, errors: "_Listener", is_host: bool
+    ) -> None:
+        self._is_host = is_host
         self._process, self._end = launched
         self._pipes, self._errors = pipes, errors
         self._was_ended = False  # by Pitboss
@@ -59,7 +63,7 @@ class BotProcess:
             if error.errno in keeper.SHORTAGES:
                 raise shortage("a bot's process", str(error.strerror)) from None
             raise Foul(f"could not be started: {error.strerror}.", "exception") from None
-        return cls(launched, open_pipes(stdin, stdout), listener)
+        return cls(launched, open_pipes(stdin, stdout), listener, command.is_host)
 
     async def receive_line(self) -> bytes | None:
         """The next line, or None once the program has ended."""
@@ -124,11 +128,15 @@ class BotProcess:
         return "\n  ".join(["\nThe end of its standard error:", *lines]) if lines else ""
 
     def _raise_any_shortage(self) -> None:
-        """A keeper or a host says so on standard error if it had no room to start."""
+        """A keeper or a host says on standard error if it had no room to start. Any other program
+        that ends before it has started is given the benefit of the doubt, if there is little room.
+        """
         self._errors.finish()
         for line in self._errors.last_lines():
             if line.startswith(keeper.NO_ROOM):
                 raise shortage("a bot's process", line.removeprefix(keeper.NO_ROOM))
+        if not (self._is_host or self.has_started) and is_short_of_processes():
+            raise shortage("a bot's program", "it may have had no room for its threads")
 
     async def _until_it_exits(self) -> None:
         while self._process.poll() is None:

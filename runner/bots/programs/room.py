@@ -3,6 +3,8 @@
 import os
 import sys
 
+import psutil
+
 from pitboss.runner.caller import WorkerError
 from pitboss.runner.machine import library_threads, limit_on_processes
 
@@ -10,7 +12,7 @@ _FILES_A_BOT = 9  # while its process starts
 _SPARE_FILES = 12  # for the event loop and for imports
 _PROCESSES_A_BOT = 2  # its own and its keeper's
 _THREADS_A_BOT = 2  # one reads its standard error, and one is its host's heartbeat
-_SPARE_PROCESSES = 1  # for the watchdog's thread
+_SPARE_PROCESSES = 3  # for the watchdog's thread, and for threads that are just ending
 # Where there is a choice, each bot is left this many more, since Node and Java need their own.
 _MARGIN_A_BOT = 20
 
@@ -18,6 +20,12 @@ _MARGIN_A_BOT = 20
 def room_for_processes(needed: int) -> int:
     """How many groups of this many bots can run at once. Raises `WorkerError` if not one can."""
     return min(_room_in_files(needed), _room_in_processes(needed))
+
+
+def is_short_of_processes() -> bool:
+    """Whether the limit may be too near for a program to start the threads that it needs."""
+    limit = _limit_that_holds()
+    return limit is not None and limit - _processes_in_use() < _PROCESSES_A_BOT + _MARGIN_A_BOT
 
 
 def _room_in_files(bots: int) -> int:
@@ -29,8 +37,7 @@ def _room_in_files(bots: int) -> int:
 
 
 def _room_in_processes(bots: int) -> int:
-    limit = limit_on_processes()
-    if limit is None or os.getuid() == 0:  # the limit does not hold for root
+    if (limit := _limit_that_holds()) is None:
         return sys.maxsize
     each = _PROCESSES_A_BOT
     if sys.platform == "linux":
@@ -40,10 +47,14 @@ def _room_in_processes(bots: int) -> int:
     return max(1, (limit - in_use) // (bots * (each + _MARGIN_A_BOT)))
 
 
+def _limit_that_holds() -> int | None:
+    """Root is let off the limit on processes."""
+    limit = limit_on_processes()
+    return limit if limit is not None and os.getuid() != 0 else None
+
+
 def _processes_in_use() -> int:
     """By all of this user's programs, as the system counts them."""
-    import psutil
-
     facts = [process.info for process in psutil.process_iter(["uids", "num_threads"])]
     own = [it for it in facts if it["uids"] and it["uids"].real == os.getuid()]
     return sum(it["num_threads"] or 1 for it in own) if sys.platform == "linux" else len(own)
