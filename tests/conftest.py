@@ -1,6 +1,5 @@
 import importlib.metadata
 import os
-import shlex
 import signal
 import sys
 import tempfile
@@ -11,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pitboss.runner.cli.main import run
-from tests.support import ROOT, Outcome, needs_trio, run_pitboss
+from tests.support import ROOT, Outcome, needs_trio, run_pitboss, words_of
 
 settings.register_profile(
     "seeded",
@@ -80,7 +79,7 @@ def cli(capsys):
     """Runs a command line in this process. Arguments after the first are not split."""
 
     def run_line(line, *more):
-        status = run([*shlex.split(line), *map(str, more)])
+        status = run([*words_of(line), *map(str, more)])
         return Outcome(status, *capsys.readouterr())
 
     return run_line

@@ -3,6 +3,8 @@
 import ctypes
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 import time
@@ -51,6 +53,11 @@ class Outcome(NamedTuple):
     status: int
     out: str
     err: str
+
+
+def words_of(line):
+    """Of a command line. On Windows, a backslash escapes nothing but a double quote."""
+    return shlex.split(re.sub(r'\\(?!")', r"\\\\", line) if IS_WINDOWS else line)
 
 
 def run_program(*words, typed="", cwd=None, **environment):
