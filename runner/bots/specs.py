@@ -264,7 +264,7 @@ USAGE = ", ".join(
 _WITH_ARGUMENT = [name for name, built_in in BUILT_INS.items() if ":" in built_in.usage]
 
 # A name has no slash in it, as there is after a Windows drive.
-_PYTHON_FORMS = (r"(.*\.py):?", r"(.+):(?P<name>[^:/\\]+)")
+_PYTHON_FORMS = (r"(?i)(.*\.py):?", r"(.+):(?P<name>[^:/\\]+)")
 # The kinds of SPEC. The first pattern that fits hands its groups to the reader beside it.
 _KINDS: tuple[tuple[str, Callable[..., object]], ...] = (
     (f"({EXEC}|{HOSTED})(.*)", _program),

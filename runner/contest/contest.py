@@ -269,7 +269,7 @@ class Contest(ABC):
 
 
 def _facts_of(error: AgentError) -> object:
-    return error.seat, error.kind
+    return error.seat, error.kind, error.summary
 
 
 def _failure(table: Table, ending: BaseException) -> Failure:

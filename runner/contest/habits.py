@@ -104,6 +104,7 @@ class Sample:
     def _count(self, judge: Judge, appraisal: Appraisal, played: str) -> None:
         """A reader will follow advice in every such situation, even where the play was right."""
         self._decisions += 1
-        situation, values = judge.habit(appraisal.choice, played), appraisal.values
+        situation = judge.habit(appraisal.choice, played)
+        values = appraisal.values_on_cards_seen or appraisal.values
         for other, value in values.items():
             self._gains[situation, played, other] += value - values[played]

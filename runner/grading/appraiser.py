@@ -36,6 +36,7 @@ class Appraisal:
     by_system: str | None = None
     blunder: str | None = None
     suits_cards_seen: bool = False  # whether the answer given is the best on those
+    values_on_cards_seen: Values | None = None  # known only where `values` show a mistake
 
     @property
     def best(self) -> str:
@@ -116,6 +117,7 @@ class Appraiser:
         if not (has_seen_more and appraisal.is_mistake(played)):
             return appraisal
         on_them = replace(appraisal, values=judge.values(appraisal.choice, unseen))
+        appraisal = replace(appraisal, values_on_cards_seen=on_them.values)
         if not on_them.values or on_them.cost(played):
             return appraisal
         # A first round keeps its fresh cost, on which `expected_ev` rests.

@@ -26,8 +26,6 @@ from pitboss.table.shoe import Shoe
 if TYPE_CHECKING:
     from pitboss.runner.simulation.scores import Scorekeeper
 
-_MOST_KEPT = 2_000
-
 
 @asynccontextmanager
 async def seat_table(
@@ -100,7 +98,6 @@ class Stint:
     rounds: int
     keeper: "Scorekeeper | None" = None
     most: float = math.inf
-    kept: list[list[Message]] | None = None  # gets the first rounds' messages
 
     async def play_at(self, table: LiveTable) -> None:
         for _ in self.rounds_due(table):
@@ -124,5 +121,3 @@ class Stint:
                     played += type(rivals[0][-1]) is RoundEnded
                     if score:
                         score.add_round(rivals)
-                    if self.kept is not None and played <= _MOST_KEPT:
-                        self.kept.append(list(rivals[0]))

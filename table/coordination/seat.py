@@ -134,7 +134,10 @@ class Seat:
         fault = self._fault(kind_of(error), describe_failure(error), user_traceback(error))
         if ran_out_of_files(error):
             fault = with_the_limit_named(fault, self._supervisor.clock.tables_alive())
-        fault.__cause__ = None if isinstance(error, Foul) else error
+        if isinstance(error, Foul):
+            fault.summary = error.summary
+        else:
+            fault.__cause__ = error
         return fault
 
     def overdue(self) -> AgentError:

@@ -216,6 +216,23 @@ def test_a_casino_page_counts_the_other_habits_and_gives_the_bet():
     assert re.search(r"It has \d\d more habits", page.text)
 
 
+@pytest.mark.long
+def test_a_counter_is_not_told_to_stop_insuring():
+    """It insures when that pays. The few times that it is wrong, it is wrong by very little."""
+    for seed in range(4):
+        tournament("casino", ["hilo"], rules="1D", rounds=900, seed=seed, report=f"site{seed}")
+        assert "Insurance:" not in page_of("hilo", f"site{seed}").text
+
+
+@pytest.mark.long
+def test_a_failure_on_an_announcement_replays(cli):
+    hears = "\n    async def observe(self, it): assert type(it) is not pitboss.GameEnded"
+    write({"cy.py": agent() + hears, "rival.py": function()})
+    entries = ["cy.py", "random"]
+    tournament("showdown", entries, against="rival.py", rounds=30, seed=1, report="site")
+    assert "(hosted:cy.py) raised AssertionError" in replayed_alone(cli, "cy-py", "cy.py").err
+
+
 def test_a_page_with_no_habits_says_why():
     tournament("duel", ["random"], dealer=program(), rounds=9, report="site")
     assert "because only play against a dealer who is a plain function" in page_of("random").text

@@ -30,7 +30,7 @@ def hand_in(*files):
     ("bot", "others"),
     [
         ("bot.py", ["helpers.py", "bot.sh", "old/bot.py"]),
-        ("Bot.py", ["helpers.py"]),
+        ("BOT.PY", ["helpers.py"]),
         ("blackjack.py", ["test_blackjack.py", "b_test.py", "conftest.py", "_util.py", "README"]),
         ("bot (1).py", ["._bot (1).py", "__pycache__/bot.py"]),
         ("project/bot.py", ["README.md", "test_bot.py", "__MACOSX/project/bot.py", "docs/conf.py"]),
@@ -73,7 +73,7 @@ def test_a_script_that_may_not_be_run_does_not_give_way_to_its_helper():
 
 def test_everyone_who_handed_in_has_a_row(cli):
     own = function("int(open('limit.txt').read())")
-    write({"class/ann/project/Bot.py": own, "class/ann/project/limit.txt": "13"})
+    write({"class/ann/project/BOT.PY": own, "class/ann/project/limit.txt": "13"})
     write({"class/bo/essay.pdf": "", "class/cy.zip": "", "class/ann.zip": ""})
     write({"class/test_alice.py": function(), "class/README": "Hello"})
     Path("class/README").chmod(0o755)
