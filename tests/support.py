@@ -57,7 +57,10 @@ class Outcome(NamedTuple):
 
 def words_of(line):
     """Of a command line. On Windows, a backslash escapes nothing but a double quote."""
-    return shlex.split(re.sub(r'\\(?!")', r"\\\\", line) if IS_WINDOWS else line)
+    if IS_WINDOWS:
+        parts = re.findall(r"""'[^']*'|"(?:\\"|[^"])*"|.""", line, re.DOTALL)
+        line = "".join(it if it[0] == "'" else re.sub(r'\\(?!")', r"\\\\", it) for it in parts)
+    return shlex.split(line)
 
 
 def run_program(*words, typed="", cwd=None, **environment):

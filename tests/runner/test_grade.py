@@ -15,7 +15,7 @@ import pitboss
 from pitboss import Agent, AgentError, InputError, grade, odds
 from pitboss.runner.grading.gradebook import CostTally
 from pitboss.table.failures import RunError
-from tests.support import REFERENCE, ROOT, agrees
+from tests.support import REFERENCE, ROOT, agrees, words_of
 
 SMALL = "1D SPL0"  # whose odds are quick
 
@@ -151,7 +151,7 @@ def test_200_decisions_show_up_a_timid_bot(cli):
     rows = [line.split() for line in out.splitlines() if " hard 16 v 8 " in line]
     assert [row[1] for row in rows] == ["3"]  # one row, with a count
     replay = next(line for line in out.splitlines() if "pitboss play" in line)
-    status, played, _ = cli(shlex.join(shlex.split(replay)[2:]))
+    status, played, _ = cli(shlex.join(words_of(replay)[2:]))
     assert status == 0
     assert "K Spades, 3 Hearts = 13: hit, stand or double?\nPlayer 1 → Table  stand" in played
 

@@ -1,7 +1,6 @@
 import asyncio
 import json
 import re
-import shlex
 import sys
 import threading
 from functools import cached_property, partial
@@ -14,7 +13,7 @@ import pytest
 import pitboss
 from pitboss import Agent, AgentError, CardShown, InputError, RoundEnded, compare, play, simulate
 from tests import bots
-from tests.support import BOTS, needs_trio, run_program
+from tests.support import BOTS, needs_trio, run_program, words_of
 
 
 @needs_trio
@@ -131,7 +130,7 @@ def test_a_failure_gives_partial_results_and_a_command_that_repeats_it(cli, line
     assert 'bots.py", line' in err
     assert re.search(r"(?s)The failing round:.*Table → Player 1 .*= 20: hit", err)
     *_, place, command = err.splitlines()
-    again = cli("", *shlex.split(command)[1:])
+    again = cli("", *words_of(command)[1:])
     assert again.status == 1
     assert place in again.err
 

@@ -6,6 +6,7 @@ import shlex
 import pytest
 
 from pitboss import Count, grade, play
+from tests.support import words_of
 
 ACES = Count("hiopt2", decks="half", insure=2, bets={-1: 0, 0: 1, 3: 9}, plays=["12 v 4: stand 1"])
 # Two rounds of low cards, if the player stands.
@@ -68,7 +69,7 @@ def test_a_replay_shows_the_mistake_with_the_cards_seen(cli, tmp_path, game):
     found = grade(game, agent="stand-on:13", counting=True, rounds=6, seed=2)
     slip = max(found.costliest, key=lambda slip: slip.round)
     assert slip.round > 1
-    file = saved(cli, tmp_path, shlex.join(shlex.split(slip.replay)[1:]))
+    file = saved(cli, tmp_path, shlex.join(words_of(slip.replay)[1:]))
     assert slip in grade(file, counting=True).costliest
     assert (
         found.habits[0].costliest.replay

@@ -24,7 +24,7 @@ from pitboss import (
     tournament,
 )
 from pitboss.runner.bots.programs.command import exec_spec
-from tests.support import ROOT, needs_trio, run_pitboss
+from tests.support import ROOT, needs_trio, run_pitboss, words_of
 from tests.table.games import KUHN, PARTNERS, game_file, game_of
 
 SIX = {"player_counts": range(6, 7)}
@@ -245,7 +245,7 @@ def test_every_kind_of_bot_enters_a_contest_with_talk():
 
 def test_a_replay_repeats_a_failed_choice(cli):
     err = cli("simulate", PARTNERS, "--agent=random", "--agent=script:7", "--seed=1").err
-    again = cli(shlex.join(shlex.split(err.splitlines()[-1])[1:])).err
+    again = cli(shlex.join(words_of(err.splitlines()[-1])[1:])).err
     assert again.splitlines()[-3:] == err.splitlines()[-3:]
 
 
@@ -259,4 +259,4 @@ def test_a_replay_repeats_a_game_that_remembers(cli, tmp_path, command):
     game = game_file(tmp_path, *lines, facts="n = 0")
     err = cli(command, game, "--seed=1", "--tables=1", "--agent=script:" + "all in," * 9).err
     assert "shoe 4, round 1" in err
-    assert "shoe 4, round 1" in cli(shlex.join(shlex.split(err.splitlines()[-1])[1:])).err
+    assert "shoe 4, round 1" in cli(shlex.join(words_of(err.splitlines()[-1])[1:])).err

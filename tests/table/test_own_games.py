@@ -19,12 +19,13 @@ from pitboss import (
     simulate,
     tournament,
 )
+from pitboss.runner.bots.programs.command import exec_spec
 from pitboss.table.games.duel import Duel
 from tests import bots
-from tests.support import ROOT
+from tests.support import ROOT, words_of
 from tests.table.games import FIVE_CARD, HIDDEN, SOFT, game_file
 
-PROGRAM = "exec:" + shlex.join([sys.executable, str(ROOT / "examples" / "exec" / "bot.py")])
+PROGRAM = exec_spec(sys.executable, str(ROOT / "examples" / "exec" / "bot.py"))
 
 
 @pytest.mark.parametrize(
@@ -67,7 +68,7 @@ def test_a_class_travels_to_workers_and_is_named_in_reports():
 
 def test_a_replay_names_the_games_file(cli):
     err = cli("simulate", HIDDEN, "--agent", "script:", "--seed", 1).err
-    replay = shlex.split(err.splitlines()[-1])
+    replay = words_of(err.splitlines()[-1])
     assert replay[:3] == ["pitboss", "play", HIDDEN]
     assert "ran out of answers" in cli(shlex.join(replay[1:])).err
 
