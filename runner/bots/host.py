@@ -15,7 +15,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -28,9 +28,9 @@ from pitboss.runner.bots.chance import borrowed_chance, digest_of, seed_chance
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs.command import PICKLED
 from pitboss.runner.bots.programs.keeper import NO_ROOM
+from pitboss.runner.bots.programs.timesheet import Timekeeper
 from pitboss.runner.bots.programs.wire import (
     GREETING,
-    OVERHEAD_BYTES,
     PLACE_BYTES,
     SPOTS,
     STARTED,
@@ -56,25 +56,8 @@ _BEAT_SECONDS = 0.05
 _LONGEST_WORD = 20
 
 
-class _Overhead:
-    """Counts the processor time outside the bot's code, which its --budget is not charged with."""
-
-    def __init__(self, file: str) -> None:
-        self._shared, self._total = _shared(file), 0
-        self._since: int | None = time.thread_time_ns()
-
-    def pause(self) -> None:
-        if self._since is not None:
-            self._total, self._since = self._total + time.thread_time_ns() - self._since, None
-            self._shared[:] = self._total.to_bytes(OVERHEAD_BYTES)
-
-    def resume(self) -> None:
-        if self._since is None:
-            self._since = time.thread_time_ns()
-
-
 class _Host:
-    _overhead: _Overhead | None = None
+    _bots_time: AbstractContextManager[None] = nullcontext()  # until there is a budget to keep
 
     def __init__(self, game: GameConfig) -> None:
         # The pipes move out of the bot's way. It may then print, or read, in any manner.
@@ -148,7 +131,8 @@ class _Host:
         seated = SeatedAgent(factory.name, factory.build, seed)
         try:
             try:
-                seated.sit_down()
+                with self._bots_time:
+                    seated.sit_down()
                 self._write(STARTED + b"\n")
                 message: Message | None = self._decoder.message(first)
                 while message:
@@ -159,7 +143,8 @@ class _Host:
                     await seated.leave()
                 raise
             self._steps += 1
-            await seated.leave()
+            with self._bots_time:
+                await seated.leave()
         except BaseException as error:
             self._fail_in_play(error)
         self._reply(None)
@@ -168,16 +153,13 @@ class _Host:
         self._steps += 1
         if type(message) is ShoeStarted and message.origin != "discards":
             seated.start_shoe(message.shoe)
-        if self._overhead:
-            self._overhead.pause()
         answer = None
-        if isinstance(message, Question):
-            answer = await seated.answer(message)
-        elif seated.listens:
-            await seated.hear(message)
-        self._leave_if_a_fork()
-        if self._overhead:
-            self._overhead.resume()
+        with self._bots_time:
+            if isinstance(message, Question):
+                answer = await seated.answer(message)
+            elif seated.listens:
+                await seated.hear(message)
+            self._leave_if_a_fork()
         if answer and isinstance(message, Question):
             value, bets = self._game.accept(message, answer.value), has_own(seated.agent, "bet")
             self._write(_answer_line(answer.number, value, seated.listens, bets))
@@ -185,7 +167,8 @@ class _Host:
     def _greet(self, factory: AgentFactory, record: Record) -> None:
         """Say whether the bot is a function, and name any variable that is not as the caller's."""
         self._place = _shared(record["place_file"])
-        self._overhead = record["overhead_file"] and _Overhead(record["overhead_file"])
+        if record["timesheet"]:
+            self._bots_time = Timekeeper(_shared(record["timesheet"]))
         change = None
         if checksums := record["checksums"]:
             from pitboss.runner.bots.checksum import first_change, scopes_named
@@ -202,12 +185,9 @@ class _Host:
         try:
             for place, (spot, rivals) in enumerate(self._decoder.spots(record)):
                 self._place[:] = place.to_bytes(PLACE_BYTES)
-                if self._overhead:
-                    self._overhead.pause()
-                word = strategy(spot, rivals) if sees_rivals else strategy(spot)
-                self._leave_if_a_fork()
-                if self._overhead:
-                    self._overhead.resume()
+                with self._bots_time:
+                    word = strategy(spot, rivals) if sees_rivals else strategy(spot)
+                    self._leave_if_a_fork()
                 is_a_word = isinstance(word, str) and len(word) < _LONGEST_WORD
                 words.append(word if is_a_word else legal_action(word, spot.legal, spot))
         except BaseException as error:

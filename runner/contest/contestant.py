@@ -9,7 +9,8 @@ from typing import Any
 from pitboss.runner.bots.programs.exchange import Exchange, HostsQuestion
 from pitboss.runner.bots.programs.patience import Allowance
 from pitboss.runner.bots.programs.process import Pool
-from pitboss.runner.bots.programs.wire import GREETING, OVERHEAD_BYTES, PLACE_BYTES, spots_line
+from pitboss.runner.bots.programs.timesheet import Timesheet
+from pitboss.runner.bots.programs.wire import GREETING, PLACE_BYTES, spots_line
 from pitboss.runner.contest.entrants import Entrant
 from pitboss.runner.simulation.table_config import TableConfig
 from pitboss.table.coordination.supervisor import Clock
@@ -42,20 +43,21 @@ class Contestant:
         self.is_function = self.factory.strategy is not None  # as far as is known
         self.place = 0  # among the latest questions, of the one that it failed on
         self._place_file = scratch.with_suffix(".place")  # where its host keeps that
-        self._overhead_file: Path | None = None  # where it keeps the time of its own work
         command = self.factory.command
         self._host = command if command and command.is_host else None
-        if self._host and budget:
-            self._overhead_file = scratch.with_suffix(".overhead")
+        self._timesheet = Timesheet(scratch.with_suffix(".time")) if self._host and budget else None
 
     async def greet(self) -> None:
         """Start its host, if it has one, and learn what it holds."""
         if not self._host or self.pool.processes:
             return
         self._place_file.write_bytes(bytes(PLACE_BYTES))
-        if self._overhead_file:
-            self._overhead_file.write_bytes(bytes(OVERHEAD_BYTES))
-        files = {"place_file": self._place_file, "overhead_file": self._overhead_file}
+        if self._timesheet:
+            self._timesheet.clear()
+        files = {
+            "place_file": self._place_file,
+            "timesheet": self._timesheet and self._timesheet.file,
+        }
         greeting = {"type": GREETING, "checksums": self.entrant.checksums, **files}
         self.is_function, change = await self._ask(f"{json.dumps(greeting, default=str)}\n", 2)
         if change:
@@ -81,10 +83,8 @@ class Contestant:
         """Count a tick against its budget."""
         if self.allowance is None:
             return
-        file = self._overhead_file
         for process in self.pool.processes:
-            overhead = int.from_bytes(file.read_bytes()) / 1e9 if file else 0
-            if complaint := self.allowance.charge(process, self._clock.tick, overhead):
+            if complaint := self.allowance.charge(process, self._clock.tick, self._timesheet):
                 process.stop_for(complaint)
 
     async def _ask(self, line: str, parts: int) -> Any:

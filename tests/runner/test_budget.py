@@ -39,10 +39,19 @@ def put_out(entries, **options):
 def test_every_init_counts_but_the_first_of_a_process(system):
     inits = {
         "first.py": "time.sleep(0.7 * (next(made) == 0))",
-        "second.py": "time.sleep(9 * (next(made) == 1))",
+        "sleeps.py": "time.sleep(9 * (next(made) == 1))",
+        "spins.py": "spin(9 * (next(made) == 1))",
     }
     write({name: CLASS.format(init) for name, init in inits.items()})
-    assert put_out([*inits], rounds=150, budget=0.4) == {"second.py"}
+    assert put_out([*inits], rounds=150, budget=0.4) == {"sleeps.py", "spins.py"}
+
+
+@pytest.mark.long
+def test_a_quick_bot_is_not_charged_for_its_host_and_short_sleeps_add_up(system):
+    function = "import time\ndef bot(spot):\n    {}\n    return 'stand'"
+    write({"quick.py": function.format("pass"), "naps.py": function.format("time.sleep(0.001)")})
+    write({"class.py": CLASS.format("pass")})
+    assert put_out(["quick.py", "class.py", "naps.py"], rounds=5000, budget=1) == {"naps.py"}
 
 
 @pytest.mark.long

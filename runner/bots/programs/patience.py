@@ -11,14 +11,15 @@ from itertools import count
 from pitboss.runner.bots.programs import usage
 from pitboss.runner.bots.programs.pipes import is_readable
 from pitboss.runner.bots.programs.process import BotProcess
+from pitboss.runner.bots.programs.timesheet import Timesheet
 from pitboss.runner.bots.programs.usage import Family, Seconds, Usage
 from pitboss.table.coordination.supervisor import Clock
 
 _START_HINT = "\nIt is still starting, or is not reading its input, or forgot to flush."
 _FLUSH_HINT = "\nDid it forget to flush its output after the answer?"
 _TICKS_A_CENSUS = 20  # of a program's processes, which takes a look at all the machine's
-# The wait for an answer that is put down to the pipes and the queue for a core, where the system
-# does not show that queue.
+# The wait for a program's answer that is put down to the pipes and the queue for a core, where
+# the system does not show that queue.
 _PASSAGE_SECONDS = 0.01
 START_SECONDS = 10.0  # beyond the time limit
 
@@ -90,20 +91,21 @@ class Allowance:
             return self._ran + self._waited > self._seconds
         return max(self._ran, self._waited) > self._seconds  # the waits include its running
 
-    def charge(self, process: BotProcess, tick: float, overhead: float) -> str | None:
+    def charge(self, process: BotProcess, tick: float, timesheet: Timesheet | None) -> str | None:
         """Count a tick. Returns what the program has done wrong, once its time is up.
 
-        `overhead` is the seconds that its host has worked for itself so far.
+        Only a host keeps a `timesheet`.
         """
         if not (process.has_started or process.has_made_an_agent):
             self._before = {}
             return None
         before, now = self._before, self._family_of(process).usage()
+        overhead, is_in_bot = timesheet.read() if timesheet else (0.0, None)
         free, self._overhead = overhead - self._overhead, overhead
         threads = now.keys() & before.keys()
         self._ran += max((now[it].ran - before[it].ran - free for it in threads), default=0)
         self._before = now
-        if _keeps_us_waiting(process, now):
+        if _keeps_us_waiting(process, now, is_in_bot):
             self._waited += tick
         text = f"spent over {self._seconds:g} s on its answers, its time for all (see --budget)."
         return text if self.is_spent else None
@@ -115,11 +117,12 @@ class Allowance:
         return self._family
 
 
-def _keeps_us_waiting(process: BotProcess, now: Usage) -> bool:
+def _keeps_us_waiting(process: BotProcess, now: Usage, is_in_bot: bool | None) -> bool:
+    """`is_in_bot` is what its host says, if it has one."""
     if not process.is_due:
         return False
     if not usage.SEES_QUEUES:
-        return process.is_silent(_PASSAGE_SECONDS)
+        return process.is_silent(_PASSAGE_SECONDS) if is_in_bot is None else is_in_bot
     # In this order, so that one that answers in between is not taken to be asleep.
     return not usage.is_any_running(now) and process.is_silent()
 

@@ -24,7 +24,6 @@ from pitboss.table.spots import Action, Rivals, Spot
 GREETING, SPOTS, TABLE_CLOSED = "greeting", "spots", "table_closed"
 STARTED = b"started"  # the line with which a host says that it has made a table's agent
 PLACE_BYTES = 4  # of the file in which a host counts its way through the spots
-OVERHEAD_BYTES = 8  # of the file in which it counts the nanoseconds of its own work
 _ACTIONS = {action.value: action for action in Action}
 _TYPES = {
     record_type(kind): kind
