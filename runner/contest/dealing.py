@@ -57,7 +57,8 @@ class Plan:
         processes = 1 if self.terms.meet_in(config) else _processes_for(job, workers)
         lanes = workers or max(_LANES, _LANES_A_PROCESS * processes)
         room = self.room(config)
-        with tempfile.TemporaryDirectory(prefix="pitboss-") as scratch:
+        # Windows deletes no file that a killed process has not quite let go of.
+        with tempfile.TemporaryDirectory(prefix="pitboss-", ignore_cleanup_errors=True) as scratch:
             if processes > 1 and room >= lanes + _ROOM_FOR_A_WORKER * processes:
                 engine = self._engine(math.ceil(lanes / processes), Path(scratch))
                 try:

@@ -6,6 +6,7 @@ from pathlib import Path
 import psutil
 
 from pitboss.runner.bots.programs.command import exec_spec
+from tests.support import IS_WINDOWS
 
 PYTHON = (sys.executable, "-I", "-S")  # which starts in a few milliseconds
 _PROGRAM = """\
@@ -34,6 +35,16 @@ def program(name="bot", *, total=17, start="", hear="", turn=""):
     """The SPEC of a program in the current folder, with a line of code at each of three places."""
     Path(name).write_text(_PROGRAM.format(total=total, start=start, hear=hear, turn=turn))
     return exec_spec(*PYTHON, name)
+
+
+def runnable(name, code):
+    """Writes Python as a file that runs by itself, and returns its path as this system has it."""
+    path = Path(f"{name}.bat" if IS_WINDOWS else name)
+    first = f'@"{sys.executable}" -x "%~f0" & exit /b' if IS_WINDOWS else f"#!{sys.executable}"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"{first}\n{code}")
+    path.chmod(0o755)
+    return str(path)
 
 
 def started():

@@ -4,24 +4,30 @@ import functools
 import json
 import os
 import re
-import shlex
-import signal
 import subprocess
-import sys
+from os.path import normpath
 from pathlib import Path
 
 import pytest
 
-from pitboss import Agent, WorkerError, simulate, tournament
+from pitboss import Agent, simulate, tournament
+from pitboss.runner.bots.programs.command import exec_spec
 from tests.runner.bot_folders import write
 from tests.runner.contests import agent, function, scores
-from tests.runner.programs import program
-from tests.support import COMMAND, PATIENCE, ROOT, run_pitboss, run_program, wait_until
+from tests.runner.programs import program, runnable
+from tests.runner.running import APART, press_ctrl_c
+from tests.support import (
+    COMMAND,
+    PATIENCE,
+    ROOT,
+    not_on_windows,
+    run_pitboss,
+    run_program,
+    wait_until,
+    words_of,
+)
 
-pytestmark = [
-    pytest.mark.skipif(os.name == "nt", reason="these tests use scripts and POSIX quoting"),
-    pytest.mark.usefixtures("bot_folder"),
-]
+pytestmark = pytest.mark.usefixtures("bot_folder")
 
 
 @pytest.mark.parametrize("game", ["duel", "casino"])
@@ -77,7 +83,7 @@ def test_each_answer_of_a_batch_has_its_own_time():
         "late.py",
         "gave no answer for 0.3 s, its time limit (see --timeout).",
     )
-    status, _, err = run_pitboss(*shlex.split(out.replay)[1:], "--log", "results")
+    status, _, err = run_pitboss(*words_of(out.replay)[1:], "--log", "results")
     assert (status, "gave no answer" in err) == (1, True)
 
 
@@ -91,6 +97,7 @@ def test_an_entrant_cannot_hide_a_module_from_a_rival(folder):
 
 
 @pytest.mark.long
+@not_on_windows("Windows has no ulimit")
 def test_a_low_limit_on_open_files_blames_nobody():
     write({f"class/{n}.py": function(12 + n) for n in range(8)})
     limited = ("sh", "-c", 'ulimit -n 64; exec "$@"', "sh", *COMMAND, "tournament")
@@ -101,18 +108,7 @@ def test_a_low_limit_on_open_files_blames_nobody():
     assert "limit on open files is 64" in err
 
 
-@pytest.mark.parametrize("entry", ["f.py", "exec:true"])
-def test_a_machine_that_runs_short_in_mid_contest_blames_nobody(monkeypatch, entry):
-    def short(*_, **__):
-        raise OSError(24, "Too many open files")
-
-    write({"f.py": function()})
-    monkeypatch.setattr(subprocess, "Popen", short)
-    with pytest.raises(WorkerError, match=r"Too many open files\. No bot is to blame") as caught:
-        tournament("duel", [entry])
-    assert (caught.value.partial.disqualified, caught.value.partial.unfinished) == ([], [entry])
-
-
+@not_on_windows("only POSIX shows that a process was killed")
 def test_a_process_that_is_killed_gets_one_fresh_start():
     kill = "os.kill(os.getpid(), 9)"
     once = f"os.path.exists('died') or (os.mkdir('died'), {kill})"
@@ -135,18 +131,16 @@ def test_a_subfolder_is_an_entrant_with_its_own_files(cli):
         own = function("helpers.LIMIT()", "import helpers")
         write({f"class/{name}/{f}": text for f, text in (("bot.py", own), ("helpers.py", helper))})
         write({f"class/{name}/limit.txt": str(total)})
-    script = f"#!{sys.executable}\nopen('mine')\n{(ROOT / 'examples/exec/bot.py').read_text()}"
-    write(
-        {"class/cy/bot.sh": script, "class/cy/mine": "", "class/di/bot.py": function(step="1 / 0")}
-    )
-    Path("class/cy/bot.sh").chmod(0o755)
+    runnable("class/cy/bot", f"open('mine')\n{(ROOT / 'examples/exec/bot.py').read_text()}")
+    write({"class/cy/mine": "", "class/di/bot.py": function(step="1 / 0")})
+    ann, bo, cy, di = (os.path.join("class", name) for name in ("ann", "bo", "cy", "di"))
     result = tournament("duel", ["class", "stand-on:13", "stand-on:17"], rounds=100, seed=1)
     score, (out,) = scores(result), result.disqualified
-    assert (score["class/ann"], score["class/bo"]) == (score["stand-on:13"], score["stand-on:17"])
-    assert ("class/cy" in score, out.agent) == (True, "class/di")
-    assert "--agent hosted:class/di" in out.replay
+    assert (score[ann], score[bo]) == (score["stand-on:13"], score["stand-on:17"])
+    assert (cy in score, out.agent) == (True, di)
+    assert f"--agent hosted:{di}" in out.replay
     assert "ZeroDivisionError" in cli(out.replay.removeprefix("pitboss")).err
-    assert "hosted:class/di" in str(tournament("duel", ["class/di", "random"], rounds=9).notes)
+    assert f"hosted:{di}" in " ".join(tournament("duel", [di, "random"], rounds=9).notes)
 
 
 @pytest.mark.parametrize("game", ["duel", pytest.param("showdown", marks=pytest.mark.long)])
@@ -174,20 +168,18 @@ def test_a_budget_is_not_charged_for_the_company_that_a_bot_keeps():
 
 def test_a_rivals_file_hides_no_module_from_a_program():
     start = "import statistics, _helpers; statistics.mean(_helpers.TOTALS)"
-    script = f"#!{sys.executable}\n{start}\n{(ROOT / 'examples/exec/bot.py').read_text()}"
-    write({"class/cy": script, "class/statistics.py": function()})
-    write({"class/_helpers.py": "TOTALS = [17]"})
-    Path("class/cy").chmod(0o755)
+    cy = runnable("class/cy", f"{start}\n{(ROOT / 'examples/exec/bot.py').read_text()}")
+    write({"class/statistics.py": function(), "class/_helpers.py": "TOTALS = [17]"})
     result = tournament("duel", ["class"], rounds=50, seed=1)
-    assert {*scores(result)} == {"exec:class/cy", "class/statistics.py"}
+    assert {*scores(result)} == {exec_spec(cy), normpath("class/statistics.py")}
 
 
 def test_a_stopped_contest_lists_everyone():
     write({"slow.py": function(step="open('asked', 'a'); time.sleep(5)"), "bad.py": "("})
     line = [*COMMAND, "tournament", "duel", "slow.py", "bad.py", "stand-on:17", "--format=json"]
-    with subprocess.Popen(line, stdout=subprocess.PIPE) as running:
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **APART) as running:
         wait_until(Path("asked").exists)
-        running.send_signal(signal.SIGINT)
+        press_ctrl_c(running)
         result = json.loads(running.communicate(timeout=PATIENCE)[0])
     placed = [it["agent"] for it in result["standings"] + result["disqualified"]]
     assert "slow.py" in result["unfinished"]

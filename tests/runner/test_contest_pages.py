@@ -6,7 +6,6 @@ import functools
 import json
 import os
 import re
-import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -18,10 +17,11 @@ from pitboss.runner.bots.programs.command import exec_spec
 from tests.runner.bot_folders import write
 from tests.runner.contests import Page, agent, function, page_of
 from tests.runner.programs import program
-from tests.support import ROOT
+from tests.support import IS_WINDOWS, ROOT, words_of
 
 pytestmark = pytest.mark.usefixtures("bot_folder")
 KEY = "sk-4242"
+NO_FOLDER = "Cannot .* used.file" if IS_WINDOWS else "Not a directory"
 
 
 def everything_in(site):
@@ -35,7 +35,8 @@ def names_in(site):
 
 @pytest.mark.parametrize("game", ["showdown", pytest.param("casino", marks=pytest.mark.long)])
 def test_a_report_is_ready_to_publish(cli, game):
-    names = ["=cmd.py", "<img src=x>.py", "小明.py", "index.py"]
+    markup = "&lt;img src=x&gt;.py" if IS_WINDOWS else "<img src=x>.py"  # Windows allows no <
+    names = ["=cmd.py", markup, "小明.py", "index.py"]
     write({name: function(12 + n) for n, name in enumerate(names)})
     write({"bad.py": function(step="print('<script>'); raise ValueError('<b>no</b>')")})
     status, out, _ = cli(
@@ -58,7 +59,7 @@ def test_a_report_is_ready_to_publish(cli, game):
     assert ("which ends the game" if game == "showdown" else "hit is better") in pages[0].text
     assert ("at a cost of" in pages[0].text) == (game == "casino")
 
-    command = shlex.split(*index.commands)
+    command = words_of(*index.commands)
     assert json.loads(cli("tournament --format json", *command[2:]).out) == result
     header, *rows = csv.reader(Path("out/site/standings.csv").read_text("utf-8-sig").splitlines())
     assert " ".join(header) == "rank agent rounds score low high tied_with reason worst_rank"
@@ -77,8 +78,8 @@ def test_a_reports_folder_is_checked_first():
     write({"used/file": "", "bot.py": function(start="open('ran', 'w')")})
     for folder, cause in (
         ("used", "not empty"),
-        ("used/file", "Not a directory"),
-        ("used/file/in", "Not a directory"),
+        ("used/file", NO_FOLDER),
+        ("used/file/in", NO_FOLDER),
     ):
         with pytest.raises(InputError, match=cause):
             tournament("duel", ["bot.py"], report=folder)

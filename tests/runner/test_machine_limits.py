@@ -15,7 +15,7 @@ from pitboss import AgentError, WorkerError, play, tournament
 from pitboss.runner.bots.programs.keeper import NO_ROOM
 from tests.runner.bot_folders import write
 from tests.runner.programs import program, started
-from tests.support import COMMAND, run_program
+from tests.support import COMMAND, not_on_windows, run_program
 
 pytestmark = pytest.mark.usefixtures("bot_folder")
 can_be_another_user = pytest.mark.skipif(
@@ -129,7 +129,7 @@ class Bot(pitboss.Agent):
 """
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no ulimit")
+@not_on_windows("Windows has no ulimit")
 def test_tables_that_use_up_the_open_files_name_the_limit_and_blame_no_seat():
     limited = ("sh", "-c", 'ulimit -n 256; exec "$@"', "sh", *COMMAND, "simulate", "duel")
     line = (*limited, "--agent=bot.py", "--tables=300", "--shoes=1", "--concurrency=300")

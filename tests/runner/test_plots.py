@@ -1,3 +1,6 @@
+import os
+import re
+
 import pytest
 
 from pitboss import InputError, simulate
@@ -29,7 +32,7 @@ def test_the_picture_holds_the_reports_figures():
 
 @pytest.mark.parametrize("file", ["no/such/folder.png", "picture.bmp"])
 def test_a_bad_path_is_refused_before_the_run(tmp_path, file):
-    with pytest.raises(InputError, match=file):
+    with pytest.raises(InputError, match=re.escape(os.path.normpath(file))):
         simulate("duel", agents=[f"{BOTS}:raises"], plot=tmp_path / file)
 
 

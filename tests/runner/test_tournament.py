@@ -2,25 +2,23 @@
 
 import json
 import os
-import sys
+from os.path import normpath
 from pathlib import Path
 
 import pytest
 
 from pitboss import AgentError, InputError, simulate, tournament
+from pitboss.runner.bots.programs.command import exec_spec
 from pitboss.runner.bots.programs.process import BotProcess
 from pitboss.runner.caller import Caller
 from pitboss.runner.contest import dealing
 from pitboss.runner.contest.entrants import MAX_ENTRANTS
 from pitboss.runner.contest.schedule import HEAT
 from tests.runner.contests import scores
-from tests.runner.programs import program, running
-from tests.support import DATA, ROOT
+from tests.runner.programs import program, runnable, running
+from tests.support import DATA, IS_WINE, ROOT, needs_trio
 
-pytestmark = [
-    pytest.mark.skipif(os.name == "nt", reason="these tests use scripts and POSIX quoting"),
-    pytest.mark.usefixtures("bot_folder"),
-]
+pytestmark = pytest.mark.usefixtures("bot_folder")
 HONEST = ["stand-on:13", "stand-on:17", "random"]
 STRATEGY = (
     "import os, time\ndef bot(spot):\n    {}\n    return 'hit' if spot.total < 17 else 'stand'"
@@ -62,8 +60,7 @@ def test_a_folder_enters_each_kind_of_file():
     write("class/[red] dana's.py", STRATEGY.format("import _helper"))
     write("class/chart.csv", (DATA / "charts" / "basic-s17.csv").read_text())
     write("class/count.toml", "bets = { 0 = 0, 2 = 500 }")
-    write("class/run me", f"#!{sys.executable}\n{(ROOT / 'examples/exec/bot.py').read_text()}")
-    Path("class/run me").chmod(0o755)
+    run_me = runnable("class/run me", (ROOT / "examples/exec/bot.py").read_text())
     for name in ("_helper.py", ".hidden.py", "README.md", "bot.js", "old/mine.doc"):
         write(f"class/{name}", "")
     result = tournament(
@@ -71,13 +68,15 @@ def test_a_folder_enters_each_kind_of_file():
     )
     score = scores(result)
     assert (len(score), result.disqualified) == (7, [])
-    assert {"class/[red] dana's.py", "exec:'class/run me'"} < {*score}
-    assert score["class/[red] dana's.py"] == score["stand-on:17"]
-    assert score["class/chart.csv"] == score["basic"]
-    assert score["class/count.toml"] == score["hilo:0=1,2=100"]
+    assert exec_spec(run_me) in score
+    assert score[normpath("class/[red] dana's.py")] == score["stand-on:17"]
+    assert score[normpath("class/chart.csv")] == score["basic"]
+    assert score[normpath("class/count.toml")] == score["hilo:0=1,2=100"]
     *passed_over, held = [note.partition(":")[0] for note in result.notes]
-    assert held.endswith("bets of class/count.toml from 0, 500 to 1, 100.")
-    assert passed_over == [f"Passed over class/{name}" for name in ("README.md", "bot.js", "old")]
+    assert held.endswith(f"bets of class{os.sep}count.toml from 0, 500 to 1, 100.")
+    assert passed_over == [
+        f"Passed over class{os.sep}{name}" for name in ("README.md", "bot.js", "old")
+    ]
 
 
 def test_each_kind_of_failure_is_put_out_with_its_reason():
@@ -101,9 +100,9 @@ def test_each_kind_of_failure_is_put_out_with_its_reason():
 @pytest.mark.parametrize(
     ("game", "honest", "backend"),
     [
-        ("duel", 2, "trio"),
+        pytest.param("duel", 2, "trio", marks=needs_trio),
         pytest.param("showdown", 3, "asyncio", marks=pytest.mark.long),
-        pytest.param("showdown", 2, "trio", marks=pytest.mark.long),
+        pytest.param("showdown", 2, "trio", marks=[pytest.mark.long, needs_trio]),
     ],
 )
 def test_a_late_failure_leaves_no_trace_and_replays(cli, game, honest, backend):
@@ -201,9 +200,10 @@ def test_an_object_enters_with_a_fresh_agent_for_each_table():
 
 @pytest.mark.parametrize("game", ["showdown", "duel"])
 def test_workers_and_order_change_nothing(game):
+    backend = "asyncio" if IS_WINE else "trio"
     entries = [program("moody", total="15 + turns % 3"), *HONEST, "stand-on:15", "random"]
     one = tournament(game, entries, rounds=90, seed=1, workers=1)
-    assert one == tournament(game, entries[::-1], rounds=90, seed=1, workers=5, backend="trio")
+    assert one == tournament(game, entries[::-1], rounds=90, seed=1, workers=5, backend=backend)
     assert scores(one) != scores(tournament(game, entries, rounds=90, seed=2))
 
 
