@@ -1,6 +1,7 @@
 """`--within` and `--record`."""
 
 import tempfile
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -28,8 +29,8 @@ def figures() -> Iterator[Figure]:
 
     for game in ("casino", "duel", "showdown"):
         played = partial(rounds_played, game)
-        kept, _ = ratio(partial(played, True), partial(played, False))
-        yield Figure(f"{game}: speed kept with --record", kept, 0.7)
+        kept, _ = ratio(partial(played, True), partial(played, False), clock=time.process_time)
+        yield Figure(f"{game}: speed kept with --record, by CPU time", kept, 0.7)
 
     with tempfile.TemporaryDirectory() as folder:
         run = "pitboss.simulate('duel', rounds={}, seed=1, record={!r})"

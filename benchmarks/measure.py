@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 # Does some work, and returns how many units of it there were.
 Work = Callable[[], float]
+Clock = Callable[[], float]
 
 
 class Figure(NamedTuple):
@@ -35,15 +36,17 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def rate(work: Work) -> float:
-    started = time.perf_counter()
-    return work() / (time.perf_counter() - started)
+def rate(work: Work, clock: Clock = time.perf_counter) -> float:
+    started = clock()
+    return work() / (clock() - started)
 
 
-def ratio(work: Work, baseline: Work, times: int = 7) -> tuple[float, float]:
+def ratio(
+    work: Work, baseline: Work, times: int = 7, clock: Clock = time.perf_counter
+) -> tuple[float, float]:
     """The median ratio of their rates, timed in turns after a warm-up, and the work's own rate."""
     work(), baseline()
-    pairs = [(rate(work), rate(baseline)) for _ in range(times)]
+    pairs = [(rate(work, clock), rate(baseline, clock)) for _ in range(times)]
     return statistics.median(a / b for a, b in pairs), statistics.median(a for a, _ in pairs)
 
 

@@ -5,6 +5,7 @@ import io
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -25,7 +26,6 @@ from pitboss.table.messages import (
     ShoeStarted,
 )
 from pitboss.table.questions import Answer, Turn
-from pitboss.table.records import plain
 from pitboss.table.spots import Legal, in_order
 
 COLUMNS = (
@@ -62,6 +62,8 @@ def recording(file: FilePath | None, config: TableConfig) -> Iterator["Recorder 
 class Recorder:
     def __init__(self, stream: io.FileIO, config: TableConfig) -> None:
         self._stream, self._size = stream, 0
+        self._text = io.StringIO()  # the rows in the making. A writer for each round would be slow
+        self._writer = csv.writer(self._text, lineterminator="\n")
         self._names = {seat: as_cell(bot.name) for seat, bot in config.lineups[0].items()}
         texts = [*self._names.values(), *(config.game.kind.actions or ())]
         mark = "" if all(str(text).isascii() for text in texts) else UTF_8_MARK
@@ -91,13 +93,14 @@ class Recorder:
         for seat, play in plays:
             result = ended.seats[seat - 1]
             bet = result.bet if type(result) is CasinoResult else None
-            yield (*place, seat, self._names[seat], *play, bet, plain(result.net))
+            yield (*place, seat, self._names[seat], *play, bet, _decimal(result.net))
 
     def _write(self, rows: Iterable[Cells]) -> None:
         """All of the rows or none: a part that got through is cut off again."""
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(rows)
-        unwritten = data = text.getvalue().encode()
+        self._text.seek(0)
+        self._text.truncate()
+        self._writer.writerows(rows)
+        unwritten = data = self._text.getvalue().encode()
         try:
             while unwritten:
                 unwritten = unwritten[self._stream.write(unwritten) :]
@@ -135,6 +138,12 @@ def _choice_cells(legal: Legal, action: Any) -> Cells:
     joined = " ".join(map(str, options))
     are_numbers = all(isinstance(option, int) for option in options)
     return joined if are_numbers else as_cell(joined), as_cell(action)
+
+
+def _decimal(units: Fraction) -> float:
+    """A whole number has no point, as in JSON."""
+    numerator, denominator = units.as_integer_ratio()
+    return numerator if denominator == 1 else numerator / denominator
 
 
 def _upcard_in(messages: list[Message]) -> Card | None:
