@@ -17,9 +17,10 @@ _SHARP = "simulate casino --within 0.01% --remove-luck --engine compiled --seed 
 
 
 def rounds_played(game: str, is_recorded: bool) -> int:
+    """A short run, since the machine's speed drifts less between many short pairs."""
     with tempfile.TemporaryDirectory() as folder:
         record = Path(folder, "plays.csv") if is_recorded else None
-        return simulate(game, rounds=10_000, workers=1, seed=1, record=record).rounds
+        return simulate(game, rounds=1_000, tables=2, workers=1, seed=1, record=record).rounds
 
 
 def figures() -> Iterator[Figure]:
@@ -29,7 +30,7 @@ def figures() -> Iterator[Figure]:
 
     for game in ("casino", "duel", "showdown"):
         played = partial(rounds_played, game)
-        kept, _ = ratio(partial(played, True), partial(played, False), clock=time.process_time)
+        kept, _ = ratio(partial(played, True), partial(played, False), 61, time.process_time)
         yield Figure(f"{game}: speed kept with --record, by CPU time", kept, 0.7)
 
     with tempfile.TemporaryDirectory() as folder:
