@@ -17,7 +17,6 @@ from pitboss.runner.machine import cores
 # How long agents get to obey once the run is ending, and how long a signal may go unheeded.
 GRACE_SECONDS = 1.5
 _SPARE_SECONDS = 3  # of processor time, before the last resort
-_WINDOWS_MILLISECONDS = 200
 
 if sys.platform == "win32":
     import ctypes
@@ -34,12 +33,14 @@ if sys.platform == "win32":
         Windows has no timer that sends a signal. Its own timers call a function in a thread of
         theirs, and here that is Python's C function for a signal, which needs no interpreter.
         """
-        if sys.maxsize < 2**32:  # a 32-bit timer cannot call that kind of function
-            yield lambda: None
+        if timeout == math.inf or sys.maxsize < 2**32:
+            yield lambda: None  # a 32-bit timer cannot call that kind of function
             return
         kernel, timer = ctypes.WinDLL("kernel32"), ctypes.c_void_p()
         send = (ctypes.pythonapi.PyErr_SetInterruptEx, ctypes.c_void_p(LOOK))
-        first_and_every = (_WINDOWS_MILLISECONDS, _WINDOWS_MILLISECONDS)
+        # The handler may sleep for the grace, and must have time to return before the next signal.
+        seconds = (timeout + GRACE_SECONDS, 2 * GRACE_SECONDS)
+        first_and_every = [min(round(1000 * it), 2**31 - 1) for it in seconds]
         kernel.CreateTimerQueueTimer(ctypes.byref(timer), None, *send, *first_and_every, 0)
         try:
             yield lambda: kernel.ChangeTimerQueueTimer(None, timer, *first_and_every)
