@@ -35,13 +35,13 @@ def test_save_replaces_no_other_file(cli, command):
 
 
 def test_save_keeps_the_comments_of_its_own_input():
-    Path("mine.toml").write_text(MINE)
+    Path("mine.toml").write_text(MINE, "utf-8")
     found = indices("mine.toml", top=3, save="./mine.toml").count
     assert read_counter_file("mine.toml").count == found
     assert "1 = 1  # waiting\n" in Path("mine.toml").read_text()
     found = bets("mine.toml", spread="1-4", rounds=1e5, seed=1, save="mine.toml").count
     assert read_counter_file("mine.toml").count == found
-    text = Path("mine.toml").read_text()
+    text = Path("mine.toml").read_text("utf-8")
     assert text.startswith("".join(MINE.splitlines(keepends=True)[:2]))
     assert (text.count("# the big one"), text.count("# waiting")) == (1, 1)
 

@@ -44,7 +44,7 @@ def test_waiting_bots_overlap_and_concurrency_is_obeyed():
         async def decide(self, turn):
             waiting.add(self)
             peaks.append(len(waiting))
-            await anyio.sleep(0.01)
+            await anyio.sleep(0.02)  # on Windows, asyncio may skip any sleep under 16 ms
             waiting.remove(self)
             return "stand"
 
