@@ -15,7 +15,7 @@ from pitboss.table.context import AT_WORK
 from pitboss.table.coordination.seat import Seat
 from tests.bots import Timid
 from tests.runner.running import APART, LONG_RUN, is_gone, press_ctrl_c, under_way
-from tests.support import COMMAND, IS_WINDOWS, PATIENCE, needs_trio, wait_until
+from tests.support import COMMAND, IS_WINDOWS, PATIENCE, needs_trio, not_on_windows, wait_until
 
 
 @pytest.mark.parametrize(
@@ -89,6 +89,7 @@ def test_ctrl_c_in_play_leaves_no_traceback(tmp_path):
     assert (process.returncode, err) == (130, "Seed: 1\nInterrupted.\n")
 
 
+@not_on_windows("there Ctrl-C breaks into a read of the console, but not of a pipe")
 def test_ctrl_c_at_a_persons_prompt():
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([*COMMAND, "--seed=1", "--agent=human"], **APART, **pipes) as process:

@@ -174,7 +174,7 @@ def test_an_entrant_finds_no_shoe_and_no_seed_in_its_process():
     seed = 987654321987
     result = tournament("showdown", [write("spy.py", SPY), "random"], rounds=1, seed=seed)
     assert result.disqualified == []
-    assert str(seed) not in Path("found").read_text()
+    assert str(seed) not in Path("found").read_text(errors="replace")
     assert str(os.getpid()) not in Path("imported").read_text().split()
 
 

@@ -1,6 +1,7 @@
 """Keeps a rival's file from hiding a module from a Python program in the same folder."""
 
 import os
+import shutil
 import sys
 from contextlib import suppress
 from dataclasses import replace
@@ -22,10 +23,20 @@ def among_rivals(command: Command, scratch: Path) -> Command:
         return command
     scratch.mkdir()
     for file in harmless:
-        with suppress(OSError):  # Windows may allow no links
-            (scratch / file.name).symlink_to(file)
+        with suppress(OSError):
+            _make_importable(file, scratch / file.name)
     path = os.pathsep.join(filter(None, [str(scratch), os.environ.get("PYTHONPATH")]))
     return replace(command, variables=(("PYTHONSAFEPATH", "1"), ("PYTHONPATH", path)))
+
+
+def _make_importable(file: Path, place: Path) -> None:
+    """Windows allows most users no links, so there each module and package is copied."""
+    if os.name != "nt":
+        place.symlink_to(file)
+    elif os.path.isfile(file / "__init__.py"):
+        shutil.copytree(file, place)
+    elif file.suffix in (".py", ".pyd"):
+        shutil.copy(file, place)
 
 
 def _files_beside(script: str) -> list[Path]:
