@@ -95,5 +95,5 @@ def bot_folder(tmp_path, monkeypatch):
     with mock.patch.dict(os.environ):
         yield folder
     for name, module in list(sys.modules.items()):
-        if str(tmp_path) in repr(module):
+        if repr(str(tmp_path))[1:-1] in repr(module):  # which doubles any backslash
             del sys.modules[name]
