@@ -31,6 +31,7 @@ from pitboss.table.luck import GRAINS
 from pitboss.table.money import CHIPS
 
 T = TypeVar("T")
+_SECONDS_FOR_A_REPLAY = 30  # since a slow bot could take hours over a long one
 _GROWTH = 4  # of the number of tables in step
 
 
@@ -174,8 +175,10 @@ class Contest(ABC):
     async def _for_the_report(self, failure: Failure) -> Disqualification:
         own = failure.contestant.entrant.public
         for table in replays.own_replays(failure):
-            if await self._repeats(failure, table):
-                return Disqualification(own.name, failure.summary, *replays.replay_of_table(table))
+            with anyio.move_on_after(_SECONDS_FOR_A_REPLAY + 2 * self.config.timeout):
+                if await self._repeats(failure, table):
+                    replay = replays.replay_of_table(table)
+                    return Disqualification(own.name, failure.summary, *replay)
         replay = replays.replay_of_contest(own, self.config, self.terms)
         return Disqualification(own.name, failure.summary, *replay)
 

@@ -4,6 +4,7 @@ import os
 import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,14 +12,20 @@ from pitboss.runner.bots.checksum import Checksums, checksums_of
 from pitboss.runner.bots.factory import AgentFactory, AgentSpec, text_of
 from pitboss.runner.bots.programs import EXEC, HOSTED
 from pitboss.runner.bots.programs.command import PICKLED, Command, exec_spec, is_folder
-from pitboss.runner.bots.programs.folders import is_program, is_test
+from pitboss.runner.bots.programs.folders import NoBot, bot_in, is_program, is_python_file, is_test
 from pitboss.runner.bots.programs.neighbours import among_rivals
 from pitboss.runner.bots.sources import BotPickler, Sources
 from pitboss.runner.bots.specs import BUILT_INS, is_python, player_for, python_parts, reader_of
 from pitboss.runner.bots.userfiles import file_named
-from pitboss.runner.contest.public import Public, is_built_in_spec, public_object, public_spec
+from pitboss.runner.contest.public import (
+    Public,
+    is_built_in_spec,
+    public_folder,
+    public_object,
+    public_spec,
+)
 from pitboss.runner.contest.reports import PassedOver
-from pitboss.runner.contest.submissions import Submissions, is_known_file
+from pitboss.runner.contest.submissions import Submission, is_known_file, submissions_in
 from pitboss.table.context import leave_note
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
@@ -43,6 +50,7 @@ class Entrant:
     entry: str
     pickled: bytes = b""
     checksums: Checksums = field(default_factory=dict, compare=False)
+    file: Path | None = None  # of a bot that has a folder of its own
 
     @property
     def has_a_process(self) -> bool:
@@ -50,6 +58,10 @@ class Entrant:
 
     def factory(self, game: GameConfig, dealer: AgentFactory | None, scratch: Path) -> AgentFactory:
         """`scratch` is the path of a file or a folder that it may make."""
+        if self.file:
+            return AgentFactory(
+                self.name, self.spec, command=Command.in_its_folder(self.file, game)
+            )
         if self.spec and self.spec.startswith(EXEC):
             command = among_rivals(Command.of(self.spec.removeprefix(EXEC)), scratch)
             return AgentFactory(self.name, self.spec, command=command)
@@ -70,23 +82,32 @@ class Field:
     """The entrants, in an order that owes nothing to that of the entries, and who gave none.
 
     `entries` are the words that enter them all again, and `public_names` is by everyone's own.
+    `handouts` are the organiser's files, of which the entrants may have copies.
     """
 
-    def __init__(self, entries: Sequence[Named], game: GameConfig) -> None:
-        self._game = game
+    def __init__(
+        self, entries: Sequence[Named], game: GameConfig, handouts: Sequence[Path]
+    ) -> None:
+        self._game, self._handouts = game, handouts
         self.entries: list[str] = []
-        self._passed_over: list[tuple[str, str, str]] = []  # the two names, and the reason
         found: list[tuple[Entrant, str | None]] = []
+        left_out: list[Submission] = []
         for name, entry in entries:
-            for entrant in self._entrants_of(entry, is_one=name is not None):
-                found.append((entrant, name))
+            for it in self._read(entry, name):
+                if isinstance(it, Submission):
+                    left_out.append(it)
+                else:
+                    found.append((it, name))
                 if len(found) > MAX_ENTRANTS:
                     raise InputError(f"A tournament takes at most {MAX_ENTRANTS} entrants.")
         # A given name must not change the draw, since the command line could not repeat that.
         found.sort(key=lambda pair: (pair[0].name, pair[0].pickled, pair[1] or ""))
-        entrants = [_with_name(*pair) for pair in found]
+        self._name_everyone([_with_name(*pair) for pair in found], left_out)
+        self._leave_notes()
+
+    def _name_everyone(self, entrants: list[Entrant], left_out: list[Submission]) -> None:
         pairs = [(it.name, it.public.name) for it in entrants]
-        pairs += [(name, public) for name, public, _ in self._passed_over]
+        pairs += [(it.path, it.public_name) for it in left_out]
         names = _numbered(name for name, _ in pairs)
         self.public_names = dict(zip(names, _numbered(public for _, public in pairs), strict=True))
         self.entrants = [
@@ -94,37 +115,62 @@ class Field:
             for it, name in zip(entrants, names, strict=False)
         ]
         self.passed_over = [
-            PassedOver(name, reason)
-            for name, (*_, reason) in zip(names[len(entrants) :], self._passed_over, strict=True)
+            PassedOver(name, str(it.obstacle))
+            for name, it in zip(names[len(entrants) :], left_out, strict=True)
         ]
-        self.namesakes = [  # who have a number in a report that their own names lack
+        self.namesakes = [  # whom a report tells apart by a number alone
             name
             for name, (own, public) in zip(names, pairs, strict=True)
             if any(public == theirs and own != other for other, theirs in pairs)
         ]
 
-    def _entrants_of(self, entry: AgentSpec, is_one: bool) -> Iterator[Entrant]:
+    def _leave_notes(self) -> None:
+        for it in self.passed_over:
+            leave_note(f"Passed over {it.agent}: {it.reason}")
+        others = [it for it in self.entrants if it.file and it.public.file != "bot.py"]
+        if files := ", ".join(f"{it.public.file} for {it.name}" for it in others):
+            leave_note(f"These files play in place of a bot.py: {files}.")
+
+    def _read(self, entry: AgentSpec, name: str | None) -> Iterator[Entrant | Submission]:
+        """Gives a `Submission` for each that cannot enter. A folder with a name is one entrant."""
         text = text_of(entry)
         if text is None:
             entrant = _from_object(entry, self._game)
             self.entries.append(entrant.entry)
             yield entrant
             return
-        is_a_folder = text not in BUILT_INS and is_folder(text)
-        self.entries.append(HOSTED + text if is_a_folder and is_one else text)
-        if is_a_folder and not is_one:
-            yield from self._entrants_in(Submissions(text, self._game))
-        elif is_test(Path(text)) and os.path.isfile(text):  # as when a shell expands *.py
+        self.entries.append(text)
+        path = text.removeprefix(HOSTED)
+        if is_test(Path(text)) and os.path.isfile(text):  # as when a shell expands *.py
             leave_note(f"Passed over {text}: it is named as a test is. To enter it, add :NAME.")
+        elif text in BUILT_INS or not is_folder(path):
+            yield _from_spec(text, self._game)
+        elif name is not None:
+            self.entries[-1] = HOSTED + path
+            found = self._entrant_of(Submission(path, _public_name(name)))
+            yield found._replace(path=name) if isinstance(found, Submission) else found
+        elif path != text:
+            yield _from_folder(path, self._handouts)
         else:
-            yield _from_spec(self.entries[-1], self._game)
+            yield from map(self._entrant_of, submissions_in(text, self._game))
 
-    def _entrants_in(self, folder: Submissions) -> Iterator[Entrant]:
-        for name, reason in folder.passed_over.items():
-            self._passed_over.append((folder.path_of(name), folder.public_name_of(name), reason))
-        for name, spec in folder.specs.items():
-            entrant = _from_spec(spec, self._game)
-            yield entrant.called(entrant.name, folder.public_name_of(name))
+    def _entrant_of(self, work: Submission) -> Entrant | Submission:
+        if work.obstacle:
+            return work
+        try:
+            if is_folder(work.path):
+                entrant = _from_folder(work.path, self._handouts)
+            else:
+                entrant = _from_spec(work.path, self._game)
+        except NoBot as error:
+            return work._replace(obstacle=error.reason)
+        return entrant.called(entrant.name, work.public_name)
+
+
+def files_of(specs: Iterable[str | None]) -> list[Path]:
+    """Those of the SPECs that name a Python file."""
+    parts = (python_parts(spec.removeprefix(HOSTED)) for spec in specs if spec)
+    return [file for part in parts if part and (file := file_named(part[0]))]
 
 
 def read_rival(name: str | None, rival: AgentSpec, game: GameConfig) -> Entrant:
@@ -137,9 +183,19 @@ def read_rival(name: str | None, rival: AgentSpec, game: GameConfig) -> Entrant:
 
 
 def _with_name(entrant: Entrant, name: str | None) -> Entrant:
-    if name is None:
-        return entrant
-    return entrant.called(name, os.path.basename(name) if os.path.isabs(name) else name)
+    return entrant if name is None else entrant.called(name, _public_name(name))
+
+
+def _public_name(given: str) -> str:
+    return os.path.basename(given) if os.path.isabs(given) else given
+
+
+def _from_folder(folder: str, handouts: Sequence[Path]) -> Entrant:
+    file = bot_in(folder, handouts)
+    spec = HOSTED + str(file) if is_python_file(file) else exec_spec(str(file))
+    with suppress(NoBot):  # `play` knows of no handouts, and may not find the same file
+        spec = HOSTED + folder if bot_in(folder) == file else spec
+    return Entrant(folder, public_folder(folder, file), spec, HOSTED + folder, file=file)
 
 
 def _from_spec(spec: str, game: GameConfig) -> Entrant:
@@ -151,9 +207,7 @@ def _from_spec(spec: str, game: GameConfig) -> Entrant:
         spec = exec_spec(spec if os.path.dirname(spec) else os.path.join(os.curdir, spec))
     if is_built_in or spec.startswith((EXEC, HOSTED)) or not reader_of(spec):
         player_for(spec, game)
-        is_own_folder = spec.startswith(HOSTED) and is_folder(spec.removeprefix(HOSTED))
-        name = spec.removeprefix(HOSTED) if is_own_folder else spec
-        return Entrant(name, public_spec(spec), spec, spec)
+        return Entrant(spec, public_spec(spec), spec, spec)
     for file in (spec, spec.rpartition(":")[0]):
         if is_known_file(file) and not os.path.exists(os.path.expanduser(file)):
             raise InputError(f"There is no file {file}.")

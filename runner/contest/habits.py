@@ -8,7 +8,6 @@ from functools import reduce
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.contest.entrants import Entrant
 from pitboss.runner.contest.progress import Habits
-from pitboss.runner.contest.public import public_bot
 from pitboss.runner.contest.tables import Observer
 from pitboss.runner.grading.appraiser import Appraisal, facing, judge_for_grades
 from pitboss.runner.grading.gradebook import Gradebook
@@ -32,7 +31,7 @@ class Grader:
         game = config.game
         self.obstacle = ""
         self._judges: dict[int, Judge] = {}
-        self._dealer = config.dealer and public_bot(config.dealer)
+        self._dealer = config.dealer
         if not game.is_built_in:
             self.obstacle = "the exact odds are known only for showdown, duel and casino"
             return

@@ -150,6 +150,7 @@ class Holding:
             self._published(result),
             {names[name]: found for post in posts for name, found in post.habits.items()},
             {names[form.agent]: form.average_bet for post in posts for form in post.forms},
+            {it.public.name: it.public.file for it in self._plan.entrants if it.file},
             self._command(),
             self._config.game.kind.stand_word,
         )

@@ -6,6 +6,7 @@ A folder's name may be private, and an argument may be an API key, so both are w
 import os
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from pitboss.runner.bots.factory import AgentFactory
 from pitboss.runner.bots.programs import EXEC, HOSTED
@@ -43,9 +44,13 @@ def public_spec(spec: str) -> Public:
     if not is_folder(hosted) or is_built_in_spec(hosted):
         inner = public_spec(hosted)
         return Public(f"{HOSTED}{inner.name}", f"{HOSTED}{inner.spec}", inner.file)
-    file = bot_in(hosted)
-    own = HOSTED + file.name if is_python_file(file) else exec_spec(_here(file.name))
-    return Public(os.path.basename(os.path.abspath(hosted)), own, file.name)
+    return public_folder(hosted, bot_in(hosted))
+
+
+def public_folder(folder: str, bot: Path) -> Public:
+    own = HOSTED + bot.name if is_python_file(bot) else exec_spec(_here(bot.name))
+    root = Path(os.path.abspath(os.path.expanduser(folder)))
+    return Public(root.name, own, bot.relative_to(root).as_posix())
 
 
 def public_object(bot: object, spec: str | None) -> Public:
@@ -54,7 +59,7 @@ def public_object(bot: object, spec: str | None) -> Public:
     return Public(_name_of(bot), named.spec, named.file)
 
 
-def public_bot(bot: AgentFactory) -> AgentFactory:
+def _public_bot(bot: AgentFactory) -> AgentFactory:
     """A bot of the house, such as the dealer, under its public name and SPEC."""
     if bot.spec and (bot.spec == bot.name or is_built_in_spec(bot.spec)):  # it was given as text
         public = public_spec(bot.spec)
@@ -66,7 +71,7 @@ def public_bot(bot: AgentFactory) -> AgentFactory:
 def public_config(config: TableConfig) -> TableConfig:
     game = config.game
     game = replace(game, spec=game.spec and public_spec(game.spec).spec)
-    lineup = {seat: public_bot(bot) for seat, bot in config.lineups[0].items()}
+    lineup = {seat: _public_bot(bot) for seat, bot in config.lineups[0].items()}
     return replace(config, game=game, lineups=(lineup,))
 
 

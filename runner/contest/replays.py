@@ -1,5 +1,6 @@
 """What a report says of a failure, and the replays that a student could run with one file."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,7 @@ from pitboss.runner.bots.specs import dealer_for, player_for
 from pitboss.runner.contest.contestant import Contestant
 from pitboss.runner.contest.public import Public, is_built_in_spec, public_config, public_spec
 from pitboss.runner.contest.tables import Table
-from pitboss.runner.contest.terms import Terms
+from pitboss.runner.contest.terms import Terms, exactly
 from pitboss.runner.output.results import listed
 from pitboss.runner.simulation.seating import Stint
 from pitboss.runner.simulation.table_config import TableConfig, command_line
@@ -16,11 +17,12 @@ from pitboss.table.failures import AgentError
 from pitboss.table.games.game import GameConfig
 from pitboss.table.messages import DEALER
 
+_LONG_TABLE = 2_000  # rounds
 _WITHHELD = (
     "The command that replays this failure is left out, because it would show a folder or an "
     "argument that may be private. The organiser has it."
 )
-_NOT_ALONE = "The failure does not repeat at its table alone, so it depends on earlier rounds."
+_NOT_ALONE = "It did not repeat at one table, so it depends on earlier rounds or on chance."
 
 
 @dataclass(frozen=True)
@@ -60,12 +62,15 @@ def own_replays(failure: Failure) -> Iterator[Table]:
     lineup, game = table.config.lineups[0], table.house.game
     others = [it for it in lineup if it != failure.error.seat and needs_a_script(lineup[it])]
     # With the usual bots, the replay also plays to its end once the fault is mended.
-    yield _with_stand_ins(failure, last, {seat: _usual_bot(game, seat) for seat in others})
+    usual = _with_stand_ins(failure, last, {seat: _usual_bot(game, seat) for seat in others})
+    yield usual
     if answers := table.answers:
         earliest = max(map(answers.first_whole_shoe, others), default=1)
         for first in sorted({earliest, last}, reverse=True):
             if earliest <= first <= last and (others or first < last):
                 yield _with_stand_ins(failure, first, {n: answers.script(n, first) for n in others})
+    # A failure that comes by chance, or after many answers, may still come at one long table.
+    yield replace(usual, stint=exactly(_LONG_TABLE))
 
 
 def _usual_bot(game: GameConfig, seat: int) -> str:
@@ -126,6 +131,7 @@ def _game_files(config: TableConfig) -> list[str]:
 
 
 def _how_to_run(own: Public, other_files: list[str]) -> str:
-    where = f"Run this in the folder that holds {own.file}." if own.file else "Run this anywhere."
+    file = own.file and os.path.basename(own.file)
+    where = f"Run this in the folder that holds {file}." if file else "Run this anywhere."
     needs = listed([*dict.fromkeys(other_files)], "and") if other_files else ""
     return f"{where} It also needs {needs} there." if needs else where

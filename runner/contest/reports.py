@@ -120,7 +120,7 @@ def terms_words(result: Tournament) -> str:
         met.append(f"the dealer {result.dealer}")
     whom = f"Each entrant meets {listed(met, 'and')}" if met else "The entrants meet each other"
     limits = f" The limits are {result.limits}." if result.limits else ""
-    return f"{whom}, in matches of {counted(result.match, 'round')}.{limits}"
+    return f"{whom}, in matches of at least {counted(result.match, 'round')}.{limits}"
 
 
 def ranks(standing: Standing, dash: str = "\N{EN DASH}") -> str:

@@ -1,19 +1,21 @@
 """A folder of submissions: which of its files and subfolders enter, and why the rest do not."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from pitboss.runner.bots.programs import HOSTED
 from pitboss.runner.bots.programs.folders import (
-    NoBot,
     advice_on,
-    bot_in,
     is_archive,
     is_program,
+    is_python_file,
     is_skipped,
     is_test,
+    is_unfinished,
 )
-from pitboss.runner.bots.specs import player_for, reader_of
+from pitboss.runner.bots.specs import counter_path, player_for, reader_of
 from pitboss.table.context import leave_note
 from pitboss.table.errors import InputError
 from pitboss.table.games.game import GameConfig
@@ -22,68 +24,65 @@ from pitboss.table.games.game import GameConfig
 _PROSE = (".txt", ".md", ".markdown")
 
 
-class Submissions:
-    """`specs` has the SPEC of each entrant, by its name in the folder.
+class Submission(NamedTuple):
+    """Somebody's work, which gets a row among the marks even if it has an `obstacle`."""
 
-    `passed_over` has the reason for each subfolder or archive that gave none. Those are somebody's
-    work, where a stray file is not, and so they get a row among the marks.
-    """
+    path: str
+    public_name: str
+    obstacle: str | None = None
 
-    def __init__(self, folder: str, game: GameConfig) -> None:
-        self.folder, self._game = os.path.expanduser(folder), game
-        self.specs: dict[str, str] = {}
-        self.passed_over: dict[str, str] = {}
-        try:
-            names = sorted(os.listdir(self.folder))
-        except OSError as error:
-            raise InputError(f"Cannot read the folder {self.folder}: {error.strerror}.") from None
-        if "bot.py" in names:
-            leave_note(
-                f"{self.folder} is read as a folder of entrants, of which bot.py is one. To enter "
-                f"it as one entrant with its own files, write {HOSTED}{self.folder}."
-            )
-        for name in names:
-            if not is_skipped(name) and (reason := self._enter(name)):
-                leave_note(f"Passed over {self.path_of(name)}: {reason}")
 
-    def path_of(self, name: str) -> str:
-        return os.path.join(self.folder, name)
-
-    def public_name_of(self, name: str) -> str:
-        own = os.path.basename(os.path.normpath(self.folder))
-        return name if own in ("", os.curdir, os.pardir) else f"{own}/{name}"
-
-    def _enter(self, name: str) -> str | None:
-        """Returns why not, if it does not enter."""
-        path = self.path_of(name)
+def submissions_in(folder: str, game: GameConfig) -> Iterator[Submission]:
+    """A stray file, such as a README, is nobody's work, and gets only a note."""
+    folder = os.path.expanduser(folder)
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError as error:
+        raise InputError(f"Cannot read the folder {folder}: {error.strerror}.") from None
+    if "bot.py" in names:
+        leave_note(
+            f"{folder} is read as a folder of entrants, of which bot.py is one. To enter it as one "
+            f"entrant with its own files, write {HOSTED}{folder}."
+        )
+    own_name = os.path.basename(os.path.normpath(folder))
+    for name in names:
+        if is_skipped(name):
+            continue
+        path = os.path.join(folder, name)
+        public = name if own_name in ("", os.curdir, os.pardir) else f"{own_name}/{name}"
+        file, is_unzipped = Path(path), os.path.isdir(os.path.splitext(path)[0])
         if os.path.isdir(path):
-            try:
-                bot_in(path)
-            except NoBot as error:
-                return self.passed_over.setdefault(name, error.reason)
-            self.specs[name] = HOSTED + path
-            return None
-        if is_archive(Path(path)):
-            if os.path.isdir(os.path.splitext(path)[0]):
-                return "it is an archive, and a folder of its name is read instead."
-            return self.passed_over.setdefault(name, f"it is an archive. {advice_on([Path(path)])}")
-        if not (reason := self._why_no_bot(path)):
-            self.specs[name] = path
-        return reason
+            yield Submission(path, public)
+        elif is_unfinished(file) or (is_archive(file) and not is_unzipped):
+            yield Submission(path, public, f"it is no bot file. {advice_on([file])}")
+        elif reason := _why_no_bot(path, game):
+            leave_note(f"Passed over {path}: {reason}")
+        else:
+            yield Submission(path, public)
 
-    def _why_no_bot(self, path: str) -> str | None:
-        if not os.path.isfile(path):
-            return "it is not a file."
-        if is_test(Path(path)):
-            return "it is named as a test is."
-        if path.lower().endswith(_PROSE):
-            try:
-                player_for(path, self._game)
-            except InputError:
-                return f"it does not read as a chart for {self._game.name}."
-        if is_known_file(path) or is_program(Path(path)):
-            return None
-        return f"it is no kind of bot file, and no program. {advice_on([Path(path)])}"
+
+def _why_no_bot(path: str, game: GameConfig) -> str | None:
+    file = Path(path)
+    if not os.path.isfile(path):
+        return "it is not a file."
+    if is_archive(file):
+        return "it is an archive, and a folder of its name is read instead."
+    if is_test(file):
+        return "it is named as a test is."
+    if is_python_file(file) or (is_program(file) and not is_known_file(path)):
+        return None
+    if not is_known_file(path):
+        return f"it is no kind of bot file, and no program. {advice_on([file])}"
+    if counter_path(path):
+        return None if game.has_bets else "a counter file can play only casino."
+    if not game.has_dealer:
+        return "a chart can play only against a dealer."
+    if path.lower().endswith(_PROSE):
+        try:
+            player_for(path, game)
+        except InputError:
+            return f"it does not read as a chart for {game.name}."
+    return None
 
 
 def is_known_file(path: str) -> bool:

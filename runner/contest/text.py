@@ -66,7 +66,7 @@ def _table(
         column.no_wrap = True
     for standing in standings:
         score = shown(standing.score, is_share(result), "" if is_share(result) else "+")
-        agent = standing.agent
+        agent = printable(standing.agent)  # before its width is measured
         if is_live and len(agent) > _NAME_WIDTH:
             agent = f"...{agent[3 - _NAME_WIDTH :]}"
         place = ranks(standing, "-") if screen.is_ascii else ranks(standing)

@@ -10,7 +10,7 @@ from pitboss.runner.bots.specs import player_for
 from pitboss.runner.caller import caller, with_notes
 from pitboss.runner.checks import FilePath, count_of, real_number, whole_number
 from pitboss.runner.contest.dealing import Plan
-from pitboss.runner.contest.entrants import Entrant, Field, read_rival
+from pitboss.runner.contest.entrants import Entrant, Field, files_of, read_rival
 from pitboss.runner.contest.holding import Holding
 from pitboss.runner.contest.pages import check_folder
 from pitboss.runner.contest.reports import Tournament
@@ -98,7 +98,8 @@ def tournament(
         has_report=report is not None,
     )
     at_once = count_of(workers, "--workers", MAX_WORKERS)
-    field = Field(named_agents(entries), played)
+    specs = [played.spec, *(bot.spec for bot in config.factories), *(it.spec for it in rivals)]
+    field = Field(named_agents(entries), played, files_of(specs))
     least = 1 if not terms.meet_in(config) else fewest if players is None else played.players
     if len(field.entrants) < least:
         needs = f"needs {counted(least, 'entrant')} or more, and has {len(field.entrants)}"

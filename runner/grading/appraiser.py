@@ -161,4 +161,4 @@ def facing(judge: Judge, seat: int, lineup: Mapping[int, AgentFactory]) -> Judge
                 checks.enter_context(rival.checked())
             return judge.against(seat, rivals)
     except (AgentError, InputError):
-        return judge.against_unknown("a rival does not give one legal answer to each question")
+        return judge.against_unknown("a rival does not always give the same legal answer")

@@ -24,6 +24,9 @@ def replay_of(rounds: Sequence[Message], game: GameConfig, dealer: AgentFactory 
     words = ["pitboss", "play", game.name, "--cards", cards]
     for seat in range(1, game.players + 1):
         words += ["--agent", f"script:{','.join(_answers(rounds, seat))}"]
+    if dealer and dealer.is_users:  # whose file the reader of the replay may not have
+        script = f"script:{','.join(_answers(rounds, DEALER))}"
+        dealer = AgentFactory(script, script)
     game = GameConfig(game.kind, game.players, game.rules)  # a stacked shoe has no cut card
     table = TableConfig(
         game, ({DEALER: dealer} if dealer else {},), 0, DEFAULT_TIMEOUT, BACKENDS[0]

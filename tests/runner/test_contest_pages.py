@@ -160,14 +160,31 @@ def test_a_failure_in_mid_shoe_replays_without_the_rivals_file(cli):
     assert "(hosted:cy.py) raised AssertionError" in replayed_alone(cli, "cy-py", "cy.py").err
 
 
-@pytest.mark.parametrize("game", ["duel", pytest.param("showdown", marks=pytest.mark.long)])
+@pytest.mark.long
+def test_a_failure_by_chance_replays_with_one_file(cli):
+    write({"cy.py": function(step="assert random.random() > 0.005"), "rival.py": function()})
+    tournament(
+        "showdown", ["cy.py", "random"], against="rival.py", rounds=900, seed=1, report="site"
+    )
+    assert "(hosted:cy.py) raised AssertionError" in replayed_alone(cli, "cy-py", "cy.py").err
+
+
+def test_a_habits_replay_needs_no_dealers_file(cli):
+    write({"dealer.py": function(15)})
+    tournament("duel", ["stand-on:20"], dealer="dealer.py", rounds=50, seed=1, report="site")
+    os.remove("dealer.py")
+    assert cli(page_of("stand-on-20").commands[0].removeprefix("pitboss")).status == 0
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("game", ["duel", "showdown"])
 def test_a_failure_that_needs_earlier_rounds_says_so(cli, game):
-    write({"cy.py": function(start="n = iter(range(300))", step="next(n)")})
-    tournament(game, ["cy.py", "random", "stand-on:17"], rounds=600, seed=1, report="site")
+    write({"cy.py": "tables = [0] * 3\n" + agent(start="tables.pop()")})
+    tournament(game, ["cy.py", "random", "stand-on:17"], rounds=300, seed=1, report="site")
     page = page_of("cy-py")
     assert "depends on earlier rounds" in page.text
     if game == "duel":
-        assert "cy.py raised StopIteration" in replayed_alone(cli, "cy-py", "cy.py").out
+        assert "cy.py raised IndexError" in replayed_alone(cli, "cy-py", "cy.py").out
     else:
         assert (page.commands, "the other entrants' files" in page.text) == ([], True)
 

@@ -70,7 +70,8 @@ def test_a_score_is_the_mean_of_the_exact_shares_in_each_seat():
 
 def test_an_entrant_has_each_seat_equally_often_and_no_deal_twice():
     write({"diarist.py": DIARIST})
-    result = tournament("showdown", ["diarist.py"], against="stand-on:2", rounds=30, match=5)
+    options = {"rounds": 30, "match": 5, "seed": 1}
+    result = tournament("showdown", ["diarist.py"], against="stand-on:2", **options)
     tables = diary()
     assert Counter(seat for seat, _ in tables) == {1: 20, 2: 20, 3: 20}
     assert {len(rounds) for _, rounds in tables} == {5}
@@ -107,7 +108,7 @@ def test_a_rivals_failure_ends_the_contest_and_blames_no_entrant(source):
 
 def test_the_text_names_the_rivals_and_the_match(cli):
     out = cli("tournament showdown random --against best --against stand-on:15 --rounds 30").out
-    assert "Each entrant meets best and stand-on:15, in matches of 1 round." in out
+    assert "Each entrant meets best and stand-on:15, in matches of at least 1 round." in out
 
 
 def test_a_dict_names_the_entrants_and_changes_nothing_else():

@@ -33,7 +33,7 @@ def hand_in(*files):
         ("BOT.PY", ["helpers.py"]),
         ("blackjack.py", ["test_blackjack.py", "b_test.py", "conftest.py", "_util.py", "README"]),
         ("bot (1).py", ["._bot (1).py", "__pycache__/bot.py"]),
-        ("project/bot.py", ["README.md", "test_bot.py", "__MACOSX/project/bot.py", "docs/conf.py"]),
+        ("project/bot.py", ["README.md", "test_bot.py", "__MACOSX/project/bot.py", "setup.py"]),
         ("a/b/c/mine.py", ["venv/pyvenv.cfg", "venv/bin/activate_this.py"]),
         pytest.param("bot", ["helpers.py", "make.sh"], marks=needs_scripts),
         pytest.param("run.sh", ["README", "notes.txt"], marks=needs_scripts),
@@ -48,10 +48,12 @@ def test_a_subfolders_bot_is_found(bot, others):
     ("files", "words"),
     [
         (["a.py", "b.py", "old/bot.py"], "several files that could be the bot: a.py, b.py."),
-        (["v1/bot.py", "v2/bot.py"], "could be the bot: v1/bot.py, v2/bot.py."),
+        (["v1/bot.py", "v2/bot.py"], "in several folders: v1/bot.py, v2/bot.py."),
+        (["old/bot.py", "final/mine.py"], "in several folders: final/mine.py, old/bot.py."),
+        (["_bot.py", "test_bot.py"], "only _bot.py, test_bot.py. Hand in the bot as bot.py"),
         (["work.zip"], "only work.zip. Unzip work.zip first."),
-        (["bot.ipynb", "test_bot.py"], "only bot.ipynb, test_bot.py. Hand in the bot as bot.py"),
-        ([".DS_Store"], "it holds no files."),
+        (["bot.ipynb"], "only bot.ipynb. Save the bot in bot.ipynb as plain Python"),
+        ([".DS_Store"], "it is empty."),
     ],
 )
 def test_a_subfolder_with_no_one_bot_is_told_what_to_do(files, words):
@@ -90,6 +92,26 @@ def test_everyone_who_handed_in_has_a_row(cli):
     ]
     assert "only essay.pdf" in rows[2]["reason"]
     assert "Unzip cy.zip first" in page_of("class-cy-zip").text
+
+
+def test_a_copy_of_the_rivals_file_is_nobodys_bot():
+    rival = function(12)
+    write({"rival.py": rival, "class/ann/rival.py": rival, "class/ann/src/mine.py": function(17)})
+    write({"class/bo/rival.py": f"{rival}\r\n", "class/bo/work.zip": "", "class/marks.csv": "a,b"})
+    write({"class/cy_4815.py.txt": function(), "class/di/bot.py": function(17)})
+    options = {"players": 2, "rounds": 20, "seed": 1, "report": "site"}
+    result = tournament("showdown", ["class"], against="rival.py", **options)
+    assert (len(result.standings), len({*scores(result).values()})) == (2, 1)
+    assert [Path(it.agent).name for it in result.passed_over] == ["bo", "cy_4815.py.txt"]
+    assert result.disqualified == []
+    assert "Its bot is the file src/mine.py." in page_of("class-ann").text
+    assert any("src/mine.py for class" in note for note in result.notes)
+
+
+def test_a_named_folder_with_no_bot_is_passed_over():
+    write({"gus/essay.pdf": ""})
+    result = tournament("duel", {"Gus": "gus", "Ann": "random"}, rounds=9)
+    assert ([*scores(result)], [it.agent for it in result.passed_over]) == (["Ann"], ["Gus"])
 
 
 @needs_scripts

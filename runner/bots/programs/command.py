@@ -5,6 +5,7 @@ import os
 import shlex
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 from pitboss.authorship import is_built_in, may_hold_bots
 from pitboss.runner.bots.programs import EXEC
@@ -39,17 +40,21 @@ class Command:
         return cls(tuple(os.path.expanduser(word) if word[:2] == "~/" else word for word in words))
 
     @classmethod
-    def host(cls, spec: str, game: GameConfig, is_dealer: bool = False) -> "Command":
-        """A Python process that loads the SPEC. It is told the game, and nothing of the cards.
+    def in_its_folder(cls, file: Path, game: GameConfig, is_dealer: bool = False) -> "Command":
+        """For a folder's own bot, which needs no host if it is a program."""
+        if is_python_file(file):
+            return cls._host(str(file), game, is_dealer, str(file.parent))
+        return cls((str(file),), folder=str(file.parent))
 
-        A folder's own bot runs in the folder where it lies, and needs no host if it is a program.
-        """
-        folder = None
+    @classmethod
+    def host(cls, spec: str, game: GameConfig, is_dealer: bool = False) -> "Command":
+        """A Python process that loads the SPEC. It is told the game, and nothing of the cards."""
         if is_folder(spec):
-            file = bot_in(spec)
-            spec, folder = str(file), str(file.parent)
-            if not is_python_file(file):
-                return cls((spec,), folder=folder)
+            return cls.in_its_folder(bot_in(spec), game, is_dealer)
+        return cls._host(spec, game, is_dealer, None)
+
+    @classmethod
+    def _host(cls, spec: str, game: GameConfig, is_dealer: bool, folder: str | None) -> "Command":
         table = [_outline(game.kind), game.players, str(game.rules), game.limits]
         # The user's folders come last, so that no entrant's file can hide a module from a rival.
         paths = sorted(

@@ -49,6 +49,7 @@ class Report:
     result: Tournament
     habits: Mapping[str, Habits | str]
     average_bets: Mapping[str, float | None]
+    files: Mapping[str, str | None]  # which played, for an entrant with a folder of its own
     command: str | None
     stand_word: str
 
@@ -129,6 +130,7 @@ def _files(report: Report) -> Iterator[tuple[str, str]]:
             "out": next((it for it in result.disqualified if it.agent == name), None),
             "passed_over": next((it for it in result.passed_over if it.agent == name), None),
             "found": report.habits.get(name, "the contest ended before they were graded"),
+            "file": report.files.get(name),
             "average_bet": report.average_bets.get(name),
         }
         yield page, templates.get_template("entrant.html").render(shared | own, most=_HABITS_SHOWN)
@@ -194,5 +196,7 @@ def _csv(result: Tournament) -> str:
             row["disqualified"] = "did not finish"
         elif row["passed_over"]:
             row["disqualified"] = f"passed over: {row['passed_over']}"
+        elif row["rank"] and not result.complete:  # so that nobody marks by it unawares
+            row["disqualified"] = "the contest ended early"
         writer.writerow(as_cell(row[name]) for name in _COLUMNS.values())
     return ("" if text.getvalue().isascii() else UTF_8_MARK) + text.getvalue()
