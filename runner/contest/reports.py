@@ -61,7 +61,7 @@ class Tournament(Result):
     players: int
     against: list[str]  # who filled the other seats, unless the entrants met each other
     dealer: str | None
-    match: int  # the fewest rounds for which the same agents stayed at a table
+    match: int  # the same agents stayed at a table for at least this many rounds
     rules: Rules | None
     limits: Limits | None
     budget: float | None
