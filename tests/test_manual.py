@@ -10,7 +10,7 @@ import sysconfig
 
 import pytest
 
-from tests.support import PATIENCE, ROOT, run_program
+from tests.support import IS_WINDOWS, PATIENCE, ROOT, run_program
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 QUICK = ("README", "concurrency", "games")
@@ -42,6 +42,8 @@ def save_toml(text, folder):
 
 
 def check_console(session, folder):
+    if IS_WINDOWS:
+        pytest.skip("the page's commands are written for a POSIX shell")
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     for step in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
         command, _, shown = step.partition("\n")
