@@ -10,7 +10,7 @@ import sysconfig
 
 import pytest
 
-from tests.support import IS_WINDOWS, PATIENCE, ROOT, run_program
+from tests.support import IS_WINDOWS, IS_WINE, PATIENCE, ROOT, run_program
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 QUICK = ("README", "concurrency", "games")
@@ -69,6 +69,8 @@ def check_console(session, folder):
     ],
 )
 def test_examples(page, tmp_path):
+    if IS_WINE and "pytest.mark.anyio" in read(page):
+        pytest.skip("the page's tests also run on trio, which does not run under Wine")
     steps = {"python": check_python, "console": check_console, "toml": save_toml}
     for language, code in EXAMPLE.findall(read(page)):
         steps[language](code, tmp_path)

@@ -7,7 +7,7 @@ import pytest
 
 import pitboss
 from tests.release.survey import RELEASES, SAVED_CHART, SAVED_GAME, records_in
-from tests.support import needs_trio
+from tests.support import IS_WINDOWS, needs_trio, words_of
 
 # What may change: times, words for people, and the ends of intervals, which have their own tests.
 FREE = {"seconds", "notes", "basis", "low", "high"}
@@ -44,6 +44,8 @@ def assert_holds(now, then, place=""):
         assert len(now) == len(then), place
         for index, pair in enumerate(zip(now, then, strict=True)):
             assert_holds(*pair, f"{place}[{index}]")
+    elif IS_WINDOWS and place.endswith(".replay"):  # whose shells take other quotes
+        assert words_of(now) == words_of(then), place
     else:
         assert type(now) is type(then), place
         assert now == (pytest.approx(then, rel=1e-6) if isinstance(then, float) else then), place

@@ -179,7 +179,7 @@ class Bot(pitboss.Agent):
     ("said", "is_legal"), [("'é' * 1000", True), ("'é' * 1001", False), ("5", False)]
 )
 def test_only_short_text_may_be_said(tmp_path, prefix, said, is_legal):
-    (tmp_path / "bot.py").write_text(SPEAKER.format(said=said))
+    (tmp_path / "bot.py").write_text(SPEAKER.format(said=said), "utf-8")
     run = partial(play, PARTNERS, agents=[f"{prefix}{tmp_path / 'bot.py'}"])
     if is_legal:
         assert Said(1, "é" * 1000, (3,)) in run().messages
