@@ -127,7 +127,8 @@ with open(sys.argv[1], "w") as file:
 def test_no_programs_input_has_another_seats_secret(tmp_path_factory, plan, seed):
     def received(game, cards):
         file = tmp_path_factory.mktemp("program") / "input"
-        program = exec_spec(sys.executable, "-c", RECORDS, str(file))
+        (script := file.with_name("records.py")).write_text(RECORDS)
+        program = exec_spec(sys.executable, str(script), str(file))
         play(game, agents=[First, program, First], cards=cards, seed=1)
         return before_the_end(file.read_text().splitlines())
 
