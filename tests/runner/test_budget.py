@@ -56,7 +56,7 @@ def test_a_quick_bot_is_not_charged_for_its_host_and_short_sleeps_add_up(system)
 
 @pytest.mark.long
 def test_a_program_is_charged_for_short_spins_and_for_sleep(system):
-    spins = program("spins", turn="sum(range(100_000))")
+    spins = program("spins", turn="sum(range(400_000))")
     sleeps = program("sleeps", turn="time.sleep(0.03)")
-    out = put_out([spins, sleeps, program("quick")], rounds=3000, budget=0.8)
+    out = put_out([spins, sleeps, program("quick")], rounds=600, budget=1.5)
     assert out == {spins, sleeps}

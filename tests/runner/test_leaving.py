@@ -7,7 +7,14 @@ import psutil
 import pytest
 
 from tests.runner.running import LONG_RUN, is_gone, under_way
-from tests.support import PATIENCE, needs_sigterm, not_on_windows, run_pitboss, wait_until
+from tests.support import (
+    IS_WINDOWS,
+    PATIENCE,
+    needs_sigterm,
+    not_on_windows,
+    run_pitboss,
+    wait_until,
+)
 
 SIGKILL = 9
 POOLED = """
@@ -99,6 +106,8 @@ def test_a_bots_thread_and_pool_do_not_hold_up_the_exit(tmp_path, workers, proce
     )
     line = ("simulate", "duel", "--rounds", 200, "--workers", workers, "--agent", "bot.py")
     assert run_pitboss(*line, cwd=tmp_path).status == 0
+    if IS_WINDOWS:
+        pytest.skip("there Python's wait for a thread cannot be broken, to let `atexit` run")
     assert (tmp_path / "log").read_text() == "x" * processes
 
 
