@@ -22,6 +22,7 @@ from pitboss.runner.caller import called
 from pitboss.runner.checks import (
     FilePath,
     count_of,
+    install_command,
     is_installed,
     one_of,
     real_number,
@@ -154,7 +155,7 @@ def read_table(
     seconds = real_number(_or(timeout, DEFAULT_TIMEOUT), "--timeout", 10**9)
     backend = one_of(backend or BACKENDS[0], "--backend", BACKENDS)
     if not is_installed(backend):
-        raise InputError(f"--backend {backend} needs that library: pip install {backend}")
+        raise InputError(f"--backend {backend} needs that library: {install_command(backend)}")
     seated = tuple(
         _lineup(game, seed, specs, own_names or (), dealer)
         for specs, own_names in zip_longest(lineups, names)
