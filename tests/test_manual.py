@@ -13,7 +13,7 @@ import pytest
 from tests.support import IS_WINDOWS, IS_WINE, PATIENCE, ROOT, run_program
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
-QUICK = ("README", "concurrency", "games")
+QUICK = ("README",)
 EXAMPLE = re.compile(r"^```(python|console|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 

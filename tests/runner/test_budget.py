@@ -36,6 +36,7 @@ def put_out(entries, **options):
     return {out.agent for out in result.disqualified}
 
 
+@pytest.mark.long
 def test_every_init_counts_but_the_first_of_a_process(system):
     inits = {
         "first.py": "time.sleep(0.7 * (next(made) == 0))",

@@ -119,6 +119,7 @@ def test_a_process_that_is_killed_gets_one_fresh_start():
     assert any("once.py was killed" in note for note in result.notes)
 
 
+@pytest.mark.long
 def test_a_slow_init_has_the_time_of_a_start():
     write({"init.py": agent(start="time.sleep(0.6)"), "slow.py": agent(step="time.sleep(0.6)")})
     result = tournament("duel", ["init.py", "slow.py"], rounds=100, seed=1, timeout=0.2)
@@ -143,7 +144,8 @@ def test_a_subfolder_is_an_entrant_with_its_own_files(cli):
     assert f"hosted:{di}" in " ".join(tournament("duel", [di, "random"], rounds=9).notes)
 
 
-@pytest.mark.parametrize("game", ["duel", pytest.param("showdown", marks=pytest.mark.long)])
+@pytest.mark.parametrize("game", ["duel", "showdown"])
+@pytest.mark.long
 def test_a_budget_puts_out_those_who_dawdle(game):
     after_qualifying = "time.sleep(0.02 * (time.monotonic() > START + 0.5))"
     start = "START = time.monotonic()"
@@ -174,6 +176,7 @@ def test_a_rivals_file_hides_no_module_from_a_program():
     assert {*scores(result)} == {exec_spec(cy), normpath("class/statistics.py")}
 
 
+@pytest.mark.long
 def test_a_stopped_contest_lists_everyone():
     write({"slow.py": function(step="open('asked', 'a'); time.sleep(5)"), "bad.py": "("})
     line = [*COMMAND, "tournament", "duel", "slow.py", "bad.py", "stand-on:17", "--format=json"]

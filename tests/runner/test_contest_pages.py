@@ -33,7 +33,8 @@ def names_in(site):
     return sorted(row["agent"] for row in csv.DictReader(text.splitlines()))
 
 
-@pytest.mark.parametrize("game", ["showdown", pytest.param("casino", marks=pytest.mark.long)])
+@pytest.mark.parametrize("game", ["showdown", "casino"])
+@pytest.mark.long
 def test_a_report_is_ready_to_publish(cli, game):
     markup = "&lt;img src=x&gt;.py" if IS_WINDOWS else "<img src=x>.py"  # Windows allows no <
     names = ["=cmd.py", markup, "小明.py", "index.py"]
@@ -140,10 +141,9 @@ CLASS_THAT_FAILS_SO = agent(step=f"rivals = turn.rivals; {NO_RIVAL_STANDS_ON_12}
 FUNCTION_THAT_FAILS_SO = f"def bot(spot, rivals):\n    {NO_RIVAL_STANDS_ON_12}\n    return 'stand'"
 
 
-@pytest.mark.parametrize("against", [[], pytest.param(["ann.py"], marks=pytest.mark.long)])
-@pytest.mark.parametrize(
-    "source", [FUNCTION_THAT_FAILS_SO, pytest.param(CLASS_THAT_FAILS_SO, marks=pytest.mark.long)]
-)
+@pytest.mark.parametrize("against", [[], ["ann.py"]])
+@pytest.mark.parametrize("source", [FUNCTION_THAT_FAILS_SO, CLASS_THAT_FAILS_SO])
+@pytest.mark.long
 def test_a_student_replays_a_failure_with_one_file(cli, source, against):
     write({"ann.py": function(11), "bo.py": function(11), "class/cy/mine.py": source})
     entries = ["class", "ann.py", "bo.py"]
@@ -169,6 +169,7 @@ def test_a_failure_by_chance_replays_with_one_file(cli):
     assert "(hosted:cy.py) raised AssertionError" in replayed_alone(cli, "cy-py", "cy.py").err
 
 
+@pytest.mark.long
 def test_a_habits_replay_needs_no_dealers_file(cli):
     write({"dealer.py": function(15)})
     tournament("duel", ["stand-on:20"], dealer="dealer.py", rounds=50, seed=1, report="site")
@@ -206,7 +207,8 @@ def follows(habit, total):
 
 
 @pytest.mark.parametrize("against", [[], ["stand-on:15"]])
-@pytest.mark.parametrize("total", [pytest.param(13, marks=pytest.mark.long), 18])
+@pytest.mark.parametrize("total", [13, 18])
+@pytest.mark.long
 def test_following_a_habits_advice_gains(cli, against, total):
     def share(bot):
         seats = [[bot, "stand-on:15"], ["stand-on:15", bot]]
@@ -224,6 +226,7 @@ def test_following_a_habits_advice_gains(cli, against, total):
     assert cli(page.commands[0].removeprefix("pitboss")).status == 0
 
 
+@pytest.mark.long
 def test_a_casino_page_counts_the_other_habits_and_gives_the_bet():
     bets = "\n    async def bet(self, request): return 7"
     write({"dana.py": agent() + bets})

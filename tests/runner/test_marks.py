@@ -80,6 +80,7 @@ def test_an_entrant_has_each_seat_equally_often_and_no_deal_twice():
     assert any("300 rounds or more, and not 30" in note for note in result.notes)
 
 
+@pytest.mark.long
 def test_a_match_is_played_in_whole_shoes():
     write({"diarist.py": DIARIST})
     result = tournament("duel", ["diarist.py"], rounds=1, match=70, seed=1)
@@ -111,6 +112,7 @@ def test_the_text_names_the_rivals_and_the_match(cli):
     assert "Each entrant meets best and stand-on:15, in matches of at least 1 round." in out
 
 
+@pytest.mark.long
 def test_a_dict_names_the_entrants_and_changes_nothing_else():
     write({"dana/mine.py": function(15)})
     bots = ["dana", lambda spot: "stand", "stand-on:17"]

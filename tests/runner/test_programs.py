@@ -246,7 +246,12 @@ def test_a_flood_on_standard_error_neither_blocks_nor_is_kept():
     [({}, DEFAULT_PROGRAMS), ({"workers": 2}, DEFAULT_PROGRAMS), ({"concurrency": 9}, 9)],
 )
 def test_many_tables_share_a_few_processes(options, most):
-    simulate("showdown", agents=[program()], tables=60, shoes=1, **{"workers": 1} | options)
+    # No process answers before all have started, or a quick one could serve two lanes.
+    wait_for_all = (
+        f"while sum(it.endswith('.pid') for it in os.listdir()) < {most}: time.sleep(0.01)"
+    )
+    bot = program(start=wait_for_all)
+    simulate("showdown", agents=[bot], tables=60, shoes=1, **{"workers": 1} | options)
     assert len(started()) == most
 
 

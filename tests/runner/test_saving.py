@@ -34,6 +34,7 @@ def test_save_replaces_no_other_file(cli, command):
     assert "Delete or rename it" in err
 
 
+@pytest.mark.long
 def test_save_keeps_the_comments_of_its_own_input():
     Path("mine.toml").write_text(MINE, "utf-8")
     found = indices("mine.toml", top=3, save="./mine.toml").count
@@ -55,6 +56,7 @@ def test_save_keeps_the_comments_of_its_own_input():
         ("tournament duel stand-on:12 stand-on:17 --rounds 99 --report site", "Rank"),
     ],
 )
+@pytest.mark.long
 def test_a_failed_write_keeps_the_old_file_and_the_results(line, shown):
     before = {"mine.toml": MINE, "old.png": "a picture"}
     for name, text in before.items():

@@ -199,6 +199,7 @@ def test_an_object_enters_with_a_fresh_agent_for_each_table():
 
 
 @pytest.mark.parametrize("game", ["showdown", "duel"])
+@pytest.mark.long
 def test_workers_and_order_change_nothing(game):
     backend = "asyncio" if IS_WINE else "trio"
     entries = [program("moody", total="15 + turns % 3"), *HONEST, "stand-on:15", "random"]
@@ -208,6 +209,7 @@ def test_workers_and_order_change_nothing(game):
 
 
 @pytest.mark.parametrize(("game", "most"), [("showdown", HEAT), ("duel", 3)])
+@pytest.mark.long
 def test_a_large_field_runs_a_bounded_number_of_processes(monkeypatch, game, most):
     start, at_once = BotProcess.start, []
 
