@@ -11,6 +11,7 @@ from rich.control import Control
 from rich.text import Text
 
 from pitboss.runner.cli.watch.drawing import Lines, fitted
+from pitboss.runner.machine import start_thread
 from pitboss.runner.output.screen import Screen
 from pitboss.table.errors import InputError
 
@@ -52,7 +53,7 @@ class Stage:
                 stack.callback(signal.signal, signal.SIGTSTP, signal.getsignal(signal.SIGTSTP))
                 signal.signal(signal.SIGTSTP, self._suspend)
             self._take_screen(True)
-            threading.Thread(target=self._keep_drawn, name="stage", daemon=True).start()
+            start_thread(self._keep_drawn, name="stage")
             yield
 
     @contextmanager

@@ -1,7 +1,6 @@
 """The compiled engine: short calls into the kernels, and exact sums between them."""
 
 import sys
-import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -13,6 +12,7 @@ import numpy as np
 
 from pitboss.agents.counting.plays import COUNTS
 from pitboss.runner.caller import caller
+from pitboss.runner.machine import start_thread
 from pitboss.runner.simulation.agent_engine import AgentEngine
 from pitboss.runner.simulation.compiled.kernels import entry
 from pitboss.runner.simulation.compiled.kernels.entry import CURSOR
@@ -188,7 +188,7 @@ def _load_kernels(engine: CompiledEngine) -> None:
         except Exception as error:
             loaded.set_exception(error)
 
-    threading.Thread(target=load, name="compiler", daemon=True).start()
+    start_thread(load, name="compiler")
     while wait([loaded], 0.1).not_done:  # in steps, or Windows would hold back Ctrl-C
         pass
     loaded.result()
