@@ -22,7 +22,7 @@ _WITHHELD = (
     "The command that replays this failure is left out, because it would show a folder or an "
     "argument that may be private. The organiser has it."
 )
-_NOT_ALONE = "It did not repeat at one table, so it depends on earlier rounds or on chance."
+_NOT_ALONE = "This failure depends on earlier rounds or on chance, so no one table repeats it."
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ def replay_of_table(table: Table) -> tuple[str, str]:
 def replay_of_contest(own: Public, config: TableConfig, terms: Terms) -> tuple[str, str]:
     """The same for a failure that takes the entrant's whole contest to repeat."""
     if terms.meet_in(config):
-        needs = "To repeat those takes the other entrants' files. The organiser has the command."
+        needs = "To repeat it takes the other entrants' files. The organiser has the command."
         return "", f"{_NOT_ALONE} {needs}"
     public, rivals = public_config(config), [rival.public for rival in terms.rivals]
     specs = [own.spec, *(rival.spec for rival in rivals)]
@@ -122,7 +122,7 @@ def replay_of_contest(own: Public, config: TableConfig, terms: Terms) -> tuple[s
     house = [public_spec(bot.spec) for bot in config.factories if bot.spec]
     files = [*_game_files(config), *(bot.file for bot in rivals + house if bot.file)]
     command = terms.command(public, [str(own.spec)], [str(rival.spec) for rival in rivals])
-    return command, f"{_NOT_ALONE} {_how_to_run(own, files)} It plays them all again."
+    return command, f"{_NOT_ALONE} {_how_to_run(own, files)} It plays the whole contest again."
 
 
 def _game_files(config: TableConfig) -> list[str]:
