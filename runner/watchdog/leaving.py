@@ -101,6 +101,16 @@ def _last_of_all() -> None:
         _flush_files()
     if _terminated.is_set():
         leave_now(1)
+    if _waiting_is_over.is_set():  # and so the process is ours
+        _end_pools()
+
+
+def _end_pools() -> None:
+    """A Pool that is still open prints a traceback if Python happens to free its pipes first."""
+    if module := sys.modules.get("multiprocessing.pool"):
+        for item in gc.get_objects():
+            if issubclass(type(item), module.Pool):
+                item.terminate()
 
 
 def _flush_files() -> None:
