@@ -210,8 +210,8 @@ def play_batches(
         for batch in batches:
             crew.hire(Orders(packed, batch, root, caller().observe is not None, later is not None))
         crew.follow(check)
-    except KeyboardInterrupt as interrupt:
-        crew.ending = interrupt
+    except (KeyboardInterrupt, WorkerError) as ending:  # after which no worker may start
+        crew.ending = ending
     finally:
         crew.stop()
     if crew.ending:
