@@ -73,9 +73,10 @@ class Holding:
             self._write_report(result)
         except WriteError as error:  # which must not hide why the contest ended
             leave_note(str(error))
+        result = with_notes(result)
         if isinstance(ending, GameError):
-            ending.partial = with_notes(result)
-        return with_partial(ending, with_notes(result))
+            ending.partial = result
+        return with_partial(ending, result)
 
     def _result(self, ending: BaseException | None) -> Tournament:
         posts, terms = self._posts.values(), self._plan.terms

@@ -11,7 +11,7 @@ from pitboss.table.errors import InputError
 _BOT_FILE = "bot.py"
 _TESTS = ("test_*.py", "*_test.py", "conftest.py")
 _ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
-_WINDOWS_PROGRAMS = (".exe", ".bat", ".cmd", ".com")
+WINDOWS_PROGRAMS = (".exe", ".com", ".bat", ".cmd")  # in the order in which they are tried
 # How a script begins, and a program for Linux, and each kind of program for macOS.
 _PROGRAM_MARKS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _LIBRARIES = (".so", ".o", ".dylib", ".class")  # which begin as programs do
@@ -111,7 +111,7 @@ def _looks_like_a_program(file: Path) -> bool:
     if not os.path.isfile(file) or is_python_file(file) or file.suffix in _LIBRARIES:
         return False
     if os.name == "nt":
-        return file.suffix.lower() in _WINDOWS_PROGRAMS
+        return file.suffix.lower() in WINDOWS_PROGRAMS
     try:
         with file.open("rb") as opened:
             return opened.read(4).startswith(_PROGRAM_MARKS)

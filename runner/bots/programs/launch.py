@@ -11,10 +11,9 @@ from typing import Any, NamedTuple
 
 from pitboss.runner.bots.programs import keeper
 from pitboss.runner.bots.programs.command import Command
+from pitboss.runner.bots.programs.folders import WINDOWS_PROGRAMS
 from pitboss.runner.machine import library_settings
 from pitboss.table.errors import Foul
-
-_WINDOWS_SUFFIXES = (".exe", ".com", ".bat", ".cmd")
 
 
 class Launched(NamedTuple):
@@ -67,8 +66,8 @@ def pipe_closed_by(reader: ExitStack | None, writer: ExitStack) -> tuple[int, in
 def _find(name: str) -> str | None:
     """On Windows, a program's suffix may be left out, and a file without one cannot be run."""
     names = [name]
-    if os.name == "nt" and not name.lower().endswith(_WINDOWS_SUFFIXES):
-        names = [name + suffix for suffix in _WINDOWS_SUFFIXES]
+    if os.name == "nt" and not name.lower().endswith(WINDOWS_PROGRAMS):
+        names = [name + suffix for suffix in WINDOWS_PROGRAMS]
     return next(filter(None, map(shutil.which, names)), None)
 
 
